@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -28,22 +29,58 @@ func TestTheExportedAPIIsAsRecorded(t *testing.T) {
 		now = append(now, apiOf(pkg)...)
 	}
 	slices.Sort(now)
+	for _, release := range releases(t) {
+		if gone := brokenPromises(readLines(t, filepath.Join(release, "api.txt")), now); len(gone) > 0 {
+			t.Fatalf("%s has these, so removing or changing them breaks programs. Put them back, and add the new form beside them:\n%s", release, strings.Join(gone, "\n"))
+		}
+	}
 	if *update {
 		if err := os.WriteFile(apiFile, []byte(strings.Join(now, "\n")+"\n"), 0o644); err != nil {
 			t.Fatal(err)
 		}
 	}
-	text, err := os.ReadFile(apiFile)
-	if err != nil {
-		t.Fatal(err)
-	}
-	recorded := strings.Split(strings.TrimSpace(string(text)), "\n")
+	recorded := readLines(t, apiFile)
 	if gone := without(recorded, now); len(gone) > 0 {
-		t.Errorf("removing or changing these breaks a promise to every program that uses them. Put them back, and add the new form beside them:\n%s", strings.Join(gone, "\n"))
+		t.Errorf("these are gone. No release has them, so if that is meant, record it with %s:\n%s", updateCommand, strings.Join(gone, "\n"))
 	}
 	if added := without(now, recorded); len(added) > 0 {
 		t.Errorf("these are newly exported, and would be promised for good. Unexport them, or record them with %s:\n%s", updateCommand, strings.Join(added, "\n"))
 	}
+}
+
+func TestOnlyAPathUnderInternalMayChangeInAReleasedAPI(t *testing.T) {
+	released := []string{"robot: func New(internal/clock.Clock)", "robot: func Load(string)"}
+	for _, c := range []struct {
+		now  []string
+		gone int
+	}{
+		{[]string{"robot: func New(internal/board/time.Clock)", "robot: func Load(string)", "robot: func More()"}, 0},
+		{[]string{"robot: func New(internal/clock.Timer)", "robot: func Load(string)"}, 1},
+		{[]string{"robot: func New(internal/clock.Clock)"}, 1},
+	} {
+		if gone := brokenPromises(released, c.now); len(gone) != c.gone {
+			t.Errorf("%q: found %q gone", c.now, gone)
+		}
+	}
+}
+
+// internalPath matches the package of a type that no other module can name, and which may therefore move.
+var internalPath = regexp.MustCompile(`[\w/]*\binternal/[\w/]+\.`)
+
+// brokenPromises returns the lines of a released API that today's lacks.
+func brokenPromises(released, now []string) []string {
+	withoutPaths := func(lines []string) []string {
+		return strings.Split(internalPath.ReplaceAllString(strings.Join(lines, "\n"), "internal."), "\n")
+	}
+	return without(withoutPaths(released), withoutPaths(now))
+}
+
+func readLines(t *testing.T, path string) []string {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.Split(strings.TrimSpace(string(text)), "\n")
 }
 
 func without(lines, others []string) []string {

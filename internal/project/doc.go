@@ -1,3 +1,3 @@
 // Package project holds the checks on the repository as a whole: which package
-// may import which, the exported API, and that the manual is true.
+// may import which, the exported API, and that what a release made still works.
 package project
