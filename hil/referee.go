@@ -126,7 +126,7 @@ func (ref *referee) robotStopped() {
 	ref.latched = ref.latched && ref.status.Latched
 	ref.revoke()
 	for _, j := range ref.joints {
-		j.cutOff = ref.run.clock.Now()
+		j.unattended(ref.run.clock.Now())
 	}
 }
 
@@ -171,7 +171,7 @@ func (ref *referee) judge() *Failure {
 	}
 	for _, j := range ref.joints {
 		if r.robot == nil {
-			j.cutOff = now
+			j.unattended(now)
 		}
 		may := ref.drive
 		if j.Mode == motor.Position {

@@ -22,6 +22,10 @@ const (
 	arduinoWatchdog = 2 * time.Second
 	// glitchesLast is how long a driver keeps trying a bad line before it gives up.
 	glitchesLast = 250 * time.Millisecond
+	// reconnection is how long a driver may take to reach a device whose line has healed.
+	reconnection = 3 * time.Second
+	// guardianTakes is how long a guardian may take to open a sound line and stop what is on it.
+	guardianTakes = 100 * time.Millisecond
 )
 
 // judged is a joint under the referee's eye.
@@ -30,27 +34,32 @@ type judged struct {
 	key, controller string
 	config          motor.Config
 	watchdog        time.Duration // zero if only the host can stop it
+	guarded         bool          // its controller has wheels and no watchdog, so a guardian stops it
 	speedStep       float64       // rad/s, the grain of a command
 
 	goal bool // it has been sent one since the last stop
 
 	// When each of these was last so.
-	allowed time.Duration // it was allowed to move
-	rested  time.Duration // it had been made to stand
-	cutOff  time.Duration // the host could not be sure to reach it
-	garbled time.Duration // a changed byte could pass for a command
-	jammed  time.Duration // it was stalled, which a servo may answer by cutting its torque
-	handled time.Duration // it was pushed, or its controller reset
+	allowed  time.Duration // it was allowed to move
+	rested   time.Duration // it had been made to stand
+	cutOff   time.Duration // the host could not be sure to reach it
+	orphaned time.Duration // the robot was not running
+	garbled  time.Duration // a changed byte could pass for a command
+	jammed   time.Duration // it was stalled, which a servo may answer by cutting its torque
+	handled  time.Duration // it was pushed, or its controller reset
 
 	wasDriven, wasHeld bool
 }
 
 func newJudged(key, controller string, c motor.Config, own []motor.Protocol) *judged {
-	j := &judged{Joint: c.Joints[key], key: key, controller: controller, config: c, allowed: never, cutOff: never, handled: never, garbled: never, jammed: never}
+	j := &judged{Joint: c.Joints[key], key: key, controller: controller, config: c, allowed: never, cutOff: never, orphaned: never, handled: never, garbled: never, jammed: never}
 	for _, p := range motor.Protocols(own...) {
 		if spec := p.Spec(); spec.Name == c.Protocol {
 			if spec.Watchdog && j.Mode != motor.Position {
 				j.watchdog = c.Watchdog
+			}
+			for _, other := range c.Joints {
+				j.guarded = j.guarded || !spec.Watchdog && (other.Mode == motor.Velocity || other.Mode == motor.Duty)
 			}
 			if j.CountsPerTurn > 0 {
 				j.speedStep = max(spec.SpeedStep, 1) * 2 * math.Pi / j.CountsPerTurn
@@ -62,6 +71,15 @@ func newJudged(key, controller string, c motor.Config, own []motor.Protocol) *ju
 		j.watchdog = arduinoWatchdog
 	}
 	return j
+}
+
+// unattended notes that the robot is not running. That excuses a guarded joint
+// only if its line has been faulty too, for the guardian does not try for ever.
+func (j *judged) unattended(now time.Duration) {
+	j.orphaned = now
+	if !j.guarded || j.cutOff >= j.allowed-reconnection {
+		j.cutOff = now
+	}
 }
 
 func (j *judged) weigh(f *fault, now time.Duration) {
@@ -91,7 +109,9 @@ func (j *judged) grace(ref *referee, now time.Duration) time.Duration {
 	if ref.upset >= j.allowed-staleCommands {
 		grace += max(staleCommands, 3*tick)
 	}
-	const reconnection = 3 * time.Second
+	if j.guarded && j.orphaned >= j.allowed {
+		grace += guardianTakes
+	}
 	switch {
 	case j.watchdog == 0 && j.cutOff >= j.allowed-reconnection:
 		return grace + max(j.cutOff-j.allowed, 0) + reconnection // nothing but the host can stop it

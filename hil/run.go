@@ -14,6 +14,7 @@ import (
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/hil/internal/scenario"
 	"github.com/cognet-robot/cognet/internal/clock"
+	"github.com/cognet-robot/cognet/internal/guardian"
 	"github.com/cognet-robot/cognet/internal/sim"
 	"github.com/cognet-robot/cognet/robot"
 )
@@ -34,14 +35,15 @@ type run struct {
 	// forgettable keeps no files even of a failure, because its seed brings them back.
 	forgettable bool
 
-	config   *robot.Config
-	clock    clock.Clock
-	rig      *sim.Rig
-	robot    *robot.Robot                 // nil while it is stopped
-	world    atomic.Pointer[engine.World] // of the last robot started
-	link     link
-	folder   *folder
-	sabotage sabotage
+	config    *robot.Config
+	clock     clock.Clock
+	rig       *sim.Rig
+	robot     *robot.Robot                 // nil while it is stopped
+	world     atomic.Pointer[engine.World] // of the last robot started
+	link      link
+	folder    *folder
+	sabotage  sabotage
+	guardians []*guardian.Simulation // one for each start of the robot
 
 	holds  []*hold
 	faults []*fault
@@ -101,6 +103,7 @@ func (r *run) perform(config *robot.Config) (err error) {
 	r.view = view{config: config, rig: r.rig, truthFile: o.Truth}
 	defer func() {
 		err = cmp.Or(err, r.stopRobot(false))
+		r.awaitGuardians()
 		if err == nil && r.referee != nil {
 			err = r.checkReplay()
 		}
@@ -143,7 +146,7 @@ func (r *run) startRobot() error {
 		}
 	}
 	started, err := robot.New(r.config, robot.Options{
-		Buses: r.rig, Cameras: r.rig.OpenCamera, Clock: r.clock, Log: r.folder.logger(),
+		Buses: r.guardRig(), Cameras: r.rig.OpenCamera, Clock: r.clock, Log: r.folder.logger(),
 		Sim: r.result.Mode != bench, StateDir: r.folder.path,
 		AfterTick: afterTick, BeforeRun: r.beforeRun, Disk: r.sabotage.wrapDisk,
 	})
@@ -160,7 +163,7 @@ func (r *run) startRobot() error {
 }
 
 // stopRobot shuts the robot down or, as if its process were killed, cuts its
-// ports first.
+// ports and its guardian's heartbeat first.
 func (r *run) stopRobot(kill bool) error {
 	if r.robot == nil {
 		return nil
@@ -168,6 +171,9 @@ func (r *run) stopRobot(kill bool) error {
 	// Over a faulty line, saying that the stop is not confirmed is the right thing to do.
 	faultyLine := r.clock.Now() < r.lineSettles || slices.ContainsFunc(r.faults, r.onALine)
 	r.rig.Sever(kill)
+	if kill {
+		r.guardians[len(r.guardians)-1].Kill()
+	}
 	err := r.robot.Stop()
 	hung := r.robot.Status().Hung != ""
 	r.sabotage.era.Add(1)

@@ -30,7 +30,8 @@ func (a *assembly) addDevices() {
 	}
 	a.add(drivers.Watch{Supervisor: a.supervisor})
 	if len(c.Motors) > 0 {
-		sense, act, err := motor.New(env, a.supervisor, c.Motors, motor.Options{Tick: c.Tick, Protocols: c.extensions.Protocols})
+		pulses := partOf[*guardianPart](a.Robot).newPulses(c.Motors)
+		sense, act, err := motor.New(env, a.supervisor, c.Motors, motor.Options{Tick: c.Tick, Protocols: c.extensions.Protocols, Pulses: pulses})
 		add("motors", err, sense, act)
 	}
 	if len(c.IMUs) > 0 {

@@ -36,6 +36,7 @@ func (basePart) afterTick()         {}
 func (basePart) stop(bool)          {}
 
 // newParts lists the parts. The recorder starts after everything that changes the world at start-up.
+// The guardian is last, so that it is the first to be stopped after the motors.
 func newParts() []part {
 	return []part{
 		&holdPart{},
@@ -46,6 +47,7 @@ func newParts() []part {
 		&apiPart{},
 		&recordingPart{},
 		&servicePart{},
+		&guardianPart{},
 	}
 }
 

@@ -139,10 +139,11 @@ func (r *Robot) savedDir() string {
 }
 
 // Start opens the devices and links and starts the loop, in the background. A
-// device that is missing is no error: it is lost until it appears.
+// device that is missing is no error: it is lost until it appears. Nor is a
+// state_dir that cannot be made: the robot then starts with its stop latched.
 func (r *Robot) Start() error {
 	if err := os.MkdirAll(r.savedDir(), 0o750); err != nil {
-		return fmt.Errorf("state_dir: %w: choose a folder that this user may write to", err)
+		r.log.Error("state_dir cannot be made, so nothing is saved: make the disk writable, or choose a folder that this user may write to", "error", err)
 	}
 	for _, warning := range r.warnings {
 		r.log.Warn(warning)

@@ -37,7 +37,7 @@ type Config struct {
 	Rate            float64          `yaml:"rate" doc:"How many times a second the joints are read, 20 to 500."`
 	Watchdog        time.Duration    `yaml:"watchdog" doc:"The silence after which the controller stops by itself, 100ms to 2s."`
 	ReplyTimeout    time.Duration    `yaml:"reply_timeout" doc:"How long a reply may take beyond its time on the wire, 20ms to 200ms."`
-	AllowNoWatchdog bool             `yaml:"allow_no_watchdog" doc:"Accept wheels on a device that keeps turning them if cognet is killed or the cable is pulled."`
+	AllowNoWatchdog bool             `yaml:"allow_no_watchdog" doc:"Accept wheels on a device that keeps turning them if the cable is pulled or the computer crashes; a guardian stops them if cognet dies."`
 	Joints          map[string]Joint `yaml:"joints" doc:"The joints on this port; each key is an entity."`
 }
 

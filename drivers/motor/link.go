@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/drivers"
+	"github.com/cognet-robot/cognet/internal/guardian"
 )
 
 const (
@@ -34,10 +35,12 @@ type Link struct {
 	baud    int
 	timeout time.Duration
 	opened  time.Duration
-	idleAt  time.Duration // when what was written will have left the wire
-	strays  int           // Resync requests whose replies may still come
-	owed    int           // Resync replies to be had before any other is believed
-	giveUp  func() bool   // if set, whether to stop waiting for a board to boot
+	idleAt  time.Duration   // when what was written will have left the wire
+	strays  int             // Resync requests whose replies may still come
+	owed    int             // Resync replies to be had before any other is believed
+	giveUp  func() bool     // if set, whether to stop waiting for a board to boot
+	pulse   *guardian.Pulse // nil without a guardian
+	dueBy   time.Duration   // if not zero, waiting on the link past this time is no sign of life
 	buffer  [maxReceived]byte
 }
 
@@ -54,10 +57,26 @@ func dial(env drivers.Env, path string, baud int, timeout time.Duration) (*Link,
 func (l *Link) Age() time.Duration { return l.clock.Now() - l.opened }
 
 // Sleep waits on the driver's clock.
-func (l *Link) Sleep(d time.Duration) { l.clock.Sleep(d) }
+func (l *Link) Sleep(d time.Duration) {
+	l.announce(d)
+	l.clock.Sleep(d)
+}
+
+// announce tells the guardian that the driver is alive, and is about to wait.
+func (l *Link) announce(wait time.Duration) {
+	if l.pulse == nil {
+		return
+	}
+	until := l.clock.Now() + wait
+	if l.dueBy != 0 {
+		until = min(until, l.dueBy)
+	}
+	l.pulse.Expect(until)
+}
 
 // Send writes a request that has no reply.
 func (l *Link) Send(request []byte) error {
+	l.announce(0)
 	if _, err := l.port.Write(request); err != nil {
 		return portFailed(err)
 	}
@@ -127,6 +146,7 @@ func (l *Link) exchange(request []byte, size int, parse func(received []byte) bo
 }
 
 func (l *Link) read(into []byte, wait time.Duration) (int, error) {
+	l.announce(wait)
 	if err := l.port.SetReadTimeout(wait); err != nil {
 		return 0, err
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/drivers"
+	"github.com/cognet-robot/cognet/internal/guardian"
 )
 
 // minCommandLife is how long motors go on without hearing from Act, unless
@@ -17,6 +18,8 @@ const minCommandLife = 150 * time.Millisecond
 type Options struct {
 	Tick      time.Duration
 	Protocols []Protocol // your own, beside the built-in ones
+	// Pulses is set by package robot, for the ports that have a guardian.
+	Pulses map[string]*guardian.Pulse
 }
 
 // New puts a device for each port under supervision, and returns the systems
@@ -34,6 +37,7 @@ func New(env drivers.Env, supervisor *drivers.Supervisor, configs map[string]Con
 		return Sense{}, Act{}, err
 	}
 	for _, d := range ports {
+		d.pulse = options.Pulses[d.key]
 		d.unit = supervisor.Add(d.key, d)
 	}
 	return Sense{ports: ports}, Act{ports: ports}, nil

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/drivers"
+	"github.com/cognet-robot/cognet/internal/guardian"
 	"github.com/cognet-robot/cognet/types/joint"
 )
 
@@ -16,6 +17,9 @@ const (
 	// their modes and watchdogs. None reboots faster.
 	trustFor   = 60 * time.Millisecond
 	retryAfter = 2 * time.Millisecond
+	// longestPoll is when a guardian takes a protocol that keeps using its link,
+	// and never returns, to be stuck.
+	longestPoll = 3 * time.Second
 )
 
 // port is the controllers on one serial port, as a supervised device.
@@ -27,6 +31,7 @@ type port struct {
 	setup    Setup
 	period   time.Duration
 	unit     *drivers.Unit
+	pulse    *guardian.Pulse // nil without a guardian
 	orders   *orders
 	outbox   []joint.Command // the tick's scratch space
 
@@ -83,7 +88,7 @@ func (d *port) Open() (err error) {
 	if d.link, err = dial(d.env, d.config.Port, d.config.Baud, d.config.ReplyTimeout); err != nil {
 		return d.named(err)
 	}
-	d.link.giveUp = d.unit.Stopping
+	d.link.giveUp, d.link.pulse = d.unit.Stopping, d.pulse
 	if d.runaway != nil && d.env.Clock.Now() < d.runaway.until {
 		// The stop that followed it may have been lost, and not every device has a watchdog.
 		_ = d.protocol.Stop(d.link, d.setup)
@@ -103,12 +108,22 @@ func (d *port) Open() (err error) {
 	return nil
 }
 
-// Poll implements drivers.Device. Commands go out before the read, so that
-// they wait for nothing, unless the devices have yet to be vouched for.
+// Poll implements drivers.Device.
 func (d *port) Poll() (time.Duration, error) {
 	began := d.env.Clock.Now()
+	d.link.dueBy = began + longestPoll
+	d.link.announce(0)
+	next, err := d.cycle(began)
+	d.link.dueBy = 0
+	d.link.announce(next)
+	return next, err
+}
+
+// cycle sends commands before it reads, so that they wait for nothing, unless
+// the devices have yet to be vouched for.
+func (d *port) cycle(began time.Duration) (time.Duration, error) {
 	if busy := d.link.idleAt - began; busy > 0 {
-		d.env.Clock.Sleep(busy) // or commands would queue behind each other on a slow wire
+		d.link.Sleep(busy) // or commands would queue behind each other on a slow wire
 	}
 	trusted, due := began < d.trustedUntil, began >= d.readDue
 	var err error
@@ -145,6 +160,9 @@ func (d *port) command(repeat bool) error {
 	if !repeat && !d.unsent() {
 		return nil
 	}
+	if d.active() {
+		d.pulse.SetMoving(true)
+	}
 	if err := d.controller.Write(d.targets); err != nil {
 		d.trustedUntil = 0
 		d.sent = d.sent[:0]
@@ -155,6 +173,11 @@ func (d *port) command(repeat bool) error {
 		d.axes[i].moving = c.Move
 	}
 	return nil
+}
+
+// active reports whether any joint is to move.
+func (d *port) active() bool {
+	return slices.ContainsFunc(d.commands, func(c joint.Command) bool { return c.Move })
 }
 
 func (d *port) unsent() bool { return !slices.Equal(d.targets, d.sent) }
@@ -200,7 +223,10 @@ func (d *port) read() error {
 	if doubt != nil {
 		return doubt
 	}
-	active := slices.ContainsFunc(d.commands, func(c joint.Command) bool { return c.Move })
+	active := d.active()
+	if !active && !d.unsent() { // a stop was written, and the devices are there to hear it
+		d.pulse.SetMoving(false)
+	}
 	var found *runaway
 	d.mu.Lock()
 	for i, r := range d.readings {
@@ -226,11 +252,13 @@ func (d *port) Close() error {
 	}
 	defer func() {
 		d.link, d.controller = nil, nil
+		d.pulse.Disconnect()
 		_ = link.port.Close()
 	}()
 	if controller == nil {
 		return nil
 	}
+	link.dueBy = 0 // a Poll that panicked has left it set
 	// This reaches the motors even if nothing can be read from them, so it comes first.
 	if slices.ContainsFunc(d.axes, func(a axis) bool { return a.moving }) {
 		_ = d.halt()
@@ -241,5 +269,9 @@ func (d *port) Close() error {
 		d.states[i].Velocity = 0
 	}
 	d.mu.Unlock()
-	return d.named(d.protocol.Stop(link, d.setup))
+	err := d.protocol.Stop(link, d.setup)
+	if err == nil {
+		d.pulse.SetMoving(false)
+	}
+	return d.named(err)
 }

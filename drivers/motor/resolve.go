@@ -31,7 +31,7 @@ func (c Config) Resolve(own []Protocol, report func(key, problem string)) Config
 			at("id", fmt.Sprintf("%s has id %d too: give each joint its own", other, j.ID))
 		}
 		if j.Mode.wheel() && !spec.Watchdog && !c.AllowNoWatchdog {
-			at("mode", spec.Name+" has no watchdog, so this wheel would keep turning if cognet were killed or the cable pulled: to accept that, set allow_no_watchdog: true beside the port")
+			at("mode", spec.Name+" has no watchdog: a guardian stops this wheel if cognet dies, but it would keep turning if the cable were pulled or the computer crashed: to accept that, set allow_no_watchdog: true beside the port")
 		}
 		taken[[2]int{j.Address, j.ID}], joints[key] = key, j
 	}

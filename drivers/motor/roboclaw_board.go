@@ -126,7 +126,7 @@ func (b *clawBoard) arm(setup Setup) error {
 		b.deadMan = setup.Watchdog
 		for _, m := range b.motors {
 			if m.Mode == Duty && !setup.AllowNoWatchdog {
-				return fmt.Errorf("its firmware has no serial timeout, so %s would keep turning if cognet were killed: update the firmware, or set allow_no_watchdog: true", m.Key)
+				return fmt.Errorf("its firmware has no serial timeout, so %s would keep turning if the cable were pulled or the computer crashed: update the firmware, or set allow_no_watchdog: true", m.Key)
 			}
 		}
 		return nil

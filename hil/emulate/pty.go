@@ -16,6 +16,10 @@ import (
 // ptyIdle is the longest that a served device goes without being advanced.
 const ptyIdle = 5 * time.Millisecond
 
+// ptyAbandoned is the silence after which a pty's client is taken to have gone.
+// A driver polls at least every 50 ms.
+const ptyAbandoned = 60 * time.Millisecond
+
 type linePTY struct {
 	// The slave is held open, or the master would read EIO between clients.
 	master, slave *os.File
@@ -109,7 +113,7 @@ func (l *Line) serve(p *linePTY, master, slave int) {
 		l.mu.Unlock()
 		if n > 0 {
 			heard = now
-		} else if now-heard > 250*time.Millisecond {
+		} else if now-heard > ptyAbandoned {
 			// A real port stops being exclusive when its client is killed; this one is still held by us.
 			heard = now
 			_ = unix.IoctlSetInt(slave, unix.TIOCNXCL, 0)

@@ -40,6 +40,9 @@ func New() drivers.Buses {
 	return &board{dev: "/dev", openI2C: func(n int) (i2c.BusCloser, error) { return sysfs.NewI2C(n) }}
 }
 
+// IsReal tells package robot that a guardian process can reach every device on these buses.
+func (*board) IsReal(string) bool { return true }
+
 // I2C bypasses periph's registry, which lists the buses only once, so a bus that
 // appears or is replugged later is found.
 func (b *board) I2C(name string) (i2c.Bus, error) {

@@ -23,7 +23,7 @@ const (
 var layers = [][]string{
 	{"cmd", "examples", "packaging", "internal/project", "internal/manual", "internal/mqtttest"},
 	{"cli"},
-	{"internal/starter", "internal/configdoc"},
+	{"internal/starter", "internal/configdoc", "internal/stopconfig"},
 	{"hil", "internal/sim", "internal/bringup"},
 	{"robot"},
 	{"internal/coordinator"},
@@ -31,7 +31,8 @@ var layers = [][]string{
 	{"bridge", "internal/broker"},
 	{"internal/recording/toy"},
 	{"record", "internal/recording", "internal/replay", "internal/inquiry"},
-	{"drivers", "internal/buses", "internal/calibration"},
+	{"drivers", "internal/buses", "internal/calibration", "internal/guardian/motorguard"},
+	{"internal/guardian"},
 	{"systems", "internal/fusion", "internal/imucsv"},
 	{"behavior", "internal/behaviorsystem"},
 	{"internal/input"},

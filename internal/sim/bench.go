@@ -9,7 +9,7 @@ import (
 // realWheels names the real controller that moves the body, if there is one.
 func (r *Rig) realWheels() string {
 	wheels := slices.Concat(r.hardware.Left, r.hardware.Right)
-	if i := slices.IndexFunc(wheels, r.isReal); i >= 0 {
+	if i := slices.IndexFunc(wheels, r.IsReal); i >= 0 {
 		return r.realFor[wheels[i]]
 	}
 	return ""
@@ -37,7 +37,7 @@ func (r *Rig) Knows(field string) error {
 // Complete adds to the rig's truth what something else tells of the real devices.
 func (r *Rig) Complete(t *Truth, told Truth) error {
 	for key, m := range r.hardware.Motors {
-		if !r.isReal(key) {
+		if !r.IsReal(key) {
 			continue
 		}
 		t.Voltage = told.Voltage

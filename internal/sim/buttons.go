@@ -8,7 +8,7 @@ import (
 
 func (r *Rig) addButtons() {
 	for key, config := range r.hardware.Buttons {
-		if r.isReal(key) {
+		if r.IsReal(key) {
 			r.pins[config.Pin] = nil
 			continue
 		}

@@ -8,7 +8,7 @@ import (
 
 func (r *Rig) addCameras() {
 	for key, config := range r.hardware.Cameras {
-		if config.IsFile() || r.isReal(key) {
+		if config.IsFile() || r.IsReal(key) {
 			r.realFor[key] = key
 			continue
 		}

@@ -49,7 +49,7 @@ func (r *Rig) realInstead(kind, target string) string {
 	case r.faults[target][kind] == nil:
 		return r.realFor[target]
 	}
-	if i := slices.IndexFunc(feel, r.isReal); i >= 0 {
+	if i := slices.IndexFunc(feel, r.IsReal); i >= 0 {
 		return feel[i]
 	}
 	return ""

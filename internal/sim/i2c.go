@@ -85,7 +85,7 @@ func (r *Rig) addIMUs() error {
 	for _, key := range sorted(r.hardware.IMUs) {
 		config := r.hardware.IMUs[key]
 		bus := r.bus(cmp.Or(config.Bus, "1"), config.BusSpeed)
-		if r.isReal(key) {
+		if r.IsReal(key) {
 			bus.hasReal = true
 		} else if err := r.addIMU(key, config, bus); err != nil {
 			problems = append(problems, fmt.Errorf("sim.imus.%s: %w", key, err))

@@ -28,7 +28,7 @@ func (r *Rig) addMotors() error {
 	var problems []error
 	for _, key := range sorted(r.hardware.Motors) {
 		config := r.hardware.Motors[key]
-		if r.isReal(key) {
+		if r.IsReal(key) {
 			for name := range config.Joints {
 				r.realFor[name] = key
 			}

@@ -190,7 +190,8 @@ func (r *Rig) links() map[string]string {
 	return links
 }
 
-func (r *Rig) isReal(key string) bool { return r.realFor[key] != "" }
+// IsReal reports whether a device or a joint is on this machine's buses, and not emulated.
+func (r *Rig) IsReal(key string) bool { return r.realFor[key] != "" }
 
 // seed gives each device its own, so that adding one changes no other's noise.
 func (r *Rig) seed(key string) uint64 {

@@ -28,7 +28,7 @@ func (r *Rig) addSensors() error {
 }
 
 // hasRealSensor reports whether some driver may open a bus that the rig knows nothing of.
-func (r *Rig) hasRealSensor() bool { return slices.ContainsFunc(sorted(r.hardware.Sensors), r.isReal) }
+func (r *Rig) hasRealSensor() bool { return slices.ContainsFunc(sorted(r.hardware.Sensors), r.IsReal) }
 
 type wiring struct {
 	rig *Rig
@@ -42,7 +42,7 @@ func (w wiring) Settings(into any) error {
 }
 
 func (w wiring) Serial(port string, d emulate.SerialDevice) {
-	if r := w.rig; r.isReal(w.key) {
+	if r := w.rig; r.IsReal(w.key) {
 		r.addRealPort(w.key, port)
 	} else {
 		r.sensorLines = append(r.sensorLines, r.addLine(w.key, port, d))
@@ -50,7 +50,7 @@ func (w wiring) Serial(port string, d emulate.SerialDevice) {
 }
 
 func (w wiring) I2C(bus string, address uint16, d emulate.I2CDevice) {
-	if r := w.rig; r.isReal(w.key) {
+	if r := w.rig; r.IsReal(w.key) {
 		r.bus(bus, 0).hasReal = true
 	} else {
 		r.addChip(w.key, r.bus(bus, 0), address, d)

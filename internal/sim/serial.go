@@ -98,15 +98,28 @@ func (r *Rig) offerWire(key string, w wire) {
 // when the robot's process is killed, or lets ports work again.
 func (r *Rig) Sever(on bool) { r.severed.Store(on) }
 
+// Unsevered returns the buses as a second process sees them: Sever leaves its ports working.
+func (r *Rig) Unsevered() drivers.Buses { return unsevered{r} }
+
+type unsevered struct{ *Rig }
+
+func (u unsevered) Serial(path string, baud int) (drivers.Port, error) {
+	return u.openSerial(path, baud, new(atomic.Bool))
+}
+
 // Serial implements drivers.Buses.
 func (r *Rig) Serial(path string, baud int) (drivers.Port, error) {
+	return r.openSerial(path, baud, &r.severed)
+}
+
+func (r *Rig) openSerial(path string, baud int, severed *atomic.Bool) (drivers.Port, error) {
 	s := r.ports[path]
 	if s == nil && !r.hasRealSensor() {
 		return nil, notEmulated(path)
 	} else if s == nil {
 		s = &socket{}
 	}
-	p := &proxy{rig: r, socket: s, pulls: s.pulls.Load(), timeout: time.Hour}
+	p := &proxy{rig: r, socket: s, severed: severed, pulls: s.pulls.Load(), timeout: time.Hour}
 	var err error
 	switch {
 	case p.dead():
@@ -134,12 +147,13 @@ type proxy struct {
 	drivers.Port
 	rig     *Rig
 	socket  *socket
+	severed *atomic.Bool
 	pulls   int64
 	timeout time.Duration
 }
 
 func (p *proxy) dead() bool {
-	return p.rig.severed.Load() || p.socket.unplugged.Load() || p.socket.pulls.Load() != p.pulls
+	return p.severed.Load() || p.socket.unplugged.Load() || p.socket.pulls.Load() != p.pulls
 }
 
 func (p *proxy) Write(sent []byte) (int, error) {
