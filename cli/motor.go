@@ -1,12 +1,14 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"maps"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -119,9 +121,37 @@ func motorReleaseCommand(a *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return a.onEveryPort(sections, "released", motor.Release)
+		return a.release(sections)
 	}
 	return command
+}
+
+// release acts on all ports at once, so that one that is dead delays no other.
+func (a *app) release(sections map[string]motor.Config) error {
+	env, keys := a.boardEnv(), slices.Sorted(maps.Keys(sections))
+	problems := make([]error, len(keys))
+	var all sync.WaitGroup
+	for i, key := range keys {
+		all.Go(func() { problems[i] = motor.Release(env, key, sections[key], a.extensions.Protocols...) })
+	}
+	all.Wait()
+	joints := []string{}
+	for i, key := range keys {
+		if problems[i] == nil {
+			joints = append(joints, sections[key].Keys()...)
+		}
+	}
+	data, summary := map[string][]string{"released": joints}, "released "+strings.Join(joints, ", ")
+	if err := errors.Join(problems...); err != nil {
+		if len(joints) > 0 {
+			err = fmt.Errorf("%s, but:\n%w", summary, err)
+		}
+		return &failure{code: "not_released", err: err, data: data}
+	}
+	if len(joints) == 0 {
+		summary = "the config has no motors"
+	}
+	return a.print(data, func(w io.Writer) { fmt.Fprintln(w, summary) })
 }
 
 // onlyJoints narrows the sections to the joints named, if any are.

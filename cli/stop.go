@@ -1,41 +1,59 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/cognet-robot/cognet/drivers"
 	"github.com/cognet-robot/cognet/drivers/motor"
+	"github.com/cognet-robot/cognet/internal/buses"
 	"github.com/cognet-robot/cognet/internal/clock"
+	"github.com/cognet-robot/cognet/internal/stopconfig"
+)
+
+const (
+	// busyPatience is how long a port that is in use is tried again. It outlasts a guardian.
+	busyPatience = 3 * time.Second
+	busyPause    = 50 * time.Millisecond
 )
 
 func stopCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "stop CONFIG",
-		Short: "Stop every motor in a config, after cognet has crashed or been killed",
+		Short: "Stop every motor in a config, whether or not its robot is running",
 		Long: `Stop every motor in a config: wheels stand still and arm joints hold.
 
-It opens the ports itself, so it is for a robot that is not running. Stop a
-running one with Ctrl-C, or by setting safety/stop.`,
+It opens the ports itself, and needs only their protocol, path, baud rate and
+ids: any other mistake in the config is a warning. If a running robot holds a
+port, it engages that robot's safety/stop instead.`,
 		Args: cobra.ExactArgs(1),
 	}
 	load := a.configFlags(command)
-	command.RunE = func(_ *cobra.Command, args []string) error {
-		config, err := load(args[0])
-		if config == nil || err != nil && len(config.Motors) == 0 {
-			return err
+	command.RunE = func(command *cobra.Command, args []string) error {
+		overrides, _ := command.Flags().GetStringArray("set") // configFlags has added it
+		found := stopconfig.Read(args[0], overrides, a.extensions.Protocols)
+		outcomes := make([]stopOutcome, len(found.Controllers))
+		var all sync.WaitGroup // at once, so that a dead port delays no other
+		for i, c := range found.Controllers {
+			all.Go(func() { outcomes[i] = a.stopController(command.Context(), found, c) })
 		}
-		if err != nil { // a mistake elsewhere in the file must not keep a wheel turning
+		all.Wait()
+
+		// The whole config is checked only now, because that may be slow.
+		if _, err := load(args[0]); err != nil && len(outcomes) == 0 {
+			return err
+		} else if err != nil {
 			fmt.Fprintf(a.stderr, "warning: stopping the motors in spite of this:\n%v\n", err)
 		}
-		return a.onEveryPort(config.Motors, "stopped", motor.Stop)
+		return a.printStop(outcomes, found.Gaps)
 	}
 	return command
 }
@@ -44,31 +62,115 @@ func (a *app) boardEnv() drivers.Env {
 	return drivers.Env{Clock: clock.NewReal(), Buses: thisBoard().Buses, Log: a.log}
 }
 
-// onEveryPort acts on all ports at once, so that one that is dead delays no
-// other, and reports the joints of those that worked as done.
-func (a *app) onEveryPort(sections map[string]motor.Config, done string, act func(drivers.Env, string, motor.Config, ...motor.Protocol) error) error {
-	env, keys := a.boardEnv(), slices.Sorted(maps.Keys(sections))
-	problems := make([]error, len(keys))
-	var all sync.WaitGroup
-	for i, key := range keys {
-		all.Go(func() { problems[i] = act(env, key, sections[key], a.extensions.Protocols...) })
+// stopOutcome is what became of one controller's joints.
+type stopOutcome struct {
+	stopped, notStopped []string
+	err                 error // why not
+	latched             bool  // they were stopped by the running robot's safety/stop
+}
+
+// stopController tries each reading of a controller's entry until one reaches
+// a motor. If none does, the outcome is that of the likeliest.
+func (a *app) stopController(ctx context.Context, robot stopconfig.Robot, c stopconfig.Controller) (first stopOutcome) {
+	inUse := map[string]bool{} // ports that have been waited for already
+	for i, section := range c.Readings {
+		if inUse[section.Port] {
+			continue
+		}
+		var outcome stopOutcome
+		outcome.latched, outcome.err = a.stopPort(ctx, robot, c.Key, section)
+		failed := failedJoints(outcome.err, section.Keys())
+		for _, key := range section.Keys() {
+			if slices.Contains(failed, key) {
+				outcome.notStopped = append(outcome.notStopped, key)
+			} else {
+				outcome.stopped = append(outcome.stopped, key)
+			}
+		}
+		if len(outcome.stopped) > 0 {
+			return outcome
+		}
+		if i == 0 {
+			first = outcome
+		}
+		_, inUse[section.Port] = errors.AsType[*buses.BusyError](outcome.err)
 	}
-	all.Wait()
-	joints := []string{}
-	for i, key := range keys {
-		if problems[i] == nil {
-			joints = append(joints, sections[key].Keys()...)
+	return first
+}
+
+// stopPort stops a port's motors itself or, while the port is in use, through
+// the robot that has it.
+func (a *app) stopPort(ctx context.Context, robot stopconfig.Robot, key string, section motor.Config) (latched bool, err error) {
+	env := a.boardEnv()
+	for deadline := time.Now().Add(busyPatience); ; time.Sleep(busyPause) {
+		late := time.Now().After(deadline) || ctx.Err() != nil
+		err := motor.Stop(env, key, section, a.extensions.Protocols...)
+		busy, isBusy := errors.AsType[*buses.BusyError](err)
+		if !isBusy {
+			return false, err
+		}
+		refusal := stopRunningRobot(ctx, robot, key, busy.Holders)
+		if refusal == nil {
+			return true, nil
+		}
+		if late || errors.Is(refusal, context.DeadlineExceeded) {
+			return false, fmt.Errorf("%w\n%w\nIf that is a running robot, stop it with Ctrl-C or systemctl stop cognet, or engage its safety/stop from its dashboard, over MQTT, "+
+				"or with: cognet set self safety/stop engaged=true --url ADDRESS", err, refusal)
 		}
 	}
-	data, summary := map[string][]string{done: joints}, done+" "+strings.Join(joints, ", ")
-	if err := errors.Join(problems...); err != nil {
-		if len(joints) > 0 {
-			err = fmt.Errorf("%s, but:\n%w", summary, err)
+}
+
+// failedJoints returns the joints that an error from motor.Stop concerns. That
+// is all of them, unless every part of it names its own.
+func failedJoints(err error, all []string) (failed []string) {
+	switch e := err.(type) { //nolint:errorlint // It walks the whole tree, where errors.As stops at the first match.
+	case nil:
+		return nil
+	case interface{ Joints() []string }:
+		return e.Joints()
+	case interface{ Unwrap() []error }:
+		for _, part := range e.Unwrap() {
+			failed = append(failed, failedJoints(part, all)...)
 		}
-		return &failure{code: "not_" + done, err: err, data: data}
+	case interface{ Unwrap() error }:
+		failed = failedJoints(e.Unwrap(), all)
 	}
-	if len(joints) == 0 {
-		summary = "the config has no motors"
+	if len(failed) == 0 {
+		return all
 	}
-	return a.print(data, func(w io.Writer) { fmt.Fprintln(w, summary) })
+	return failed
+}
+
+func (a *app) printStop(outcomes []stopOutcome, gaps []string) error {
+	data := struct {
+		Stopped    []string `json:"stopped"`
+		NotStopped []string `json:"not_stopped,omitempty"`
+		Latched    bool     `json:"latched,omitempty"`
+	}{Stopped: []string{}}
+	var problems []error
+	for _, o := range outcomes {
+		data.Stopped, data.NotStopped = append(data.Stopped, o.stopped...), append(data.NotStopped, o.notStopped...)
+		data.Latched, problems = data.Latched || o.latched, append(problems, o.err)
+	}
+	for _, gap := range gaps {
+		problems = append(problems, fmt.Errorf("%s, so there may be more motors: correct it, and run this again", gap))
+	}
+	summary := "stopped " + strings.Join(data.Stopped, ", ")
+	if data.Latched {
+		summary += ", by engaging the running robot's safety/stop"
+	}
+	err := errors.Join(problems...)
+	if err == nil {
+		if len(outcomes) == 0 {
+			summary = "the config has no motors"
+		}
+		return a.print(data, func(w io.Writer) { fmt.Fprintln(w, summary) })
+	}
+	if len(data.NotStopped) > 0 {
+		err = fmt.Errorf("%w\nnot known to have stopped: %s", err, strings.Join(data.NotStopped, ", "))
+	}
+	if len(data.Stopped) > 0 {
+		err = fmt.Errorf("%s, but:\n%w", summary, err)
+	}
+	return &failure{code: "not_stopped", err: err, data: data}
 }

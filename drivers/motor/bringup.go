@@ -102,17 +102,6 @@ func SetID(env drivers.Env, port string, servo Found, to int, own ...Protocol) e
 	return setter.SetID(link, servo.ID, to)
 }
 
-// Stop stops the motors of a section that no robot is running: wheels stand
-// still and position joints hold. It turns no torque on.
-func Stop(env drivers.Env, key string, c Config, own ...Protocol) error {
-	d, err := dialPort(env, key, c, own)
-	if err != nil {
-		return err
-	}
-	defer d.link.port.Close()
-	return d.named(d.protocol.Stop(d.link, d.setup))
-}
-
 // Release turns off the torque of a section's joints, so that an arm drops
 // unless it is supported. A joint that fails does not keep the others powered.
 func Release(env drivers.Env, key string, c Config, own ...Protocol) error {

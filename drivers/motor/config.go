@@ -26,6 +26,8 @@ const (
 	defaultRate         = 50
 	defaultWatchdog     = 300 * time.Millisecond
 	defaultReplyTimeout = 50 * time.Millisecond
+	minReplyTimeout     = 20 * time.Millisecond
+	maxReplyTimeout     = 200 * time.Millisecond
 	maxJoints           = 32
 )
 
@@ -84,7 +86,7 @@ func (c *Config) Check(report func(key, problem string)) {
 	if c.Watchdog < 100*time.Millisecond || c.Watchdog > 2*time.Second {
 		report("watchdog", fmt.Sprintf("%v is out of range: use 100ms to 2s", c.Watchdog))
 	}
-	if c.ReplyTimeout < 20*time.Millisecond || c.ReplyTimeout > 200*time.Millisecond {
+	if c.ReplyTimeout < minReplyTimeout || c.ReplyTimeout > maxReplyTimeout {
 		report("reply_timeout", fmt.Sprintf("%v is out of range: use 20ms to 200ms", c.ReplyTimeout))
 	}
 	if n := len(c.Joints); n == 0 {

@@ -38,6 +38,7 @@ type rig struct {
 	hung     bool                     // no ticks run
 	losses   []string
 	each     func() // called after every tick
+	options  Options
 	written  [][]byte
 	swallow  int // how many of the next requests are lost
 }
@@ -124,7 +125,8 @@ func (p tap) Write(data []byte) (int, error) {
 func (r *rig) start() *rig {
 	r.t.Helper()
 	r.supervisor = drivers.NewSupervisor(r.clock, r.env.Log)
-	sense, act, err := New(r.env, r.supervisor, map[string]Config{"bus": r.config}, Options{Tick: tick})
+	r.options.Tick = tick
+	sense, act, err := New(r.env, r.supervisor, map[string]Config{"bus": r.config}, r.options)
 	if err != nil {
 		r.t.Fatal(err)
 	}

@@ -60,7 +60,7 @@ func (roboClaw) Stop(link *Link, setup Setup) error {
 		if missed(err) {
 			err = fmt.Errorf("%w at %d baud: check that it has battery power and is in packet serial mode at this address and baud rate", err, link.baud)
 		}
-		problems = append(problems, b.named(err))
+		problems = append(problems, aboutJoints(b.named(err), b.motors[0].Key, b.motors[1].Key))
 	}
 	return errors.Join(problems...)
 }

@@ -66,7 +66,7 @@ func stopEach(link *Link, setup Setup, stop func(id byte) error) error {
 		} else if missed(err) {
 			err = fmt.Errorf("%w: check that no other servo has its id", err)
 		}
-		problems = append(problems, s.named(err))
+		problems = append(problems, aboutJoints(s.named(err), j.Key))
 	}
 	if silent == len(setup.Joints) {
 		return fmt.Errorf("%w from any servo at %d baud: check their power supply, and find their ids and baud rate with cognet scan", ErrNoReply, link.baud)

@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 	"syscall"
 
 	"go.bug.st/serial"
@@ -34,35 +33,13 @@ func (b *board) explain(path string, err error) error {
 	case errors.Is(err, fs.ErrNotExist):
 		return fmt.Errorf("%s does not exist (%s): plug the controller in, or correct the port", path, present("serial ports", serialPorts(b.dev)))
 	case errors.Is(err, unix.EBUSY), errors.Is(err, unix.EWOULDBLOCK), fromLibrary && portError.Code() == serial.PortBusy:
-		if names := holders(path); len(names) > 0 {
-			return fmt.Errorf("%s is in use by %s: stop that first", path, strings.Join(names, " and "))
-		}
-		return fmt.Errorf("%s is in use by another user's process, such as ModemManager or a login console: sudo fuser -v %s names it", path, path)
+		return &BusyError{Path: path, Holders: holders(path)}
 	case errors.Is(err, fs.ErrPermission):
 		return forbidden(path)
 	case errors.Is(err, unix.ENOTTY), errors.Is(err, unix.EISDIR):
 		return fmt.Errorf("%s is not a serial port (%s): correct the port", path, present("serial ports", serialPorts(b.dev)))
 	}
 	return fmt.Errorf("opening %s: %w: check its cable", path, err)
-}
-
-// holders names the processes that have a device open, as far as we may look.
-func holders(path string) (names []string) {
-	target, err := filepath.EvalSymlinks(path)
-	if err != nil {
-		return nil
-	}
-	for _, process := range glob("/proc", "[0-9]*") {
-		holds := slices.ContainsFunc(glob(process, "fd/*"), func(fd string) bool {
-			opened, _ := os.Readlink(fd)
-			return opened == target
-		})
-		if holds {
-			command, _ := os.ReadFile(filepath.Join(process, "comm"))
-			names = append(names, fmt.Sprintf("%s (pid %s)", strings.TrimSpace(string(command)), filepath.Base(process)))
-		}
-	}
-	return names
 }
 
 // accessDenied returns nil if this process may read and write a device.

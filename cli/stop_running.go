@@ -1,0 +1,130 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/cognet-robot/cognet/internal/buses"
+	"github.com/cognet-robot/cognet/internal/coordinator"
+	"github.com/cognet-robot/cognet/internal/coordinator/client"
+	"github.com/cognet-robot/cognet/internal/stopconfig"
+	"github.com/cognet-robot/cognet/types/device"
+)
+
+// apiPatience is how long a running robot may take to confirm a stop.
+const apiPatience = 5 * time.Second
+
+// stopRunningRobot engages the safety/stop of the process that holds a
+// controller's port. It speaks only to an address on which that very process
+// listens, for a simulator may share the robot's name, folder and token.
+func stopRunningRobot(ctx context.Context, robot stopconfig.Robot, controller string, holders []buses.Holder) error {
+	ctx, cancel := context.WithTimeout(ctx, apiPatience)
+	defer cancel()
+	if len(holders) == 0 {
+		return errors.New("safety/stop was not set, because this user cannot see which process that is: try again with sudo")
+	}
+	err := errors.New("it serves no API at the address in this config or its state_dir")
+	for _, holder := range holders {
+		clients, lookupErr := clientsOf(holder, robot)
+		err = cmp.Or(lookupErr, err)
+		for _, c := range clients {
+			if err = engageStop(ctx, c); err == nil {
+				return checkController(ctx, c, controller)
+			}
+		}
+	}
+	return fmt.Errorf("safety/stop is not confirmed: %w", err)
+}
+
+// clientsOf returns a client for each address in the config or its state_dir
+// that leads to a process, and why one that does could not be used.
+func clientsOf(holder buses.Holder, robot stopconfig.Robot) (clients []*client.Client, problem error) {
+	stateDir := robot.StateDir
+	if !filepath.IsAbs(stateDir) {
+		stateDir = filepath.Join(holder.Dir(), stateDir)
+	}
+	listeners := holder.Listens()
+	addresses := []string{""} // the one that the robot stored
+	if _, port, err := net.SplitHostPort(robot.API.Listen); err == nil {
+		for _, l := range listeners {
+			if fmt.Sprint(l.Port()) == port {
+				addresses = append(addresses, reachable(l).String())
+			}
+		}
+	}
+	for _, address := range addresses {
+		c, err := locate(address, "", stateDir, robot.API)
+		if err != nil && address != "" {
+			problem = err
+		} else if err == nil && leadsTo(c.URL, listeners) && (len(clients) == 0 || clients[0].URL != c.URL) {
+			clients = append(clients, c)
+		}
+	}
+	return clients, problem
+}
+
+// reachable returns a listener's address, or loopback if it listens everywhere.
+func reachable(listener netip.AddrPort) netip.AddrPort {
+	if listener.Addr().IsUnspecified() {
+		return netip.AddrPortFrom(netip.AddrFrom4([4]byte{127, 0, 0, 1}), listener.Port())
+	}
+	return listener
+}
+
+func leadsTo(address string, listeners []netip.AddrPort) bool {
+	u, err := url.Parse(address)
+	if err != nil {
+		return false
+	}
+	host := u.Host
+	if u.Hostname() == "localhost" {
+		host = "127.0.0.1:" + u.Port()
+	}
+	return slices.ContainsFunc(listeners, func(l netip.AddrPort) bool { return reachable(l).String() == host })
+}
+
+func engageStop(ctx context.Context, c *client.Client) error {
+	const request = `{"mutations":[{"entity_id":"self","set_components":{"safety/stop":{"engaged":true}}}]}`
+	text, err := c.Call(ctx, http.MethodPost, "coordinator/mutations", []byte(request))
+	if err != nil {
+		return errors.Join(err, ctx.Err())
+	}
+	var reply coordinator.MutationResults
+	if json.Unmarshal(text, &reply) != nil || len(reply.Results) != 1 {
+		return fmt.Errorf("%s did not answer as a robot does", c.URL)
+	}
+	if !reply.Results[0].Success {
+		return errors.New(reply.Results[0].Error)
+	}
+	return nil
+}
+
+// checkController fails unless the robot is in touch with a controller, and so can stop it.
+func checkController(ctx context.Context, c *client.Client, key string) error {
+	var entity coordinator.Entity
+	var health device.Health
+	text, err := c.Call(ctx, http.MethodGet, "entities/"+escapeSegment(key), nil)
+	if err == nil {
+		err = json.Unmarshal(text, &entity)
+	}
+	if err == nil {
+		err = json.Unmarshal(entity.Components["device/health"], &health)
+	}
+	if err == nil && health.State != device.OK && health.State != device.Degraded {
+		err = fmt.Errorf("it is %s: %s", health.State, health.Error)
+	}
+	if err != nil {
+		return fmt.Errorf("its safety/stop is now engaged, but it cannot vouch for %s: %w", key, err)
+	}
+	return nil
+}

@@ -1,0 +1,59 @@
+//go:build integration
+
+package main
+
+import (
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/cognet-robot/cognet/internal/mqtttest"
+)
+
+func unusedAddress(t *testing.T) string {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer listener.Close()
+	return listener.Addr().String()
+}
+
+func TestStopEngagesTheRobotThatHoldsThePortAndNoSimulator(t *testing.T) {
+	w, state := serveFeetech(t), "state_dir="+t.TempDir()
+	stop := func(listen string) (string, error) {
+		command := exec.Command(os.Args[0], "stop", feetechRover, "--set", "name=rover", "--set", "motors.base.port="+filepath.Join(w.links, "base"), "--set", state, "--set", listen)
+		command.Env = append(os.Environ(), asMain+"=1", "GORACE=atexit_sleep_ms=0")
+		out, err := command.CombinedOutput()
+		return string(out), err
+	}
+	simulate := func() (listen string) {
+		listen = "api.listen=" + unusedAddress(t)
+		simulator := w.command(state, listen, "mqtt.broker=off")
+		simulator.Args = append(simulator.Args, "--sim")
+		simulator.start()
+		mqtttest.Until(t, "the simulator", func() bool { return strings.Contains(simulator.said(), "device is ok") })
+		return listen
+	}
+
+	deaf := w.command(state).start()
+	w.drive()
+	if out, err := stop(simulate()); err == nil || !strings.Contains(out, "safety/stop") || !strings.Contains(out, "not known to have stopped: elbow, left, right") {
+		t.Fatalf("with only a simulator's API to reach, got %v:\n%s", err, out)
+	}
+	_ = deaf.Process.Kill()
+	w.awaitStill("after the kill")
+
+	listen := "api.listen=" + unusedAddress(t)
+	w.command(state, listen).start()
+	w.drive()
+	simulate() // it is now the last to have stored its address
+	if out, err := stop(listen); err != nil || !strings.Contains(out, "stopped elbow, left, right, by engaging") {
+		t.Fatalf("%v:\n%s", err, out)
+	}
+	w.awaitStill("on cognet stop")
+	w.await("self/safety/status", `"latched":true`)
+}
