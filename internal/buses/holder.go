@@ -38,7 +38,7 @@ type Holder struct {
 
 func (h Holder) String() string { return fmt.Sprintf("%s (pid %s)", h.name, filepath.Base(h.folder)) }
 
-// Dir returns a path that leads to the process's working directory.
+// Dir returns the process's working directory.
 func (h Holder) Dir() string {
 	dir, _ := os.Readlink(filepath.Join(h.folder, "cwd")) // empty is our own
 	return dir

@@ -3,6 +3,7 @@ package guardian
 import (
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -177,6 +178,12 @@ func TestTheGuardianOutwaitsAKilledCognetThatKeepsTheBus(t *testing.T) {
 	b.lingers = time.Minute
 	b.clock.Sleep(time.Minute + time.Second)
 	b.expect(t, "stopped the motors [device a", "kill", "stop b", "stop a")
+}
+
+func TestARunningProcessIsBusy(t *testing.T) {
+	if !parent(os.Getpid()).busy() {
+		t.Error("the process that is asking counts as idle")
+	}
 }
 
 func FuzzWhatAGuardianReads(f *testing.F) {

@@ -23,9 +23,9 @@ const (
 	unknown = math.MinInt32
 	// maxReadings bounds the ways in which one controller is tried.
 	maxReadings = 16
-	// Unlisted is the key of a joint that stands for those which a line that had
+	// unlisted is the key of a joint that stands for those which a line that had
 	// to be left out may have listed.
-	Unlisted = "(any joint on an unreadable line)"
+	unlisted = "(any joint on an unreadable line)"
 )
 
 // Robot is what could be read of a config.
@@ -88,7 +88,7 @@ func (r *reader) readings(section *yamlfile.Node, incomplete bool, own []motor.P
 	var c motor.Config
 	yamlfile.Decode(section, &c) // a user's own Stop may want any of the keys that are sound
 	if c.Joints = r.joints(section); incomplete || len(c.Joints) == 0 {
-		c.Joints[Unlisted] = motor.Joint{ID: unknown}
+		c.Joints[unlisted] = motor.Joint{ID: unknown}
 	}
 	spec := closestProtocol(decoded[string](valuesOf[motor.Config](section, "protocol")), own)
 	if spec.Name != "" {
