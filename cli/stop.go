@@ -106,6 +106,10 @@ func (a *app) stopPort(ctx context.Context, robot stopconfig.Robot, key string, 
 		late := time.Now().After(deadline) || ctx.Err() != nil
 		err := motor.Stop(env, key, section, a.extensions.Protocols...)
 		busy, isBusy := errors.AsType[*buses.BusyError](err)
+		if errors.Is(err, motor.ErrNoReply) { // an id may be wrong, with its motor turning under another
+			section.Joints = nil
+			_ = motor.Stop(env, key, section, a.extensions.Protocols...) // it confirms no joint
+		}
 		if !isBusy {
 			return false, err
 		}

@@ -68,7 +68,7 @@ func TestNoMistakeInAConfigKeepsAReachableWheelTurning(t *testing.T) {
 		{"id from an unset variable", "id: 1,", `id: "${COGNET_TEST_UNSET}",`, "left"},
 		{"id given twice", "id: 1,", "id: 5, id: 1,", "left"},
 		{"one id for two joints", "id: 1,", "id: 2,", "left right"},
-		{"a joint that is absent", "      right:", "      absent: {id: 9}\n      right:", "absent"},
+		{"id that nothing has", "left: {id: 1,", "absent: {id: 9,", "absent"},
 		{"a joint that is not YAML", "id: 1, mode: velocity}", "id: 1, mode: velocity", unlisted},
 		{"a missing base", "name: rover", "extends: nowhere.yaml", unlisted},
 	} {

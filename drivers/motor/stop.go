@@ -1,6 +1,7 @@
 package motor
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -12,8 +13,8 @@ import (
 // still and position joints hold. It turns no torque on.
 //
 // It needs only the protocol, the port, the baud rate and the ids, and ignores
-// any other mistake. If a joint's id cannot be right, it also stops every other
-// motor that it can find on the port.
+// any other mistake. If a joint's id cannot be right, or there is no joint, it
+// stops every other motor that it can find on the port.
 func Stop(env drivers.Env, key string, c Config, own ...Protocol) error {
 	if err := stopSection(env, c, own); err != nil {
 		return fmt.Errorf("motors.%s: %w", key, err)
@@ -29,13 +30,14 @@ func stopSection(env drivers.Env, c Config, own []Protocol) error {
 	if c.Port == "" {
 		return errors.New("no port is given: set it to a path such as /dev/ttyACM0; cognet scan lists them")
 	}
-	c = c.Resolve(own, func(string, string) {})
-	link, err := dial(env, c.Port, c.Baud, max(minReplyTimeout, min(c.ReplyTimeout, maxReplyTimeout)))
+	timeout := max(minReplyTimeout, min(cmp.Or(c.ReplyTimeout, defaultReplyTimeout), maxReplyTimeout))
+	link, err := dial(env, c.Port, cmp.Or(c.Baud, p.Spec().Bauds[0]), timeout)
 	if err != nil {
 		return err
 	}
 	defer link.port.Close()
 
+	c.Watchdog = cmp.Or(c.Watchdog, defaultWatchdog)
 	setup := c.setup()
 	reachable, unreachable := sortJoints(p.Spec(), setup.Joints)
 	problems := stopJoints(p, link, setup, reachable)
@@ -46,13 +48,14 @@ func stopSection(env drivers.Env, c Config, own []Protocol) error {
 	return errors.Join(problems, unreachable)
 }
 
-// sortJoints returns the joints that can be addressed, each in a mode that the
-// protocol has, and an error that names the others.
+// sortJoints returns the joints that can be addressed, each with its defaults
+// and a mode that the protocol has, and an error that names the others.
 func sortJoints(spec Spec, joints []Channel) (reachable []Channel, unreachable error) {
 	for _, j := range joints {
 		if !slices.Contains(spec.Modes, j.Mode) {
 			j.Mode = spec.Modes[0]
 		}
+		j.Joint = j.resolve(spec, func(string, string) {})
 		if spec.Addresses[1] == 0 {
 			j.Address = 0
 		}

@@ -34,7 +34,7 @@ func (r *reader) file(path string, depth int) *yamlfile.Node {
 	if len(extends) == 0 {
 		return root
 	}
-	extends[0].Expand(os.LookupEnv)
+	_ = extends[0].Expand(os.LookupEnv) // a value whose variable is not set fails to decode
 	bases := decoded[string](extends)
 	if len(bases) == 0 || depth >= maxExtends {
 		r.gap("what %s extends cannot be read", path)

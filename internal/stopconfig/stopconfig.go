@@ -67,9 +67,9 @@ func (r *reader) robot(root *yamlfile.Node, overrides []string, own []motor.Prot
 			r.gap("--set %s cannot be applied", key)
 		}
 	}
-	root.Expand(os.LookupEnv) // a value whose variable is not set fails to decode
+	_ = root.Expand(os.LookupEnv) // a value whose variable is not set fails to decode
 	found := Robot{StateDir: "state"}
-	yamlfile.Decode(root.Get("api"), &found.API)
+	_ = yamlfile.Decode(root.Get("api"), &found.API) // what is sound of it is enough to try
 	if dirs := decoded[string](valuesOf[robot.Config](root, "state_dir")); len(dirs) > 0 {
 		found.StateDir = dirs[0]
 	}
@@ -86,7 +86,7 @@ func (r *reader) robot(root *yamlfile.Node, overrides []string, own []motor.Prot
 
 func (r *reader) readings(section *yamlfile.Node, incomplete bool, own []motor.Protocol) (all []motor.Config) {
 	var c motor.Config
-	yamlfile.Decode(section, &c) // a user's own Stop may want any of the keys that are sound
+	_ = yamlfile.Decode(section, &c) // a user's own Stop may want any of the keys that are sound
 	if c.Joints = r.joints(section); incomplete || len(c.Joints) == 0 {
 		c.Joints[unlisted] = motor.Joint{ID: unknown}
 	}
