@@ -43,7 +43,10 @@ port, it engages that robot's safety/stop instead.`,
 		outcomes := make([]stopOutcome, len(found.Controllers))
 		var all sync.WaitGroup // at once, so that a dead port delays no other
 		for i, c := range found.Controllers {
-			all.Go(func() { outcomes[i] = a.stopController(command.Context(), found, c) })
+			all.Go(func() {
+				outcomes[i] = a.stopController(command.Context(), found, c)
+				a.stopStrays(c.Key, outcomes[i])
+			})
 		}
 		all.Wait()
 
@@ -64,6 +67,7 @@ func (a *app) boardEnv() drivers.Env {
 
 // stopOutcome is what became of one controller's joints.
 type stopOutcome struct {
+	section             motor.Config
 	stopped, notStopped []string
 	err                 error // why not
 	latched             bool  // they were stopped by the running robot's safety/stop
@@ -77,7 +81,7 @@ func (a *app) stopController(ctx context.Context, robot stopconfig.Robot, c stop
 		if inUse[section.Port] {
 			continue
 		}
-		var outcome stopOutcome
+		outcome := stopOutcome{section: section}
 		outcome.latched, outcome.err = a.stopPort(ctx, robot, c.Key, section)
 		failed := failedJoints(outcome.err, section.Keys())
 		for _, key := range section.Keys() {
@@ -98,6 +102,15 @@ func (a *app) stopController(ctx context.Context, robot stopconfig.Robot, c stop
 	return first
 }
 
+// stopStrays stops whatever is on a port if a joint did not answer, because its
+// id may be wrong and its motor turning under another.
+func (a *app) stopStrays(key string, o stopOutcome) {
+	if errors.Is(o.err, motor.ErrNoReply) {
+		o.section.Joints = nil
+		_ = motor.Stop(a.boardEnv(), key, o.section, a.extensions.Protocols...) // it can confirm no joint
+	}
+}
+
 // stopPort stops a port's motors itself or, while the port is in use, through
 // the robot that has it.
 func (a *app) stopPort(ctx context.Context, robot stopconfig.Robot, key string, section motor.Config) (latched bool, err error) {
@@ -106,10 +119,6 @@ func (a *app) stopPort(ctx context.Context, robot stopconfig.Robot, key string, 
 		late := time.Now().After(deadline) || ctx.Err() != nil
 		err := motor.Stop(env, key, section, a.extensions.Protocols...)
 		busy, isBusy := errors.AsType[*buses.BusyError](err)
-		if errors.Is(err, motor.ErrNoReply) { // an id may be wrong, with its motor turning under another
-			section.Joints = nil
-			_ = motor.Stop(env, key, section, a.extensions.Protocols...) // it confirms no joint
-		}
 		if !isBusy {
 			return false, err
 		}

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -40,6 +41,8 @@ func newTurningBench(t *testing.T, oldAndNew ...string) *servoBench {
 func TestNoMistakeInAConfigKeepsAReachableWheelTurning(t *testing.T) {
 	t.Parallel()
 	const unlisted = "(any joint on an unreadable line)"
+	var all sync.WaitGroup // they only wait on their ports, so all may do so at once
+	defer all.Wait()
 	for _, c := range []struct{ name, old, replacement, notStopped string }{
 		{"rate", "    joints:", "    rate: 0.001\n    joints:", ""},
 		{"watchdog", "    joints:", "    watchdog: soon\n    joints:", ""},
@@ -72,9 +75,8 @@ func TestNoMistakeInAConfigKeepsAReachableWheelTurning(t *testing.T) {
 		{"a joint that is not YAML", "id: 1, mode: velocity}", "id: 1, mode: velocity", unlisted},
 		{"a missing base", "name: rover", "extends: nowhere.yaml", unlisted},
 	} {
-		t.Run(c.name, func(t *testing.T) {
-			t.Parallel()
-			b := newTurningBench(t, c.old, c.replacement)
+		b := newTurningBench(t, c.old, c.replacement)
+		all.Go(func() {
 			var stdout, stderr bytes.Buffer
 			status := (&app{stdout: &stdout, stderr: &stderr}).execute(t.Context(), []string{"stop", b.config, "--json"})
 			var got struct {
@@ -85,10 +87,10 @@ func TestNoMistakeInAConfigKeepsAReachableWheelTurning(t *testing.T) {
 			err := json.Unmarshal(stdout.Bytes(), &got)
 			warned := strings.Contains(stderr.String(), "warning: ") || c.notStopped == "absent"
 			if err != nil || !warned || strings.Join(got.Data.NotStopped, " ") != c.notStopped || (status == 0) != (c.notStopped == "") {
-				t.Errorf("status %d, %v:\n%s%s", status, err, &stderr, &stdout)
+				t.Errorf("%s: status %d, %v:\n%s%s", c.name, status, err, &stderr, &stdout)
 			}
 			if b.shafts[0].State().Driven || b.shafts[1].State().Driven {
-				t.Errorf("a wheel still turns:\n%s", &stdout)
+				t.Errorf("%s: a wheel still turns:\n%s", c.name, &stdout)
 			}
 		})
 	}

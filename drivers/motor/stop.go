@@ -42,8 +42,7 @@ func stopSection(env drivers.Env, c Config, own []Protocol) error {
 	reachable, unreachable := sortJoints(p.Spec(), setup.Joints)
 	problems := stopJoints(p, link, setup, reachable)
 	if unreachable != nil || len(reachable) == 0 {
-		// Which joint each of these is cannot be known, so their stop confirms nothing.
-		_ = stopJoints(p, link, setup, findOthers(p, link, reachable))
+		stopOthers(p, link, setup, reachable)
 	}
 	return errors.Join(problems, unreachable)
 }
@@ -85,23 +84,29 @@ func stopJoints(p Protocol, link *Link, setup Setup, joints []Channel) (err erro
 	return err
 }
 
-// findOthers returns the motors on the link that are not among the known joints.
-func findOthers(p Protocol, link *Link, known []Channel) (others []Channel) {
+// stopOthers stops the motors on the link that are not among the known joints.
+// Which joint each of them is cannot be known, so their stop confirms nothing.
+func stopOthers(p Protocol, link *Link, setup Setup, known []Channel) {
 	prober, ok := p.(Prober)
 	if !ok {
-		return nil
+		return
 	}
 	usual := link.timeout
-	link.timeout = probeTimeout
-	found, _ := prober.Probe(link) // what it found before it failed is still worth stopping
-	link.timeout = usual
-	for _, f := range found {
-		j := Channel{Key: fmt.Sprint("id ", f.ID), Joint: Joint{ID: f.ID, Address: f.Address, Mode: p.Spec().Modes[0], MaxTorque: 1}}
-		if !slices.ContainsFunc(known, j.sameMotor) {
-			others = append(others, j)
+	for range attempts { // a probe asks each id only once, and briefly
+		link.timeout = probeTimeout
+		found, _ := prober.Probe(link) // what it found before it failed is still worth stopping
+		link.timeout = usual
+		var others []Channel
+		for _, f := range found {
+			j := Channel{Key: fmt.Sprint("id ", f.ID), Joint: Joint{ID: f.ID, Address: f.Address, Mode: p.Spec().Modes[0], MaxTorque: 1}}
+			if !slices.ContainsFunc(known, j.sameMotor) {
+				others = append(others, j)
+			}
+		}
+		if stopJoints(p, link, setup, others) == nil {
+			known = append(known, others...)
 		}
 	}
-	return others
 }
 
 // jointsError is a failure that concerns some of a port's joints, and no others.
