@@ -53,7 +53,6 @@ type Bridge struct {
 	presence  *presence
 	assistant *assistant // nil unless enabled
 	exporter  *exporter
-	encore    encore
 	trouble   trouble
 
 	ticked     chan struct{} // closed once the loop runs
@@ -96,12 +95,17 @@ func (b *Bridge) Start() error {
 		return err
 	}
 	if b.address = b.config.Broker; b.address == Embedded {
-		b.embedded, err = broker.Start(broker.Options{Listen: b.config.Listen, Username: b.config.Username, Password: secrets.password, Log: b.robot.Log})
+		b.embedded, err = broker.Start(broker.Options{
+			Listen: b.config.Listen, Username: b.config.Username, Password: secrets.password, Log: b.robot.Log,
+			StopClient: b.stopClientID(),
+			IsStop: func(topic string, payload []byte) bool {
+				return b.commands.isStop(link.Message{Topic: topic, Payload: payload})
+			},
+		})
 		if err != nil {
 			return fmt.Errorf("mqtt.listen: the embedded broker cannot start: %w: choose another port, or if a broker runs there already, use it with mqtt.broker: tcp://%s", err, b.config.Listen)
 		}
 		b.address = "tcp://" + b.embedded.Address()
-		b.encore = encore{subscriptions: b.embedded.Subscriptions, pending: map[string]doubted{}}
 	}
 	var ctx context.Context
 	ctx, b.stop = context.WithCancel(context.Background())
@@ -169,7 +173,6 @@ func (b *Bridge) publish(ctx context.Context) {
 		case <-timer.C:
 		case current = <-b.links:
 			b.presence.due.Store(true)
-			clear(b.encore.pending)
 			b.exporter.startOver()
 			b.assistant.startOver()
 		case <-ctx.Done():
@@ -187,10 +190,6 @@ func (b *Bridge) publish(ctx context.Context) {
 			b.commands.explain(current)
 			b.assistant.announce(current)
 		}
-		next := b.exporter.send(current, false)
-		if current != nil {
-			next = min(next, b.encore.send(current.Publish, time.Now()))
-		}
-		timer.Reset(next)
+		timer.Reset(b.exporter.send(current, false))
 	}
 }

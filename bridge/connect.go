@@ -75,11 +75,12 @@ func (b *Bridge) dial(ctx context.Context) (*link.Link, error) {
 	topics := slices.Concat(b.commands.filters(), b.presence.filters(), b.importer.filters(), b.assistant.filters())
 	options := link.Options{
 		Broker: address, Username: b.config.Username, Password: secrets.password,
-		// With ids of their own, two robots of one name can both be told so, and stopped.
-		ClientID: cmp.Or(b.config.ClientID, "cognet-"+b.robot.Name+"-"+b.instance),
+		ClientID: b.clientID(),
 		Will:     b.presence.status(offline), Timeout: b.config.KeepAlive, MaxDelay: b.config.MaxDelay,
 		Topics: topics, Receive: b.receive,
-		Retaining: func(m link.Outgoing) { b.encore.note(m, time.Now()) },
+	}
+	if b.embedded != nil {
+		options.Username, options.Password = b.embedded.RobotLogin()
 	}
 	if encrypted(address.Scheme) {
 		options.TLS = secrets.tls
@@ -88,6 +89,19 @@ func (b *Bridge) dial(ctx context.Context) (*link.Link, error) {
 		options.ExpressTopics, options.Urgent = []string{b.commands.stopTopic + "/#"}, b.commands.isStop
 	}
 	return link.Dial(ctx, options)
+}
+
+// With ids of their own, two robots of one name can both be told so, and stopped.
+func (b *Bridge) clientID() string {
+	return cmp.Or(b.config.ClientID, "cognet-"+b.robot.Name+"-"+b.instance)
+}
+
+// stopClientID is the id of the link's connection over which a stop comes first.
+func (b *Bridge) stopClientID() string {
+	if b.config.StopLink {
+		return b.clientID() + "-stop"
+	}
+	return b.clientID()
 }
 
 // watch hands a link to the publisher, and keeps its health current until it ends.

@@ -1,26 +1,25 @@
 // Package broker runs an MQTT 3.1.1 broker inside the process, so that a robot
-// needs nothing else installed. It is nats-server with only its MQTT port open.
+// needs nothing else installed.
+//
+// Its rule is that nothing may keep a stop from the robot. So it touches no
+// disk, and no limit turns away a connection or a small message: what gives way
+// is whatever is being kept for other clients. limits.go lists the limits.
+//
+// Each connection has a goroutine that reads and one that writes. One lock
+// guards all that they share, and is never held while waiting for a client.
 package broker
 
 import (
-	"fmt"
+	"crypto/rand"
+	"errors"
 	"log/slog"
 	"net"
-	"strconv"
+	"sync"
 	"time"
 
-	"github.com/nats-io/nats-server/v2/server"
-)
+	"golang.org/x/sync/semaphore"
 
-// Limits on what clients can make the broker hold.
-const (
-	maxPayload = 8 << 20  // a larger message costs its sender the connection
-	maxPending = 16 << 20 // unsent to one subscriber, which is then dropped
-	maxStore   = 64 << 20 // retained and unacknowledged messages
-	maxMemory  = 16 << 20
-	maxClients = 256
-
-	startLimit = 30 * time.Second
+	"github.com/cognet-robot/cognet/internal/broker/admission"
 )
 
 // Options configure a broker.
@@ -29,112 +28,114 @@ type Options struct {
 	Listen string
 	// Username and Password, if set, are required of every client.
 	Username, Password string
-	// Log receives the broker's errors. It may be nil.
+	// Log is told what the broker has refused or dropped. It may be nil.
 	Log *slog.Logger
+
+	// StopClient is the id of the robot's connection that reads stops. Its queue
+	// is kept short. While it is away, the messages that IsStop picks out are
+	// kept for it. IsStop may be nil, and must not block.
+	StopClient string
+	IsStop     func(topic string, payload []byte) bool
 }
 
 // Broker is a running broker.
 type Broker struct {
-	server  *server.Server
-	store   *store
-	address string
+	options       Options
+	robotPassword string
+	listener      *admission.Listener
+	warnings      *warnings
+	largePackets  *semaphore.Weighted // in bytes
+	subscribing   sync.Mutex          // taken before mu, so that only one subscriber at a time competes for that
+	running       sync.WaitGroup
+
+	mu            sync.Mutex
+	closed        bool
+	clients       map[*client]struct{}
+	sessions      map[sessionKey]*session
+	departed      []*session // the lasting ones that have no connection, oldest first
+	subscriptions filterTree
+	filterBytes   int // of all sessions but the robot's
+	backlogBytes  int // likewise
+	retained      retainedStore
+	robot         robotState
 }
 
 // Start returns once clients can connect. The broker starts empty, so that no
 // retained command or status outlives the process.
 func Start(o Options) (*Broker, error) {
-	addr, err := net.ResolveTCPAddr("tcp", o.Listen)
+	listener, err := admission.Listen(o.Listen)
 	if err != nil {
 		return nil, err
 	}
-	options := &server.Options{
-		ServerName: "cognet", DontListen: true, NoSigs: true,
-		Username: o.Username, Password: o.Password,
-		MQTT:       server.MQTTOpts{Host: "0.0.0.0", Port: addr.Port},
-		MaxPayload: maxPayload, MaxPending: maxPending, MaxConn: maxClients,
-		JetStream: true, JetStreamMaxStore: maxStore, JetStreamMaxMemory: maxMemory,
-	}
-	if addr.IP != nil {
-		options.MQTT.Host = addr.IP.String()
-	}
-	if addr.Port == 0 {
-		options.MQTT.Port = server.RANDOM_PORT
-	}
-	b := &Broker{}
-	if b.store, err = newStore(); err != nil {
-		return nil, err
-	}
-	options.StoreDir = b.store.Name()
-	if b.server, err = server.NewServer(options); err != nil {
-		b.store.remove()
-		return nil, err
-	}
-	if err := b.run(o.Log); err != nil {
-		b.Close()
-		return nil, err
-	}
-	b.address = net.JoinHostPort(options.MQTT.Host, strconv.Itoa(options.MQTT.Port))
+	b := newBroker(o)
+	b.listener = listener
+	b.running.Go(b.accept)
 	return b, nil
 }
 
-func (b *Broker) run(log *slog.Logger) error {
-	if log == nil {
-		log = slog.New(slog.DiscardHandler)
+func newBroker(o Options) *Broker {
+	b := &Broker{
+		options: o, robotPassword: rand.Text(), warnings: newWarnings(o.Log), largePackets: semaphore.NewWeighted(maxLargePackets),
+		clients: map[*client]struct{}{}, sessions: map[sessionKey]*session{},
 	}
-	fatal := make(chan error, 1)
-	b.server.SetLogger(logger{log, fatal}, false, false)
-	b.server.Start()
-	for began := time.Now(); time.Since(began) < startLimit; {
-		select {
-		case err := <-fatal:
-			return err
-		default:
+	b.robot.drained.L = &b.mu
+	return b
+}
+
+func (b *Broker) accept() {
+	serving := make(chan struct{}, maxServing)
+	for {
+		conn, err := b.listener.Accept()
+		if errors.Is(err, net.ErrClosed) {
+			return
 		}
-		if b.server.ReadyForConnections(50 * time.Millisecond) {
-			return nil
+		if err != nil {
+			b.warnings.add("cannot accept a connection", "error", err)
+			time.Sleep(acceptPause)
+			continue
 		}
+		admitted := conn.(*admission.Conn)
+		_ = admitted.SetWriteBuffer(socketBuffer) // it fails only if the client has gone
+		serving <- struct{}{}
+		b.running.Go(func() {
+			b.serve(admitted)
+			<-serving
+		})
 	}
-	return fmt.Errorf("the broker did not start within %v", startLimit)
 }
 
 // Address is the host and port that the broker listens on.
-func (b *Broker) Address() string { return b.address }
+func (b *Broker) Address() string {
+	address := *b.listener.Addr().(*net.TCPAddr)
+	host, _, _ := net.SplitHostPort(b.options.Listen)
+	if address.IP.IsUnspecified() && host != "::" {
+		address.IP = net.IPv4zero // Go reports [::] for every wildcard
+	}
+	return address.String()
+}
 
-// Subscriptions counts those of all clients, and the server's own.
-func (b *Broker) Subscriptions() uint32 { return b.server.NumSubscriptions() }
-
-// Close drops every client and forgets every message.
+// Close gives the clients a moment to take what is queued for them, then drops
+// them and forgets every message.
 func (b *Broker) Close() {
-	b.server.Shutdown()
-	b.server.WaitForShutdown()
-	b.store.remove()
-}
-
-// logger exists because the server reports a taken port only through Fatalf,
-// and its own logger would then end the process.
-type logger struct {
-	log   *slog.Logger
-	fatal chan<- error
-}
-
-func (l logger) Fatalf(format string, args ...any) {
-	err := fmt.Errorf(format, args...)
-	for _, arg := range args {
-		if cause, ok := arg.(error); ok {
-			err = cause
-		}
+	_ = b.listener.Close() // it only reports a second closing
+	b.mu.Lock()
+	b.closed = true
+	for c := range b.clients {
+		c.finish()
 	}
-	select {
-	case l.fatal <- err:
-	default:
+	b.robot.drained.Broadcast()
+	b.mu.Unlock()
+	b.running.Wait()
+}
+
+// publish hands a message to its subscribers. It needs the lock.
+func (b *Broker) publish(from *client, m *message, retain bool) {
+	if retain && !b.retained.put(m, from.isRobot) {
+		b.warnings.add("has no room to retain a message, so it was only passed on: clear retained topics, or use another broker", "topic", m.topic)
 	}
+	b.keepIfStop(m)
+	for s, qos := range b.subscriptions.match(m.topic) {
+		s.enqueue(delivery{message: m, qos: min(qos, m.qos)}, from)
+	}
+	b.shed()
 }
-
-func (l logger) Errorf(format string, args ...any) {
-	l.log.Warn("embedded broker", "error", fmt.Sprintf(format, args...))
-}
-
-func (logger) Warnf(string, ...any)   {}
-func (logger) Noticef(string, ...any) {}
-func (logger) Debugf(string, ...any)  {}
-func (logger) Tracef(string, ...any)  {}

@@ -2,11 +2,8 @@ package broker_test
 
 import (
 	"errors"
-	"os"
-	"path/filepath"
 	"syscall"
 	"testing"
-	"time"
 
 	mqtt "github.com/eclipse/paho.mqtt.golang"
 
@@ -41,25 +38,5 @@ func TestOnlyItsUserGetsIn(t *testing.T) {
 func TestTakenPortIsAnError(t *testing.T) {
 	if _, err := broker.Start(broker.Options{Listen: start(t, broker.Options{}).Address()}); !errors.Is(err, syscall.EADDRINUSE) {
 		t.Fatal(err)
-	}
-}
-
-func TestOnlyAbandonedStoresAreSwept(t *testing.T) {
-	tmp := t.TempDir()
-	t.Setenv("TMPDIR", tmp)
-	start(t, broker.Options{})
-	abandoned := filepath.Join(tmp, "cognet-broker-killed")
-	if err := os.Mkdir(abandoned, 0o700); err != nil {
-		t.Fatal(err)
-	}
-	stores, _ := filepath.Glob(tmp + "/*")
-	for _, path := range stores {
-		if err := os.Chtimes(path, time.Time{}, time.Now().Add(-time.Hour)); err != nil {
-			t.Fatal(err)
-		}
-	}
-	start(t, broker.Options{}).Close()
-	if left, _ := filepath.Glob(tmp + "/*"); len(left) != 1 || left[0] == abandoned {
-		t.Fatalf("left: %v", left)
 	}
 }
