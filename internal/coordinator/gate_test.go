@@ -1,7 +1,6 @@
 package coordinator_test
 
 import (
-	"net"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -135,30 +134,4 @@ func TestAPortIsTakenOnlyWhenTheAPIIsOn(t *testing.T) {
 		r.must(second.Stop())
 		rig.Close()
 	}
-}
-
-func TestConnectionsOverTheLimitAreRefusedAtOnce(t *testing.T) {
-	r := newRover(t)
-	var open []net.Conn
-	for range 513 {
-		conn, err := net.Dial("tcp", strings.TrimPrefix(r.url, "http://"))
-		r.must(err)
-		defer conn.Close()
-		open = append(open, conn)
-	}
-	answered := func(conn net.Conn) bool {
-		_, _ = conn.Write([]byte("GET / HTTP/1.0\r\n\r\n"))
-		n, _ := conn.Read(make([]byte, 1))
-		return n > 0
-	}
-	// The last is read before it is written to, so that no other has timed out or left.
-	if n, _ := open[512].Read(make([]byte, 1)); n > 0 || !answered(open[511]) {
-		t.Fatal("the limit is not 512")
-	}
-	r.until("a closed connection's place is free", func() bool {
-		conn, err := net.Dial("tcp", open[0].RemoteAddr().String())
-		r.must(err)
-		defer conn.Close()
-		return answered(conn)
-	})
 }

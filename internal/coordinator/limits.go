@@ -1,8 +1,11 @@
 package coordinator
 
 import (
+	"context"
 	"net"
-	"sync"
+	"net/http"
+
+	"github.com/cognet-robot/cognet/internal/broker/admission"
 )
 
 // slots bounds how many of something there are at once, without waiting.
@@ -19,32 +22,24 @@ func (s slots) take() bool {
 
 func (s slots) free() { <-s }
 
-// boundedListener hangs up on a connection that it has no slot for, so that
-// clients cannot use up the descriptors that the drivers need to reconnect.
-type boundedListener struct {
-	net.Listener
-	open slots
+// strangerBuffer is what the kernel holds for a client that has shown no token,
+// and may never read its replies.
+const strangerBuffer = 64 << 10
+
+type connectionKey struct{}
+
+func withConnection(ctx context.Context, conn net.Conn) context.Context {
+	return context.WithValue(ctx, connectionKey{}, conn)
 }
 
-func (l boundedListener) Accept() (net.Conn, error) {
-	for {
-		conn, err := l.Listener.Accept()
-		if err != nil {
-			return nil, err
-		}
-		if l.open.take() {
-			return countedConn{conn.(*net.TCPConn), sync.OnceFunc(l.open.free)}, nil
-		}
-		_ = conn.Close() // that is the refusal
+func connectionOf(r *http.Request) *admission.Conn {
+	return r.Context().Value(connectionKey{}).(*admission.Conn)
+}
+
+// exemptWebSockets keeps open dashboards and workers from being closed to make
+// room. They have limits of their own.
+func exemptWebSockets(conn net.Conn, state http.ConnState) {
+	if state == http.StateHijacked {
+		conn.(*admission.Conn).Exempt()
 	}
-}
-
-type countedConn struct {
-	*net.TCPConn
-	free func()
-}
-
-func (c countedConn) Close() error {
-	defer c.free()
-	return c.TCPConn.Close()
 }

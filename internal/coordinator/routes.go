@@ -60,6 +60,12 @@ func (s *Server) handler() http.Handler {
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		w.Header().Set("Cache-Control", "no-store")
 		w.Header().Set("Referrer-Policy", "no-referrer")
+		noToken := s.gate.checkToken(r)
+		if noToken == nil {
+			connectionOf(r).TakeSeat()
+		} else {
+			_ = connectionOf(r).SetWriteBuffer(strangerBuffer) // it fails only once closed
+		}
 		if err := s.gate.checkPlace(r); err != nil {
 			writeError(w, err)
 			return
@@ -67,8 +73,7 @@ func (s *Server) handler() http.Handler {
 		if dashboard.ServeAsset(w, r) {
 			return
 		}
-		err := s.gate.checkToken(r)
-		if err == nil {
+		if noToken == nil {
 			mux.ServeHTTP(w, r)
 			return
 		}
@@ -76,7 +81,7 @@ func (s *Server) handler() http.Handler {
 		if r.URL.Path == "/" {
 			dashboard.AskForToken(w)
 		} else {
-			writeError(w, err)
+			writeError(w, noToken)
 		}
 	})
 }

@@ -14,17 +14,17 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/internal/broker/admission"
 	"github.com/cognet-robot/cognet/internal/coordinator/workers"
 	"github.com/cognet-robot/cognet/internal/input"
 )
 
 // Limits on what clients may ask for.
 const (
-	maxConnections = 512
-	maxHeader      = 16 << 10
-	maxBody        = 1 << 20
-	maxExecutions  = 32 // waiting for their results
-	maxViewers     = 16 // open dashboards
+	maxHeader     = 16 << 10
+	maxBody       = 1 << 20
+	maxExecutions = 32 // waiting for their results
+	maxViewers    = 16 // open dashboards
 
 	readLimit  = 10 * time.Second
 	writeLimit = 30 * time.Second
@@ -92,7 +92,7 @@ type Server struct {
 
 // Listen takes the address. Requests wait until ready is closed.
 func Listen(o Options, ready <-chan struct{}) (*Server, error) {
-	listener, err := net.Listen("tcp", o.Listen)
+	listener, err := admission.Listen(o.Listen)
 	if err != nil {
 		return nil, err
 	}
@@ -104,11 +104,12 @@ func Listen(o Options, ready <-chan struct{}) (*Server, error) {
 		ReadTimeout: readLimit, WriteTimeout: writeLimit, IdleTimeout: idleLimit,
 		ErrorLog:    slog.NewLogLogger(o.Log.Handler(), slog.LevelWarn),
 		BaseContext: func(net.Listener) context.Context { return s.closed },
+		ConnContext: withConnection, ConnState: exemptWebSockets,
 	}
 	s.serving.Go(func() {
 		select {
 		case <-ready:
-			if err := s.http.Serve(boundedListener{listener, make(slots, maxConnections)}); !errors.Is(err, http.ErrServerClosed) {
+			if err := s.http.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 				o.Log.Error("the API has ended", "error", err)
 			}
 		case <-s.closed.Done():
