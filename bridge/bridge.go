@@ -114,7 +114,8 @@ func (b *Bridge) Start() error {
 	return nil
 }
 
-// Address is the broker's URL, once the bridge has started.
+// Address is the broker's URL, once the bridge has started. It is as the config
+// gives it, so it may hold a token that must not be logged.
 func (b *Bridge) Address() string { return b.address }
 
 // BeforeTick writes what has been imported since the last call. The loop calls it.

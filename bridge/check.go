@@ -90,6 +90,8 @@ func (c *Config) checkBroker(report func(key, problem string)) {
 func (c *Config) checkListen(report func(key, problem string)) {
 	host, port, err := net.SplitHostPort(c.Listen)
 	switch {
+	case strings.Contains(c.Listen, "://"):
+		report("listen", "this takes a host and port, such as 127.0.0.1:1883: another broker's address belongs in broker")
 	case err != nil || !validPort(port):
 		report("listen", fmt.Sprintf("%q is not a host and port: write it as 127.0.0.1:1883", c.Listen))
 	case host != "localhost" && !net.ParseIP(host).IsLoopback() && c.Username == "" && !c.AllowAnonymous:

@@ -18,6 +18,8 @@ func TestConfigMistakesNameTheirKeyAndFix(t *testing.T) {
 		"broker: 'tcp://me:sesame@host'":            "use username and password",
 		"listen: ':1883'":                           "allow_anonymous",
 		"listen: '1883'":                            "not a host and port",
+		"listen: 'ws://host/?token=sesame'":         "belongs in broker",
+		"broker: 'ws://host/?a=1', token=sesame":    "token: write a key and its value as",
 		"password: sesame":                          "set username",
 		"broker: 'tcp://host', tls: {ca: ca.pem}":   "not encrypted",
 		"broker: 'ssl://host', tls: {cert: me.pem}": "give both",

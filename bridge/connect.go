@@ -18,6 +18,7 @@ import (
 	"github.com/eclipse/paho.mqtt.golang/packets"
 
 	"github.com/cognet-robot/cognet/bridge/internal/link"
+	"github.com/cognet-robot/cognet/internal/broker"
 	"github.com/cognet-robot/cognet/types/device"
 )
 
@@ -35,16 +36,17 @@ func (b *Bridge) keepConnected(ctx context.Context) {
 	case <-b.ticked:
 	case <-ctx.Done():
 	}
+	address := broker.PublicAddress(b.address)
 	var lastErr error
 	for backoff, short := firstBackoff, 0; ctx.Err() == nil; backoff = min(2*backoff, maxBackoff) {
 		b.importer.forgetStatus()
 		began := time.Now()
 		l, err := b.dial(ctx)
 		if err != nil {
-			lastErr = fmt.Errorf("cannot connect to %s: %w%s", b.address, bare(err), b.advice(err))
+			lastErr = fmt.Errorf("cannot connect to %s: %w%s", address, withoutTokens(bare(err), b.address), b.advice(err))
 		} else {
 			b.watch(ctx, l, lastErr)
-			lastErr = fmt.Errorf("lost the link to %s: %w", b.address, bare(l.Err()))
+			lastErr = fmt.Errorf("lost the link to %s: %w", address, withoutTokens(bare(l.Err()), b.address))
 			if short++; time.Since(began) > steadyAfter {
 				backoff, short = firstBackoff, 0
 			}
@@ -147,10 +149,13 @@ func (b *Bridge) watch(ctx context.Context, l *link.Link, lastErr error) {
 var errLate = errors.New("the link is slower than mqtt.max_delay, so commands other than a stop are refused")
 
 // bare drops the socket's addresses, whose changing ports would make every
-// failure look like news.
+// failure look like news, and the URL, which may hold a token.
 func bare(err error) error {
 	if op, ok := errors.AsType[*net.OpError](err); ok {
 		return op.Err
+	}
+	if request, ok := errors.AsType[*url.Error](err); ok {
+		return request.Err
 	}
 	return err
 }

@@ -6,9 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/url"
 	"os"
+	"slices"
 	"strings"
 
+	"github.com/cognet-robot/cognet/internal/broker"
 	"github.com/cognet-robot/cognet/internal/textfile"
 )
 
@@ -89,4 +92,33 @@ func readText(path string) ([]byte, error) {
 		return nil, fmt.Errorf("%s is larger than %d bytes: is it the right file?", path, maxSecretFile)
 	}
 	return text, nil
+}
+
+// shortestToken is the length below which a part of an address is taken for a
+// word, such as "mqtt", which an error may use for reasons of its own.
+const shortestToken = 5
+
+// withoutTokens takes the private parts of a broker's address out of an error,
+// since a server may quote them in a redirection or a refusal.
+func withoutTokens(err error, address string) error {
+	host, hasPrivateParts := strings.CutSuffix(broker.PublicAddress(address), "/...")
+	if err == nil || !hasPrivateParts {
+		return err
+	}
+	var tokens []string
+	for _, part := range strings.FieldsFunc(address[len(host):], func(r rune) bool { return strings.ContainsRune("/?#&;=", r) }) {
+		decoded, _ := url.PathUnescape(part) // empty if it cannot be
+		tokens = append(tokens, part, decoded, url.PathEscape(decoded), url.QueryEscape(decoded))
+	}
+	slices.SortFunc(tokens, func(a, b string) int { return len(b) - len(a) }) // one may hold another
+	text := err.Error()
+	for _, token := range tokens {
+		if len(token) >= shortestToken {
+			text = strings.ReplaceAll(text, token, "...")
+		}
+	}
+	if text == err.Error() {
+		return err
+	}
+	return errors.New(text)
 }

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cognet-robot/cognet/internal/broker"
 	"github.com/cognet-robot/cognet/internal/yamlfile"
 )
 
@@ -146,6 +147,14 @@ func (c *Config) publicYAML() []byte {
 		if source := root.Get("cameras").Get(key).Get("source"); source != nil && !cam.IsFile() {
 			source.Text = cam.Redacted()
 		}
+	}
+	mqtt := root.Get("mqtt")
+	if address := mqtt.Get("broker"); address != nil {
+		address.Text = broker.PublicAddress(address.Text)
+	}
+	// Some services take a token as the user's name, and no password.
+	if user := mqtt.Get("username"); user != nil && c.MQTT.Username != "" && c.MQTT.Password == "" && c.MQTT.PasswordFile == "" {
+		user.Text = "..."
 	}
 	return yamlfile.Marshal(root)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/cognet-robot/cognet/bridge"
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/internal/broker"
 	"github.com/cognet-robot/cognet/internal/version"
 	"github.com/cognet-robot/cognet/types/device"
 )
@@ -81,7 +82,7 @@ func (p *mqttPart) start(r *Robot) error {
 	if err := p.bridge.Start(); err != nil {
 		return err
 	}
-	r.endpoints = append(r.endpoints, Endpoint{Name: "mqtt", Address: p.bridge.Address()})
+	r.endpoints = append(r.endpoints, Endpoint{Name: "mqtt", Address: broker.PublicAddress(p.bridge.Address())})
 	return nil
 }
 

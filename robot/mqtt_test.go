@@ -1,6 +1,8 @@
 package robot_test
 
 import (
+	"fmt"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"strings"
@@ -8,6 +10,7 @@ import (
 
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/internal/mqtttest"
+	"github.com/cognet-robot/cognet/internal/recording"
 	"github.com/cognet-robot/cognet/robot"
 	"github.com/cognet-robot/cognet/types/peer"
 )
@@ -86,4 +89,56 @@ mqtt: {listen: "127.0.0.1:0", max_delay: 1m, keep_alive: 30s, import: [{robot: l
 		err := r.Do(t.Context(), func(w *engine.World) { pose, _ = engine.Get[peer.BodyPose](w, "leader") })
 		return err == nil && pose.X == 3
 	})
+}
+
+func TestATokenInTheBrokersAddressIsNotShownOrRecorded(t *testing.T) {
+	t.Setenv("TOKEN", "SEKRET")
+	address, err := mqtttest.FreeAddress()
+	if err != nil {
+		t.Fatal(err)
+	}
+	dir := t.TempDir()
+	logFile, err := os.Create(filepath.Join(dir, "log"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer logFile.Close()
+	config, err := robot.Parse("r.yaml", []byte("version: 1\napi: {listen: 'off'}\nmqtt: {username: SEKRET}"), robot.Extensions{},
+		"mqtt.broker=ws://"+address+"/SEKRET?token=${TOKEN}#SEKRET", "state_dir="+dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	r, err := robot.New(config, robot.Options{Log: slog.New(slog.NewTextHandler(logFile, nil))})
+	if err == nil {
+		err = r.Start()
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	var log []byte
+	mqtttest.Until(t, "the link to fail", func() bool {
+		log, _ = os.ReadFile(logFile.Name())
+		return strings.Contains(string(log), "cannot connect to")
+	})
+	endpoints := fmt.Sprint(r.Endpoints())
+	if err := r.Stop(); err != nil {
+		t.Fatal(err)
+	}
+	files, _ := filepath.Glob(filepath.Join(dir, "recordings", "*"))
+	if len(files) != 1 {
+		t.Fatalf("the recordings are %v", files)
+	}
+	recorded, err := recording.Open(files[0])
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer recorded.Close()
+	if _, err := robot.Parse("r.yaml", []byte(recorded.Header.Config), robot.Extensions{}); err != nil {
+		t.Errorf("the recorded config cannot be replayed: %v", err)
+	}
+	for where, text := range map[string]string{"log": string(log), "endpoints": endpoints, "recorded config": recorded.Header.Config} {
+		if strings.Contains(text, "SEKRET") || !strings.Contains(text, "ws://"+address+"/...") {
+			t.Errorf("the %s: %s", where, text)
+		}
+	}
 }

@@ -178,6 +178,13 @@ func TestErrorsAndLogsHoldNoPassword(t *testing.T) {
 	}
 }
 
+func TestAnAddressThatALibraryHasRewrittenHoldsNoToken(t *testing.T) {
+	r := start(t, func(drivers.Clock, string, camera.Config) (camera.Source, error) {
+		return nil, errors.New(`Get "http://admin:***@camera/video?token=hunter2": EOF`)
+	}, camera.Config{Source: "http://admin:pw@camera/video?token=hunter2"})
+	r.await(device.Lost, "Get http://camera/...: EOF", time.Second)
+}
+
 func TestEachCameraHasPreviewsAtItsOwnRateAndSize(t *testing.T) {
 	fast, slow := small, small
 	fast.PreviewWidth, slow.PreviewFPS = 32, 1

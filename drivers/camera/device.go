@@ -42,7 +42,8 @@ type device struct {
 // since that may hold a password.
 func (d *device) named(err error) error {
 	safe := d.config.Redacted()
-	return fmt.Errorf("cameras.%s: %s: %s", d.key, safe, strings.ReplaceAll(err.Error(), strings.TrimSpace(d.config.Source), safe))
+	text := strings.ReplaceAll(err.Error(), strings.TrimSpace(d.config.Source), safe)
+	return fmt.Errorf("cameras.%s: %s: %s", d.key, safe, redactURLs(text)) // a library may quote it in a form of its own
 }
 
 // Open implements drivers.Device.

@@ -83,7 +83,7 @@ func (c Config) IsFile() bool {
 }
 
 var (
-	urlInPipeline  = regexp.MustCompile(`"[^"]*://[^"]*"|'[^']*://[^']*'|[A-Za-z][A-Za-z0-9+.-]*://\S*`)
+	urlInText      = regexp.MustCompile(`"[^"]*://[^"]*"|'[^']*://[^']*'|[A-Za-z][A-Za-z0-9+.-]*://\S*`)
 	secretProperty = regexp.MustCompile(`(?i)([\w-]*(?:user|pw|pass|token|key|secret)[\w-]*\s*=\s*)("[^"]*"|'[^']*'|\S+)`)
 )
 
@@ -95,8 +95,11 @@ func (c Config) Redacted() string {
 	if urlScheme.MatchString(source) {
 		return redactURL(source)
 	}
-	source = urlInPipeline.ReplaceAllStringFunc(source, func(url string) string { return redactURL(strings.Trim(url, `"'`)) })
-	return secretProperty.ReplaceAllString(source, "${1}...")
+	return secretProperty.ReplaceAllString(redactURLs(source), "${1}...")
+}
+
+func redactURLs(text string) string {
+	return urlInText.ReplaceAllStringFunc(text, func(url string) string { return redactURL(strings.Trim(url, `"'`)) })
 }
 
 // redactURL does not use net/url, because people leave passwords unescaped. An @

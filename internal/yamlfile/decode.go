@@ -163,7 +163,10 @@ func (d *decoder) structure(n *Node, v reflect.Value, key string) {
 
 func (d *decoder) unknown(n *Node, above, name, meant string, names []string) {
 	before, _, joined := strings.Cut(name, ":")
+	assigned, _, hasEquals := strings.Cut(before, "=")
 	switch {
+	case hasEquals: // as from a URL that a comma has split; the rest may be a secret
+		d.fail(n, joinKey(above, assigned), `write a key and its value as "key: value", and quote a value that holds a comma`)
 	case joined: // the rest is the value, which may be a secret
 		d.fail(n, joinKey(above, before), "a key needs a space after its colon")
 	case meant != "":

@@ -3,6 +3,7 @@ package link
 import (
 	"context"
 	"crypto/tls"
+	"fmt"
 	"net"
 	"net/http"
 
@@ -14,7 +15,7 @@ func dial(ctx context.Context, o Options) (net.Conn, error) {
 	defer cancel()
 	switch {
 	case o.Broker.Scheme == "ws" || o.Broker.Scheme == "wss":
-		client := &http.Client{Transport: &http.Transport{TLSClientConfig: o.TLS, DisableKeepAlives: true}}
+		client := &http.Client{Transport: &http.Transport{TLSClientConfig: o.TLS, DisableKeepAlives: true}, CheckRedirect: checkRedirect}
 		//nolint:bodyclose // Dial owns the response's body
 		ws, _, err := websocket.Dial(ctx, o.Broker.String(), &websocket.DialOptions{HTTPClient: client, Subprotocols: []string{"mqtt"}})
 		if err != nil {
@@ -29,6 +30,16 @@ func dial(ctx context.Context, o Options) (net.Conn, error) {
 		return abrupt{conn, conn.(*tls.Conn).NetConn().Close}, nil
 	}
 	return (&net.Dialer{}).DialContext(ctx, "tcp", o.Broker.Host)
+}
+
+const maxRedirects = 10
+
+func checkRedirect(next *http.Request, earlier []*http.Request) error {
+	if len(earlier) > maxRedirects {
+		return fmt.Errorf("it redirects more than %d times: give the broker's own address", maxRedirects)
+	}
+	next.Header.Del("Referer") // the address may hold a token that is not for the next server
+	return nil
 }
 
 // abrupt closes without its protocol's goodbye, which blocks on a stalled link.
