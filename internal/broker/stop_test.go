@@ -6,13 +6,12 @@ import (
 	"net"
 	"runtime"
 	"strings"
-	"sync"
 	"testing"
+	"time"
 
 	"github.com/eclipse/paho.mqtt.golang/packets"
 
 	"github.com/cognet-robot/cognet/internal/broker"
-	"github.com/cognet-robot/cognet/internal/mqtttest"
 )
 
 var megabyte = strings.Repeat("x", 1<<20)
@@ -165,27 +164,27 @@ func TestTheRobotKeepsAConnectionThatItMadeInACrowd(t *testing.T) {
 
 func TestAFloodIsHeldBackAndNothingForTheRobotIsDropped(t *testing.T) {
 	r := newRig(t)
-	const count = 1000
 	var packet bytes.Buffer
 	if err := message("stop", megabyte[:50_000], 0, false).Write(&packet); err != nil {
 		t.Fatal(err)
 	}
-	flooder := r.client("")
-	var flooding sync.WaitGroup
-	defer flooding.Wait()
-	defer flooder.Close()
-	flooding.Go(func() {
-		for range count {
-			_, _ = flooder.Write(packet.Bytes()) // a failure shows in the count below
+	// A slow machine may end the flood early, which does no harm.
+	flooder, sent := r.client(""), 0
+	for {
+		_ = flooder.SetWriteDeadline(time.Now().Add(300 * time.Millisecond))
+		if _, err := flooder.Write(packet.Bytes()); err != nil {
+			break
 		}
-	})
-	mqtttest.Until(t, "the flood to be held back", r.HoldsBack)
+		if sent++; sent == 2000 { // far more than the sockets hold
+			t.Fatal("the flood was not held back")
+		}
+	}
 	r.client("").publish("stop", "ON", 2, false)
 	before := r.robot.skipTo("stop=ON")
-	if before > count/4 { // all but a few of them are in the sockets' buffers
+	if before > 150 { // all but a few of them are in the robot's socket
 		t.Errorf("the stop waited behind %d messages", before)
 	}
-	for range count - before {
+	for range sent - before {
 		r.robot.expect("stop=50000 bytes")
 	}
 }
