@@ -7,6 +7,7 @@ import (
 	"net"
 	"os/exec"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/cognet-robot/cognet/internal/broker"
@@ -15,15 +16,7 @@ import (
 
 func TestMosquittoPassesTheSameProtocolTests(t *testing.T) {
 	testProtocol(t, func(t *testing.T) string {
-		m, err := mqtttest.NewMosquitto(t.TempDir(), "")
-		if err == nil {
-			err = m.Start()
-		}
-		if err != nil {
-			t.Fatal(err)
-		}
-		t.Cleanup(m.Kill)
-		return m.Address
+		return strings.TrimPrefix(mqtttest.StartMosquitto(t), "tcp://")
 	})
 }
 

@@ -163,7 +163,7 @@ func (w *wire) next() string {
 	case *packets.ConnackPacket:
 		return fmt.Sprint("CONNACK ", p.ReturnCode, flag(p.SessionPresent, "resumed"))
 	case *packets.SubackPacket:
-		return fmt.Sprint("SUBACK ", p.ReturnCodes)
+		return fmt.Sprintf("SUBACK %d", p.ReturnCodes)
 	case *packets.PublishPacket:
 		text := string(p.Payload)
 		if len(text) > 100 {
