@@ -118,6 +118,7 @@ func (b *Bridge) BeforeTick(w *engine.World) { b.importer.queue.Apply(w) }
 
 // AfterTick hands over what has changed. The loop calls it.
 func (b *Bridge) AfterTick(w *engine.World) {
+	b.commands.noteInterruption()
 	w.Publish(b.mirror)
 	b.tickedOnce.Do(func() { close(b.ticked) })
 }
@@ -183,6 +184,9 @@ func (b *Bridge) publish(ctx context.Context) {
 			current = nil
 		}
 		if current != nil {
+			if b.commands.probeDue.Swap(false) {
+				current.ProbeSoon()
+			}
 			b.presence.announce(current)
 			b.commands.explain(current)
 			b.assistant.announce(current)

@@ -26,7 +26,7 @@ var (
 	errRetained  = errors.New("a retained command is never obeyed: publish it without retain, and clear this one with an empty retained message")
 	errHeldUp    = errors.New("the network held this up for longer than mqtt.max_delay: send it again")
 	errOvertaken = errors.New("a stop was sent after this, and has already been obeyed")
-	errKeptStop  = errors.New("this stop is retained, so it stops the robot at every connection: clear it with an empty retained message")
+	errKeptStop  = errors.New("this stop is retained, so it is obeyed again at every connection: clear it with an empty retained message")
 )
 
 // refusal is a message on the errors topic.
@@ -47,6 +47,9 @@ type commands struct {
 	allowed  *rate.Limiter
 	logged   rate.Sometimes
 	skipped  atomic.Int64
+
+	interrupted time.Duration // the loop's own copy of the queue's
+	probeDue    atomic.Bool
 }
 
 func newCommands(b *Bridge, plan *Plan) *commands {
@@ -89,8 +92,8 @@ func (c *commands) isStop(m link.Message) bool {
 		return false
 	}
 	e, component, field, _ := c.address(m.Topic)
-	row, _ := c.robot.Inputs.Parse(e, component, field, m.Payload)
-	return row.Value == safety.Stop{Engaged: true}
+	command, err := c.robot.Inputs.Parse(e, component, field, m.Payload)
+	return err == nil && command.Rows[0].Value == safety.Stop{Engaged: true}
 }
 
 func (c *commands) receive(m link.Message) {
@@ -98,23 +101,43 @@ func (c *commands) receive(m link.Message) {
 	if !ok {
 		return
 	}
-	row, err := c.robot.Inputs.Parse(e, component, field, m.Payload)
-	if len(m.Payload) > link.MaxPayload { // it was cut short, so its length says little
+	command, err := c.robot.Inputs.Parse(e, component, field, m.Payload)
+	switch {
+	case err == nil && input.IsHalt(command.Rows[0]):
+		if m.Retained {
+			c.refuse(m.Topic, errKeptStop)
+		}
+	case len(m.Payload) > link.MaxPayload: // it was cut short, so its length says little
 		err = fmt.Errorf("over %d bytes is far too large for a command", link.MaxPayload)
-	}
-	if stop, _ := row.Value.(safety.Stop); err == nil && !stop.Engaged {
+	case err == nil:
 		err = c.unfit(m)
-	} else if err == nil && m.Retained {
-		c.refuse(m.Topic, errKeptStop)
 	}
 	if err == nil {
 		topic := m.Topic
-		err = c.robot.Inputs.Put(engine.Mutation{Entity: e, Rows: []engine.Row{row}, Origin: "mqtt " + topic}, func(r input.Result) { c.refuse(topic, r.Err) })
+		command.Origin = "mqtt " + topic
+		err = c.robot.Inputs.Put(command, c.sourceOf(m), func(r input.Result) { c.refuse(topic, r.Err) })
 	}
 	c.refuse(m.Topic, err)
 }
 
-// unfit says why a valid command, other than a stop, must not be obeyed.
+// sourceOf takes the broker's order for the true one, since a script's release
+// must be able to follow its own stop.
+func (c *commands) sourceOf(m link.Message) input.Source {
+	left := c.robot.Now() - time.Since(m.Left)
+	return input.Source{Route: "mqtt", Sent: left, Arrived: left, Relayed: true}
+}
+
+// noteInterruption runs on the loop's goroutine. After a freeze or a stop of the
+// robot's own, commands are refused until the link has been probed again.
+func (c *commands) noteInterruption() {
+	if at := c.robot.Inputs.Interrupted(); at != c.interrupted {
+		c.interrupted = at
+		c.probeDue.Store(true)
+		c.wake()
+	}
+}
+
+// unfit says why a valid command, other than a halt, must not be obeyed.
 func (c *commands) unfit(m link.Message) error {
 	switch {
 	case m.Retained:

@@ -3,6 +3,7 @@ package bridge
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
 	"reflect"
@@ -16,7 +17,6 @@ import (
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/internal/input"
 	"github.com/cognet-robot/cognet/internal/schema"
-	"github.com/cognet-robot/cognet/types/peer"
 )
 
 const (
@@ -36,28 +36,21 @@ type importer struct {
 	mu        sync.Mutex
 	connected bool
 	sources   map[string]*source // by a robot's name, or the entity of a topic
+	entities  int                // of all sources
 	up        map[string]bool    // by status topic
 }
-
-// source is a robot, or one topic.
-type source struct {
-	status  string // the topic, if it has one
-	timeout time.Duration
-	heard   time.Time // since the link was made
-	marks   map[engine.Entity]mark
-}
-
-type mark struct{ written, online bool }
 
 func newImporter(b *Bridge, plan *Plan) *importer {
 	im := &importer{
 		Bridge: b, routes: plan.routes, sources: map[string]*source{}, up: map[string]bool{},
 		// A value that waited is still written: its age shows it.
-		queue: input.New(input.Options{Writer: Writer, Now: b.robot.Now, MaxWait: math.MaxInt64}),
+		queue: input.New(input.Options{Writer: Writer, Now: b.robot.Now, Beside: b.robot.Inputs, MaxWait: math.MaxInt64}),
 	}
 	for _, r := range im.routes {
 		if name := r.Robot + r.Entity; name != "*" && !strings.Contains(r.Topic, "+") {
-			im.source(r, name)
+			if s := im.source(r, name); s != nil {
+				s.named = true
+			}
 		}
 	}
 	im.review(false)
@@ -137,30 +130,66 @@ func (im *importer) take(r route, wild []string, m link.Message) error {
 	if err != nil {
 		return err
 	}
-	age, size := im.ageOf(m), int64(len(m.Payload))
-	done := func(input.Result) { im.waiting.Add(-size) }
-	if im.waiting.Add(size) > maxWaitingBytes {
-		err = input.ErrFull
-	} else {
-		rows := []engine.Row{{Component: r.component.Name, Value: value}}
-		err = im.queue.Put(engine.Mutation{Entity: e, Rows: rows, Time: im.robot.Now() - age, Origin: "mqtt " + m.Topic}, done)
-	}
-	if err != nil {
-		done(input.Result{})
-		return err
-	}
+	row := engine.Row{Component: r.component.Name, Value: value}
 	im.mu.Lock()
 	defer im.mu.Unlock()
-	if s := im.source(r, name); s != nil {
-		if sent := time.Now().Add(-age); sent.After(s.heard) {
-			s.heard = sent
+	s := im.source(r, name)
+	held := im.entity(s, e)
+	if held == nil && value == nil {
+		return nil
+	} else if held == nil {
+		return fmt.Errorf("%d entities are imported, which is the limit: remove some with empty messages", maxImported)
+	}
+	defer im.mark(name, s)
+	if input.IsCommand(row) {
+		if err := im.checkCommand(held, row, m); err != nil {
+			return err
 		}
-		if _, known := s.marks[e]; !known {
-			s.marks[e] = mark{}
-		}
-		im.mark(s)
+	}
+	age := im.ageOf(m)
+	if err := im.put(engine.Mutation{Entity: e, Rows: []engine.Row{row}, Time: im.robot.Now() - age, Origin: "mqtt " + m.Topic}, m); err != nil {
+		return err
+	}
+	if held.components[row.Component] = true; value == nil {
+		delete(held.components, row.Component)
+		delete(held.commanded, row.Component)
+	}
+	if sent := time.Now().Add(-age); sent.After(s.heard) {
+		s.heard = sent
 	}
 	return nil
+}
+
+var errResent = errors.New("its _time shows it to be the last command sent again, which is not obeyed twice")
+
+// checkCommand holds an import that moves the robot to the rules of any command.
+// A robot sends its exports again when it reconnects, and those are no news either.
+func (im *importer) checkCommand(held *imported, row engine.Row, m link.Message) error {
+	written := timeIn(m.Payload)
+	resent := !written.IsZero() && written.Equal(held.commanded[row.Component])
+	if held.commanded[row.Component] = written; resent && !m.Retained {
+		return errResent
+	}
+	return im.commands.unfit(m)
+}
+
+func (im *importer) put(mutation engine.Mutation, m link.Message) error {
+	size := int64(len(m.Payload))
+	if im.waiting.Add(size) > maxWaitingBytes {
+		im.waiting.Add(-size)
+		return input.ErrFull
+	}
+	topic := m.Topic
+	err := im.queue.Put(mutation, im.commands.sourceOf(m), func(r input.Result) {
+		im.waiting.Add(-size)
+		if input.IsCommand(mutation.Rows[0]) {
+			im.commands.refuse(topic, r.Err)
+		}
+	})
+	if err != nil {
+		im.waiting.Add(-size)
+	}
+	return err
 }
 
 // decodeImport returns nil for an empty message, which is a removal.
@@ -182,81 +211,17 @@ func (im *importer) ageOf(m link.Message) time.Duration {
 	if !m.Retained {
 		return m.Age
 	}
-	var stamped struct {
-		Time time.Time `json:"_time"`
-	}
-	if json.Unmarshal(m.Payload, &stamped) == nil {
-		if age := im.robot.Wall().Sub(stamped.Time); age > -time.Second {
-			return min(max(age, 0), unknownAge)
-		}
+	if age := im.robot.Wall().Sub(timeIn(m.Payload)); age > -time.Second {
+		return min(max(age, 0), unknownAge)
 	}
 	return unknownAge
 }
 
-func (im *importer) takeStatus(r route, m link.Message) {
-	im.mu.Lock()
-	defer im.mu.Unlock()
-	if r.Robot != "" {
-		if name := strings.Split(m.Topic, "/")[1]; !validName(name) || im.source(r, name) == nil {
-			return
-		}
+// timeIn returns a message's _time, which is zero if it has none.
+func timeIn(payload []byte) time.Time {
+	var stamped struct {
+		Time time.Time `json:"_time"`
 	}
-	im.up[m.Topic] = strings.EqualFold(string(bytes.TrimSpace(m.Payload)), online)
-	for _, s := range im.sources {
-		if s.status == m.Topic {
-			im.mark(s)
-		}
-	}
-}
-
-// source finds or adds a source. It is nil if there are too many.
-func (im *importer) source(r route, name string) *source {
-	s := im.sources[name]
-	if s == nil && len(im.sources) < input.MaxEntities {
-		s = &source{status: r.Status, marks: map[engine.Entity]mark{engine.Entity(name): {}}}
-		if r.Robot != "" {
-			s.status = root + name + "/status"
-		}
-		im.sources[name] = s
-	}
-	if s != nil {
-		s.timeout = max(s.timeout, r.Timeout)
-	}
-	return s
-}
-
-// mark writes peer/link on those of a source's entities where it has changed.
-func (im *importer) mark(s *source) {
-	reachable := im.up[s.status] || s.status == "" && !s.heard.IsZero()
-	now := mark{true, im.connected && reachable && (s.timeout == 0 || time.Since(s.heard) <= s.timeout)}
-	for e, before := range s.marks {
-		if before == now {
-			continue
-		}
-		rows := []engine.Row{{Component: linkComponent.Name, Value: peer.Link{Online: now.online}}}
-		if im.queue.Put(engine.Mutation{Entity: e, Rows: rows, Origin: "mqtt"}, nil) == nil {
-			s.marks[e] = now
-		}
-	}
-}
-
-// review marks the sources that have fallen silent, or with our own link down, all.
-func (im *importer) review(connected bool) {
-	im.mu.Lock()
-	defer im.mu.Unlock()
-	im.connected = connected
-	for _, s := range im.sources {
-		im.mark(s)
-	}
-}
-
-// forgetStatus makes every source show itself anew, on the next link.
-func (im *importer) forgetStatus() {
-	im.mu.Lock()
-	defer im.mu.Unlock()
-	clear(im.up)
-	for _, s := range im.sources {
-		s.heard = time.Time{}
-		im.mark(s) // again, in case the queue was full
-	}
+	_ = json.Unmarshal(payload, &stamped) // a bare value has no time
+	return stamped.Time
 }

@@ -45,7 +45,7 @@ func (l *apiLoop) Start(ctx context.Context, period time.Duration) (refused erro
 			return
 		}
 		if refused = l.loop.setTicking(true, period); refused == nil {
-			l.inputs.FitPeriod(l.loop.period)
+			l.fitInputsTo(l.loop.period)
 		}
 	})
 	return errors.Join(err, refused)
@@ -65,6 +65,7 @@ func (l *apiLoop) Stop() {
 func (l *apiLoop) takeStop() {
 	if stops := l.stops.Load(); stops != l.taken.Load() {
 		_ = l.loop.setTicking(false, 0) // only a new period can be refused
+		l.inputs.NoteStop()
 		l.taken.Store(stops)
 	}
 }

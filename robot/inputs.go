@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/cognet-robot/cognet/drivers/motor"
 	"github.com/cognet-robot/cognet/engine"
@@ -30,14 +31,20 @@ func (r *Robot) resolveInputs(components []engine.Component) (names []string) {
 
 func (p *inputsPart) bind(r *Robot) {
 	p.robot = r
-	options := input.Options{Now: r.clock.Now, MaxWait: max(input.DefaultMaxWait, 3*r.config.Tick), OnStop: partOf[*holdPart](r).keeper.stopQueued}
+	options := input.Options{Now: r.clock.Now, OnStop: partOf[*holdPart](r).keeper.stopQueued}
 	for _, c := range r.world.Components() {
 		if c.WrittenBy == engine.Input {
 			options.Inputs = append(options.Inputs, input.Input{Component: c.Component, Entities: r.config.entitiesOf(c.Name)})
 		}
 	}
 	r.inputs = input.New(options)
+	r.fitInputsTo(r.config.Tick)
 	r.warnOfManualWriters()
+}
+
+// fitInputsTo lets inputs wait long enough for a tick of that period.
+func (r *Robot) fitInputsTo(period time.Duration) {
+	r.inputs.SetLimits(max(input.DefaultMaxWait, 3*period), longestGap(period))
 }
 
 // warnOfManualWriters names the systems that write a person's commands. A sensor

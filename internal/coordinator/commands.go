@@ -1,6 +1,7 @@
 package coordinator
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -9,7 +10,6 @@ import (
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/internal/input"
 	"github.com/cognet-robot/cognet/types/drive"
-	"github.com/cognet-robot/cognet/types/safety"
 )
 
 const (
@@ -38,10 +38,10 @@ func (v *viewer) obey(ctx context.Context, origin string) {
 		if err != nil {
 			break
 		}
-		m, err := v.parseCommand(text)
+		m, seen, err := v.parseCommand(text)
 		if err == nil {
 			m.Origin = origin
-			err = v.Inputs.Put(m, func(result input.Result) { v.refuse(result.Err) })
+			err = v.Inputs.Put(m, input.Source{Route: origin, Sent: seen, Arrived: seen}, func(result input.Result) { v.refuse(result.Err) })
 		}
 		if v.refuse(err); err != nil {
 			continue
@@ -53,26 +53,26 @@ func (v *viewer) obey(ctx context.Context, origin string) {
 	}
 	if v.Loop.Now() < drivingUntil {
 		// Should the queue be full or closed, the drive's timeout stops the robot.
-		_ = v.Inputs.Put(engine.Mutation{Entity: engine.Self, Rows: []engine.Row{{Component: engine.ComponentOf(drive.Teleop{}).Name, Value: drive.Teleop{}}}, Origin: origin}, nil)
+		_ = v.Inputs.Put(engine.Mutation{Entity: engine.Self, Rows: []engine.Row{{Component: engine.ComponentOf(drive.Teleop{}).Name, Value: drive.Teleop{}}}, Origin: origin}, input.Source{}, nil)
 	}
 }
 
-func (v *viewer) parseCommand(text []byte) (engine.Mutation, error) {
+// parseCommand also returns the time of the frame that the page had, which the command is newer than.
+func (v *viewer) parseCommand(text []byte) (m engine.Mutation, seen time.Duration, err error) {
 	var c command
-	if err := decodeObject(text, &c); err != nil {
-		return engine.Mutation{}, err
+	malformed := decodeObject(text, &c)
+	m, err = v.Inputs.Parse(engine.Entity(c.EntityID), c.Component, "", c.Value)
+	if err == nil && input.IsHalt(m.Rows[0]) {
+		return m, 0, nil
 	}
-	row, err := v.Inputs.Parse(engine.Entity(c.EntityID), c.Component, "", c.Value)
-	if err != nil {
-		return engine.Mutation{}, err
+	if err = cmp.Or(malformed, err); err != nil {
+		return m, 0, err
 	}
-	if stop, _ := row.Value.(safety.Stop); !stop.Engaged {
-		limit := milliseconds(max(oldestView, 4*v.Loop.Status().Period)) // frames wait for ticks
-		if now := milliseconds(v.Loop.Now()); c.SeenMS == nil || *c.SeenMS > now || now-*c.SeenMS > limit {
-			return engine.Mutation{}, errOldView
-		}
+	limit := milliseconds(max(oldestView, 4*v.Loop.Status().Period)) // frames wait for ticks
+	if now := milliseconds(v.Loop.Now()); c.SeenMS == nil || *c.SeenMS > now || now-*c.SeenMS > limit {
+		return m, 0, errOldView
 	}
-	return engine.Mutation{Entity: engine.Entity(c.EntityID), Rows: []engine.Row{row}}, nil
+	return m, time.Duration(*c.SeenMS * float64(time.Millisecond)), nil
 }
 
 // refuse tells the page of an error with its next frame. It does not block.

@@ -36,23 +36,24 @@ type MutationResults struct {
 }
 
 func (s *Server) mutate(w http.ResponseWriter, r *http.Request) (any, error) {
-	var body struct {
-		Mutations []json.RawMessage `json:"mutations"`
+	origin := "http " + r.RemoteAddr
+	body, err := readBody(w, r)
+	var entries []json.RawMessage
+	if err == nil {
+		entries, err = splitMutations(body)
 	}
-	if err := readObject(w, r, &body); err != nil {
+	if refusal, ok := errors.AsType[*Error](err); ok {
+		refusal.Message += s.Inputs.HaltAnyway(body, origin)
+	}
+	if err != nil {
 		return nil, err
 	}
-	if body.Mutations == nil {
-		return nil, badRequest(`expected {"mutations": [{"entity_id": ..., "set_components": {...}}]}`)
-	}
-	if len(body.Mutations) > maxMutations {
-		return nil, refuse(http.StatusRequestEntityTooLarge, "too_large", "a request may hold %d mutations, not %d: split it", maxMutations, len(body.Mutations))
-	}
-	reply := MutationResults{Results: make([]MutationResult, len(body.Mutations))}
-	outcomes := make([]chan input.Result, len(body.Mutations))
-	for i, text := range body.Mutations {
+	request := input.Request{Origin: origin, Source: s.sourceOf(r)}
+	reply := MutationResults{Results: make([]MutationResult, len(entries))}
+	outcomes := make([]chan input.Result, len(entries))
+	for i, text := range entries {
 		outcomes[i] = make(chan input.Result, 1)
-		reply.Results[i].EntityID = s.submit(text, "http "+r.RemoteAddr, outcomes[i])
+		reply.Results[i].EntityID = s.submit(text, request, outcomes[i])
 	}
 	var stuck error
 	for i, outcome := range outcomes {
@@ -77,20 +78,44 @@ func (s *Server) mutate(w http.ResponseWriter, r *http.Request) (any, error) {
 	return reply, nil
 }
 
-// submit queues one entry of a request. Its result, even a refusal, goes to outcome.
-func (s *Server) submit(text []byte, origin string, outcome chan<- input.Result) (entity string) {
-	var m Mutation
-	err := decodeObject(text, &m)
-	if err == nil && m.EntityID == "" {
-		err = errors.New(`a mutation needs an entity_id, such as "self"`)
+func splitMutations(text []byte) ([]json.RawMessage, error) {
+	var body struct {
+		Mutations []json.RawMessage `json:"mutations"`
 	}
-	if err == nil {
-		err = s.Inputs.Submit(input.Request{
-			Entity: engine.Entity(m.EntityID), Set: m.SetComponents, Remove: m.RemoveComponents, Expected: m.ExpectedVersion, Origin: origin,
-		}, func(result input.Result) { outcome <- result })
+	switch err := decodeObject(text, &body); {
+	case err != nil:
+		return nil, err
+	case body.Mutations == nil:
+		return nil, badRequest(`expected {"mutations": [{"entity_id": ..., "set_components": {...}}]}`)
+	case len(body.Mutations) > maxMutations:
+		return nil, refuse(http.StatusRequestEntityTooLarge, "too_large", "a request may hold %d mutations, not %d: split it", maxMutations, len(body.Mutations))
+	}
+	return body.Mutations, nil
+}
+
+// submit queues one entry of a request. Its result, even a refusal, goes to outcome.
+func (s *Server) submit(text []byte, r input.Request, outcome chan<- input.Result) (entity string) {
+	m, err := parseMutation(text)
+	if err != nil {
+		err = fmt.Errorf("%w%s", err, s.Inputs.HaltAnyway(text, r.Origin))
+	} else {
+		r.Entity, r.Set, r.Remove, r.Expected = engine.Entity(m.EntityID), m.SetComponents, m.RemoveComponents, m.ExpectedVersion
+		err = s.Inputs.Submit(r, func(result input.Result) { outcome <- result })
 	}
 	if err != nil {
 		outcome <- input.Result{Err: err}
 	}
 	return m.EntityID
+}
+
+func parseMutation(text []byte) (m Mutation, err error) {
+	if err := decodeObject(text, &m); err != nil {
+		return m, err
+	}
+	if m.EntityID == "" {
+		return m, errors.New(`a mutation needs an entity_id, such as "self"`)
+	}
+	var members map[string]json.RawMessage
+	_ = json.Unmarshal(text, &members) // it has just been decoded
+	return m, checkRepeats(members["set_components"])
 }

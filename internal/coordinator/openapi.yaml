@@ -66,7 +66,7 @@ paths:
     parameters: *robot
     post:
       operationId: mutate
-      summary: Set and remove inputs; each entry applies whole or not at all
+      summary: Set and remove inputs; each entry applies whole or not at all, except that a stop always applies
       requestBody:
         required: true
         content:
@@ -241,7 +241,7 @@ components:
               enum: [bad_request, ambiguous_name, coordinator_stopped, unauthorized, bad_host, bad_origin, not_found,
                 robot_not_found, system_not_found, entity_not_found, method_not_allowed, system_exists,
                 system_not_registered, system_not_loaded, too_many_systems, too_large, check_failed,
-                upgrade_required, too_many_requests, unavailable, not_saved, not_durable]
+                upgrade_required, too_many_requests, unavailable, not_saved, not_durable, before_stop]
             message: {type: string}
             problems: {$ref: "#/components/schemas/Problems"}
     Problems:

@@ -2,6 +2,7 @@ package coordinator
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -55,23 +56,20 @@ func writeJSON(w http.ResponseWriter, status int, value any) {
 }
 
 // readBody returns a body as UTF-8, whatever the editor that saved it wrote.
+// Beside an error comes as much of it as could be read.
 func readBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBody))
+	body, err := io.ReadAll(textfile.NewReader(http.MaxBytesReader(w, r.Body, maxBody)))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return nil, refuse(http.StatusRequestEntityTooLarge, "too_large", "a request may hold %d MiB: split it", maxBody>>20)
-	}
-	if err == nil {
-		body, err = textfile.Clean(body)
-	}
-	if err != nil {
-		return nil, badRequest("the body cannot be read: %v", err)
+		return body, refuse(http.StatusRequestEntityTooLarge, "too_large", "a request may hold %d MiB: split it", maxBody>>20)
+	} else if err != nil {
+		return body, badRequest("the body cannot be read: %v", err)
 	}
 	if body = bytes.TrimSpace(body); len(body) == 0 {
 		return []byte("{}"), nil
 	}
 	if syntax, bad := errors.AsType[*json.SyntaxError](json.Unmarshal(body, new(json.RawMessage))); bad {
 		line := 1 + bytes.Count(body[:min(int(syntax.Offset), len(body))], []byte("\n"))
-		return nil, badRequest("the body is not JSON: line %d: %v", line, syntax)
+		return body, badRequest("the body is not JSON: line %d: %v", line, syntax)
 	}
 	return body, nil
 }
@@ -85,7 +83,7 @@ func readObject(w http.ResponseWriter, r *http.Request, into any) error {
 	return decodeObject(body, into)
 }
 
-// decodeObject refuses unknown keys, and words its errors without Go's types.
+// decodeObject refuses unknown and repeated keys, and words its errors without Go's types.
 func decodeObject(data []byte, into any) error {
 	var keys []string
 	for field := range reflect.TypeOf(into).Elem().Fields() {
@@ -104,7 +102,25 @@ func decodeObject(data []byte, into any) error {
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return badRequest("%s: expected %s, found this %.80s", wrong.Field, kindWords[wrong.Type.Kind()], wrong.Value)
 	}
-	return err
+	return cmp.Or(err, checkRepeats(data))
+}
+
+// checkRepeats refuses an object that gives a key twice, of which JSON's readers
+// keep only the last. It does not look inside the values.
+func checkRepeats(object []byte) error {
+	decoder, seen := json.NewDecoder(bytes.NewReader(object)), map[json.Token]bool{}
+	if first, _ := decoder.Token(); first != json.Delim('{') {
+		return nil
+	}
+	for decoder.More() {
+		key, _ := decoder.Token() // the caller has found it to be JSON
+		if seen[key] {
+			return badRequest("%.130q is given twice: keep one", key)
+		}
+		seen[key] = true
+		_ = decoder.Decode(new(json.RawMessage))
+	}
+	return nil
 }
 
 var kindWords = map[reflect.Kind]string{

@@ -11,6 +11,7 @@ import (
 	"net"
 	"net/http"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/cognet-robot/cognet/engine"
@@ -84,6 +85,7 @@ type Server struct {
 	gate       gate
 	executions slots
 	viewers    slots
+	stoppedAt  atomic.Int64 // when the coordinator was last told to stop
 
 	closed  context.Context
 	close   context.CancelFunc
@@ -100,7 +102,7 @@ func Listen(o Options, ready <-chan struct{}) (*Server, error) {
 	s.gate = newGate(o, listener.Addr().(*net.TCPAddr).IP.IsLoopback())
 	s.closed, s.close = context.WithCancel(context.Background())
 	s.http = &http.Server{
-		Handler: s.handler(), MaxHeaderBytes: maxHeader,
+		Handler: s.timeRequests(s.handler()), ConnContext: s.timeConnection, MaxHeaderBytes: maxHeader,
 		ReadTimeout: readLimit, WriteTimeout: writeLimit, IdleTimeout: idleLimit,
 		ErrorLog:    slog.NewLogLogger(o.Log.Handler(), slog.LevelWarn),
 		BaseContext: func(net.Listener) context.Context { return s.closed },

@@ -4,6 +4,8 @@ import (
 	"net/http"
 	"strings"
 	"time"
+
+	"github.com/cognet-robot/cognet/internal/input"
 )
 
 // Status is the coordinator as the API reports it.
@@ -53,6 +55,9 @@ func (s *Server) start(w http.ResponseWriter, r *http.Request) (any, error) {
 			return nil, badRequest("tick_rate_ms: %v", err)
 		}
 	}
+	if s.sourceOf(r).Sent < time.Duration(s.stoppedAt.Load()) {
+		return nil, refuse(http.StatusConflict, "before_stop", "%v", input.ErrBeforeStop)
+	}
 	if err := s.Loop.Start(r.Context(), period); err != nil {
 		return nil, err
 	}
@@ -62,6 +67,7 @@ func (s *Server) start(w http.ResponseWriter, r *http.Request) (any, error) {
 
 // stop ignores its body, so that no mistake in one keeps a robot moving.
 func (s *Server) stop(_ http.ResponseWriter, r *http.Request) (any, error) {
+	s.stoppedAt.Store(int64(s.Loop.Now()))
 	s.Loop.Stop()
 	go s.Log.Warn("the coordinator was stopped", "from", r.RemoteAddr) // a stalled log may be what hung the tick
 	return s.status(), nil

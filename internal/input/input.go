@@ -1,9 +1,13 @@
 // Package input is the one way in for everything that people and other machines
 // set, whether by MQTT, HTTP or the dashboard. A value is validated on its
 // sender's goroutine, waits in a bounded queue, and is applied between ticks.
+//
+// A stop is easy and a release is hard: halt.go has the first half of that rule,
+// and order.go the second.
 package input
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -16,7 +20,6 @@ import (
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/internal/schema"
 	"github.com/cognet-robot/cognet/internal/suggest"
-	"github.com/cognet-robot/cognet/types/safety"
 )
 
 // Input is a component that may be set.
@@ -26,14 +29,16 @@ type Input struct {
 	Entities []engine.Entity
 }
 
-// Request is a change to one entity, which applies whole or not at all.
+// Request is a change to one entity, which applies whole or not at all. Only a
+// halt in it is obeyed whatever becomes of the rest.
 type Request struct {
 	Entity   engine.Entity
 	Set      map[string]json.RawMessage // by full or short name
 	Remove   []string
 	Expected *uint64 // the version that the entity must have, if not nil
 	Origin   string  // where it came from, for the recording
-	Lenient  bool    // as in schema.Options
+	Source   Source
+	Lenient  bool // as in schema.Options
 }
 
 // ProperEntity reports whether a name from outside can be an entity's: it must
@@ -50,56 +55,90 @@ func (q *Queue) Inputs() []Input { return q.options.Inputs }
 // Submit validates a request and queues it, as Put does.
 func (q *Queue) Submit(r Request, done func(Result)) error {
 	m := engine.Mutation{Entity: r.Entity, Expected: r.Expected, Origin: r.Origin}
+	var err error
+	if m.Rows, err = q.validate(r); err == nil {
+		return q.Put(m, r.Source, done)
+	}
+	m.Entity, m.Expected = engine.Self, nil
 	for _, name := range slices.Sorted(maps.Keys(r.Set)) {
-		row, err := q.decode(r.Entity, name, func(t *schema.Type, v reflect.Value) error {
-			return t.Decode(r.Set[name], v, schema.Options{Lenient: r.Lenient})
-		})
-		if err != nil {
-			return err
+		if row, ok := q.readHalt(name, r.Set[name]); ok && !slices.Contains(m.Rows, row) {
+			m.Rows = append(m.Rows, row)
 		}
-		m.Rows = append(m.Rows, row)
+	}
+	switch {
+	case len(m.Rows) == 0:
+		return err
+	case len(m.Rows) == len(r.Set)+len(r.Remove): // nothing else was asked for
+		return q.Put(m, r.Source, done)
+	}
+	return cmp.Or(q.Put(m, r.Source, nil), fmt.Errorf("%w%s", err, obeyedAnyway(m.Rows)))
+}
+
+func (q *Queue) validate(r Request) (rows []engine.Row, err error) {
+	for _, name := range slices.Sorted(maps.Keys(r.Set)) {
+		row, err := q.decode(r.Entity, name, "", r.Set[name], r.Lenient)
+		if err != nil {
+			return nil, err
+		}
+		rows = append(rows, row)
 	}
 	for _, name := range r.Remove {
 		in, err := q.find(r.Entity, name)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		if in.Type == reflect.TypeFor[safety.Stop]() {
-			return fmt.Errorf(`%s cannot be removed: to clear a stop, set it to {"engaged":false}`, in.Name)
+		row := engine.Row{Component: in.Name}
+		switch halts[in.Name] {
+		case &stopHalt:
+			return nil, fmt.Errorf(`%s cannot be removed: to clear a stop, set it to {"engaged":false}`, in.Name)
+		case &autoOffHalt: // the guard would take no notice of its absence
+			row = autoOffHalt.row
 		}
-		if m.Rows = append(m.Rows, engine.Row{Component: in.Name}); len(m.Rows) > len(q.options.Inputs) {
+		if rows = append(rows, row); len(rows) > len(q.options.Inputs) {
 			break // one is there twice
 		}
 	}
-	for i, row := range m.Rows {
-		if slices.ContainsFunc(m.Rows[:i], func(r engine.Row) bool { return r.Component == row.Component }) {
-			return fmt.Errorf("%s is named twice: set or remove it once", row.Component)
+	for i, row := range rows {
+		if slices.ContainsFunc(rows[:i], func(r engine.Row) bool { return r.Component == row.Component }) {
+			return nil, fmt.Errorf("%s is named twice: set or remove it once", row.Component)
 		}
 	}
-	if len(m.Rows) == 0 {
-		return errors.New("nothing to do: name a component to set or remove")
+	if len(rows) == 0 {
+		return nil, errors.New("nothing to do: name a component to set or remove")
 	}
-	return q.Put(m, done)
+	return rows, nil
 }
 
 // Parse validates what a dashboard sent, for Put: a JSON object, or with a
-// field's dotted path the bare value of that field.
-func (q *Queue) Parse(e engine.Entity, component, field string, payload []byte) (engine.Row, error) {
-	return q.decode(e, component, func(t *schema.Type, v reflect.Value) error {
-		if field != "" {
-			return t.DecodeField(field, payload, v)
+// field's dotted path the bare value of that field. The mutation has one row.
+func (q *Queue) Parse(e engine.Entity, component, field string, payload []byte) (engine.Mutation, error) {
+	row, err := q.decode(e, component, field, payload, true)
+	if err != nil {
+		var asked bool
+		if row, asked = q.readHalt(component, payload); !asked {
+			return engine.Mutation{}, err
 		}
-		return t.Decode(payload, v, schema.Options{Lenient: true})
-	})
+		e = engine.Self
+	}
+	return engine.Mutation{Entity: e, Rows: []engine.Row{row}}, nil
 }
 
-func (q *Queue) decode(e engine.Entity, name string, fill func(*schema.Type, reflect.Value) error) (engine.Row, error) {
+func (q *Queue) decode(e engine.Entity, name, field string, text []byte, lenient bool) (engine.Row, error) {
 	in, err := q.find(e, name)
 	if err != nil {
 		return engine.Row{}, err
 	}
+	options := schema.Options{Lenient: lenient}
+	if h := halts[in.Name]; h != nil { // whoever copies the example must not release the robot
+		options.Example = h.example
+	}
 	v := reflect.New(in.Type).Elem()
-	if err := fill(schema.Of(in.Type), v); err != nil {
+	if field != "" {
+		err = schema.Of(in.Type).DecodeField(field, text, v)
+	} else {
+		err = schema.Of(in.Type).Decode(text, v, options)
+	}
+	if err != nil {
 		return engine.Row{}, fmt.Errorf("%s: %w", in.Name, err)
 	}
 	return engine.Row{Component: in.Name, Value: v.Interface()}, nil

@@ -11,16 +11,15 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/engine"
-	"github.com/cognet-robot/cognet/types/safety"
 )
 
 // Limits on a Queue.
 const (
-	Capacity       = 1024 // mutations between two ticks, apart from stops and releases
-	MaxEntities    = 1024 // different entities ever set
+	Capacity       = 1024 // mutations between two ticks, apart from halts and releases
+	MaxEntities    = 1024 // different entities ever set by engine.Input, whose versions the world keeps
 	DefaultMaxWait = 500 * time.Millisecond
 
-	// stopCapacity is for stops and releases. It is well within a stream's
+	// stopCapacity is for halts and releases. It is well within a stream's
 	// depth, so the guard sees every one.
 	stopCapacity = 64
 )
@@ -38,15 +37,19 @@ type Options struct {
 	Inputs []Input
 	// Now is the tick's clock. Any goroutine may call it.
 	Now func() time.Duration
-	// MaxWait is how long anything but a stop may wait for a tick; it should be
+	// MaxWait is how long anything but a halt may wait for a tick; it should be
 	// several ticks. Zero means DefaultMaxWait.
 	MaxWait time.Duration
+	// LongestGap is the time between two calls of Apply beyond which the robot
+	// counts as frozen, and obeys no command that waited. Zero is no limit.
+	LongestGap time.Duration
+	// Beside, if set, is the robot's main queue, whose stops hold for this one too.
+	Beside *Queue
 	// Writer is engine.Input unless given.
 	Writer string
 	// Wake, if set, is called when something has been queued. It must not block.
 	Wake func()
-	// OnStop, if set, is called when a stop that nothing can refuse has been
-	// queued. It must not block.
+	// OnStop, if set, is called when a stop has been queued. It must not block.
 	OnStop func()
 }
 
@@ -63,10 +66,11 @@ type Queue struct {
 	byName  map[string][]Input
 	filled  atomic.Bool
 	spare   []*entry // Apply's
+	history *history
 
 	mu       sync.Mutex
 	entries  []*entry
-	stops    int         // the entries that stop or release
+	stops    int         // the entries that halt or release
 	values   map[key]int // how many replaceable entries each key has
 	entities map[engine.Entity]bool
 	closed   bool
@@ -79,15 +83,20 @@ type key struct {
 
 type entry struct {
 	engine.Mutation
-	done            func(Result)
-	stops, releases bool
-	key             key // zero unless a newer value for the same key can replace this one
+	Source
+	done   func(Result)
+	queued time.Duration
+	halts  []engine.Row // those of its rows that are obeyed whatever becomes of the others
+	key    key          // zero unless a newer value for the same key can replace this one
 }
 
 // New returns an empty queue.
 func New(o Options) *Queue {
 	o.Writer, o.MaxWait = cmp.Or(o.Writer, engine.Input), cmp.Or(o.MaxWait, DefaultMaxWait)
 	q := &Queue{options: o, byName: index(o.Inputs), values: map[key]int{}, entities: map[engine.Entity]bool{engine.Self: true}}
+	if q.history = new(history); o.Beside != nil {
+		q.history = o.Beside.history
+	}
 	for _, in := range o.Inputs {
 		for _, e := range in.Entities {
 			q.entities[e] = true
@@ -101,13 +110,17 @@ func New(o Options) *Queue {
 // result, perhaps on the loop's goroutine: it must not block, and may be nil.
 //
 // In a flood the oldest values give way to newer ones for the same entity and
-// component. A stop always gets in, and keeps its place among the releases.
-func (q *Queue) Put(m engine.Mutation, done func(Result)) error {
-	m.Writer, m.Time = q.options.Writer, cmp.Or(m.Time, q.options.Now())
-	e := &entry{Mutation: m, done: done}
+// component. A halt always gets in, and keeps its place among the releases.
+func (q *Queue) Put(m engine.Mutation, from Source, done func(Result)) error {
+	now := q.options.Now()
+	if from == (Source{}) {
+		from.Sent, from.Arrived = now, now
+	}
+	m.Writer, m.Time = q.options.Writer, cmp.Or(m.Time, now)
+	e := &entry{Mutation: m, Source: from, done: done, queued: now}
 	for _, row := range m.Rows {
-		if stop, ok := row.Value.(safety.Stop); ok {
-			e.stops, e.releases = stop.Engaged, !stop.Engaged
+		if IsHalt(row) {
+			e.halts = append(e.halts, row)
 		}
 	}
 	if len(m.Rows) == 1 && m.Expected == nil && !e.concernsStop() {
@@ -120,7 +133,7 @@ func (q *Queue) Put(m engine.Mutation, done func(Result)) error {
 	if err == nil && q.options.Wake != nil {
 		q.options.Wake()
 	}
-	if err == nil && q.options.OnStop != nil && e.surelyStops() {
+	if err == nil && q.options.OnStop != nil && slices.Contains(e.halts, stopHalt.row) {
 		q.options.OnStop()
 	}
 	return err
@@ -132,7 +145,7 @@ func (q *Queue) add(e *entry) (replaced *entry, err error) {
 	switch {
 	case q.closed:
 		return nil, ErrClosed
-	case !q.entities[e.Entity] && len(q.entities) >= MaxEntities:
+	case e.Writer == engine.Input && !q.entities[e.Entity] && len(q.entities) >= MaxEntities:
 		return nil, fmt.Errorf("%d entities have been set, which is the limit: use one of those", MaxEntities)
 	}
 	victim, ok := q.room(e)
@@ -146,7 +159,9 @@ func (q *Queue) add(e *entry) (replaced *entry, err error) {
 	}
 	q.entries = append(q.entries, e)
 	q.count(e, 1)
-	q.entities[e.Entity] = true
+	if e.Writer == engine.Input {
+		q.entities[e.Entity] = true
+	}
 	q.filled.Store(true)
 	return replaced, nil
 }
@@ -165,13 +180,16 @@ func (q *Queue) room(e *entry) (victim int, ok bool) {
 	if q.stops < stopCapacity {
 		return -1, true
 	}
-	if !e.surelyStops() {
+	if len(e.halts) == 0 {
 		return -1, false
 	}
 	for i, old := range slices.Backward(q.entries) {
-		if old.surelyStops() {
-			return i, true // no release lies between them, so one does for both
-		} else if old.concernsStop() {
+		if slices.Equal(old.halts, e.halts) { // no release lies between them, so one does for both
+			if old.Route != e.Route {
+				e.Route = ""
+			}
+			return i, true
+		} else if len(old.halts) == 0 && old.concernsStop() {
 			break
 		}
 	}
@@ -186,8 +204,11 @@ func (q *Queue) count(e *entry, n int) {
 	}
 }
 
-func (e *entry) concernsStop() bool { return e.stops || e.releases }
-func (e *entry) surelyStops() bool  { return e.stops && e.Expected == nil }
+func (e *entry) concernsStop() bool { return len(e.halts) > 0 || e.sets(stopHalt.row.Component) }
+
+func (e *entry) sets(component string) bool {
+	return slices.ContainsFunc(e.Rows, func(row engine.Row) bool { return row.Component == component })
+}
 
 func (e *entry) finish(r Result) {
 	if e.done != nil {
@@ -214,15 +235,14 @@ func (q *Queue) Do(ctx context.Context, r Request) Result {
 // calls it between ticks; with nothing queued it takes no lock and allocates
 // nothing. A value's age counts from its arrival, not from now.
 func (q *Queue) Apply(w *engine.World) (applied int) {
-	if !q.filled.Load() {
-		return 0
+	entries := q.spare
+	if q.filled.Load() {
+		entries = q.take(q.spare)
 	}
-	entries, now := q.take(q.spare), q.options.Now()
+	now := q.options.Now() // after the take, so that a freeze before any of them is noticed
+	q.history.beginRound(now, q.options.LongestGap)
 	for _, e := range entries {
-		result := Result{w.Version(e.Entity), ErrStale}
-		if e.stops || now-e.Time <= q.options.MaxWait {
-			result.Version, result.Err = w.Mutate(e.Mutation)
-		}
+		result := q.apply(w, e, now)
 		if result.Err == nil {
 			applied++
 		}
@@ -231,6 +251,29 @@ func (q *Queue) Apply(w *engine.World) (applied int) {
 	clear(entries)
 	q.spare = entries[:0]
 	return applied
+}
+
+func (q *Queue) apply(w *engine.World, e *entry, now time.Duration) (r Result) {
+	if r.Err = q.history.judge(e); now-e.Time > q.options.MaxWait && len(e.halts) < len(e.Rows) {
+		r.Err = ErrStale
+	}
+	if r.Err == nil {
+		_, r.Err = w.Mutate(e.Mutation)
+	}
+	if r.Err != nil && len(e.halts) > 0 {
+		if _, err := w.Mutate(engine.Mutation{Writer: e.Writer, Entity: engine.Self, Rows: e.halts, Time: e.Time, Origin: e.Origin}); err == nil {
+			r.Err = fmt.Errorf("%w%s", r.Err, obeyedAnyway(e.halts))
+		}
+	}
+	q.history.noteHalts(e)
+	r.Version = w.Version(e.Entity)
+	return r
+}
+
+// SetLimits changes MaxWait and LongestGap, for a tick of a new period. Like
+// Apply, it is for the loop's goroutine.
+func (q *Queue) SetLimits(maxWait, longestGap time.Duration) {
+	q.options.MaxWait, q.options.LongestGap = maxWait, longestGap
 }
 
 func (q *Queue) take(empty []*entry) []*entry {

@@ -53,6 +53,8 @@ type Options struct {
 	SkipUnknown bool
 	// MaxBytes replaces the default limit on size.
 	MaxBytes int
+	// Example is shown to whoever sends no object, in place of the zero value.
+	Example string
 	// Array, if set, fills a slice or array of numbers from the JSON object that
 	// stands in its place. The elements are not checked.
 	Array func(object []byte, v reflect.Value) error
@@ -90,7 +92,7 @@ func (t *Type) Decode(data []byte, v reflect.Value, opts Options) error {
 	case !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0:
 		return refuse("not UTF-8 text: send JSON, encoded as UTF-8")
 	case t.root.kind == reflect.Struct && d.peek() != '{':
-		return refuse("expected a JSON object such as %s, found %s", t.Append(nil, v, Wire), quote(data))
+		return refuse("expected a JSON object such as %s, found %s", cmp.Or(opts.Example, string(t.Append(nil, v, Wire))), quote(data))
 	}
 	return d.whole(t.root, v)
 }

@@ -37,6 +37,7 @@ func (l *Link) receive(m Message, onExpress bool) {
 	admitted, overtaken := l.express.admit(onExpress, urgent, time.Now(), l.Proven())
 	if admitted {
 		m.Overtaken, m.Late = overtaken, l.Late() || l.Err() != nil
+		m.Left = l.born.Add(time.Duration(l.floor))
 		if m.Late {
 			m.Age = l.silence()
 		}

@@ -57,6 +57,7 @@ type Message struct {
 	Retained  bool          // the broker had kept it from before the link was made
 	Late      bool          // it may have left the broker more than MaxDelay ago
 	Age       time.Duration // if Late, how long ago that may have been
+	Left      time.Time     // the earliest that it can have left the broker
 	Overtaken bool          // an urgent message that was sent after it has been received
 }
 
@@ -86,11 +87,13 @@ type Link struct {
 	main      *cutter
 	received  int64 // of the messages that main has read
 	answer    answer
+	floor     int64 // since born: Left of what is received now
+	hurry     chan struct{}
 }
 
 // Dial connects and subscribes. The context bounds only the attempt.
 func Dial(ctx context.Context, o Options) (*Link, error) {
-	l := &Link{options: o, born: time.Now()}
+	l := &Link{options: o, born: time.Now(), hurry: make(chan struct{}, 1)}
 	l.ctx, l.fail = context.WithCancelCause(context.Background())
 	defer context.AfterFunc(ctx, func() { l.fail(ctx.Err()) })()
 	if err := l.open(); err != nil {
@@ -117,6 +120,9 @@ func (l *Link) open() error {
 		}
 	}
 	l.proven.Store(int64(time.Since(l.born)))
+	l.receiving.Lock()
+	l.floor = l.proven.Load()
+	l.receiving.Unlock()
 	return l.subscribe(l.clients[0], o.Topics)
 }
 

@@ -21,20 +21,35 @@ func (l *Link) probe() {
 		case <-l.Done():
 		}
 		stalled.Stop()
+		prompt := time.Since(l.born)-time.Duration(sent) < l.probeInterval()/2
 		if l.Err() == nil && token.Error() == nil {
 			l.receiving.Lock()
-			l.answer = answer{sent, l.main.messages.Load()}
+			l.answer = answer{sent, l.main.messages.Load(), prompt}
 			l.prove()
 			l.receiving.Unlock()
 			l.probed.Store(0)
 		}
-		// The pause also lets a broker that was itself frozen pass on its old
-		// messages while they still count as late.
+		// After a slow answer, the whole pause lets a broker that was itself frozen
+		// pass on its old messages while they still count as old.
+		hurry := l.hurry
+		if !prompt {
+			hurry = nil
+		}
 		select {
+		case <-hurry:
 		case <-time.After(l.probeInterval()):
 		case <-l.Done():
 			return
 		}
+	}
+}
+
+// ProbeSoon asks for a probe ahead of its time, so that messages are known to be
+// newer than this moment as soon as they can be. It never blocks.
+func (l *Link) ProbeSoon() {
+	select {
+	case l.hurry <- struct{}{}:
+	default:
 	}
 }
 
@@ -43,12 +58,19 @@ func (l *Link) probe() {
 type answer struct {
 	sent  int64
 	after int64 // that many messages
+	// A slow answer may come from a broker that was frozen, and has yet to read
+	// what other clients sent it meanwhile. Only the next one vouches for those.
+	prompt bool
 }
 
 func (l *Link) prove() {
-	if l.answer.sent != 0 && l.received >= l.answer.after {
-		l.proven.Store(l.answer.sent)
+	if l.answer.sent == 0 || l.received < l.answer.after {
+		return
 	}
+	if l.floor = l.proven.Swap(l.answer.sent); l.answer.prompt {
+		l.floor = l.answer.sent
+	}
+	l.answer = answer{}
 }
 
 // Proven is a time by which the link is known to have worked: what was

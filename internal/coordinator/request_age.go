@@ -1,0 +1,69 @@
+package coordinator
+
+import (
+	"context"
+	"net"
+	"net/http"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/cognet-robot/cognet/internal/input"
+)
+
+const (
+	// kernelTick is the coarsest step in which Linux counts a connection's times.
+	kernelTick = 10 * time.Millisecond
+	// slowestRequest is how long a request with a command may take to come in whole.
+	slowestRequest = time.Second
+)
+
+// connectionTimes tells how old the request in progress on a connection can be,
+// with no clock but ours. A client sends a request only after it has connected,
+// or has had the answer to its last one.
+type connectionTimes struct {
+	conn  net.Conn
+	free  time.Duration // when it was accepted, or its last request was answered
+	began time.Duration // when the head of this request had been read
+}
+
+type connectionKey struct{}
+
+func (s *Server) timeConnection(ctx context.Context, conn net.Conn) context.Context {
+	return context.WithValue(ctx, connectionKey{}, &connectionTimes{conn: conn, free: s.Loop.Now()})
+}
+
+func (s *Server) timeRequests(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		times := r.Context().Value(connectionKey{}).(*connectionTimes)
+		times.began = s.Loop.Now()
+		next.ServeHTTP(w, r)
+		times.free = s.Loop.Now()
+	})
+}
+
+// sourceOf is for a request whose body has been read.
+func (s *Server) sourceOf(r *http.Request) input.Source {
+	times := r.Context().Value(connectionKey{}).(*connectionTimes)
+	arrived := min(times.began, s.Loop.Now()-sinceLastByte(times.conn)+kernelTick)
+	return input.Source{Route: "http " + r.RemoteAddr, Sent: min(times.free, arrived), Arrived: arrived, Late: s.Loop.Now()-arrived > slowestRequest}
+}
+
+// sinceLastByte asks the kernel, which goes on receiving while this process is frozen.
+func sinceLastByte(conn net.Conn) (age time.Duration) {
+	socket, ok := conn.(syscall.Conn)
+	if !ok {
+		return 0
+	}
+	raw, err := socket.SyscallConn()
+	if err != nil {
+		return 0
+	}
+	_ = raw.Control(func(fd uintptr) { // it fails only once the connection is closed
+		if info, err := unix.GetsockoptTCPInfo(int(fd), unix.IPPROTO_TCP, unix.TCP_INFO); err == nil {
+			age = time.Duration(info.Last_data_recv) * time.Millisecond
+		}
+	})
+	return age
+}
