@@ -7,10 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"net/url"
 	"os"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -29,33 +29,81 @@ type remote struct {
 	command *cobra.Command
 }
 
-// clientCommand makes a command that calls the API.
+// clientCommand makes a command that calls the API of one robot.
 func (a *app) clientCommand(use, short string, args cobra.PositionalArgs, run func(r remote, args []string) error) *cobra.Command {
+	return a.targetCommand(use, short, args, func(command *cobra.Command, t target, args []string) error {
+		return a.onOne(command, t, func(r remote) error { return run(r, args) })
+	})
+}
+
+// targetCommand makes a command with the flags that say which robot is meant.
+func (a *app) targetCommand(use, short string, args cobra.PositionalArgs, run func(*cobra.Command, target, []string) error) *cobra.Command {
 	command := &cobra.Command{Use: use, Short: short, Args: args}
 	flags := command.Flags()
 	address := flags.String("url", "", "the robot's API, or its dashboard's address with the token (or COGNET_URL)")
 	token := flags.String("token", "", "the API's token (or COGNET_TOKEN, which other users cannot see)")
-	name := flags.String("robot", "", "refuse unless the robot has this name")
+	name := flags.String("robot", "", "choose the robot of this name, and refuse any other")
 	stateDir := flags.String("state-dir", "", "find the address and token in this state_dir (default ./state)")
 	configPath := flags.String("config", "", "find the address and token by this config")
 	command.RunE = func(command *cobra.Command, args []string) error {
-		config := &robot.Config{StateDir: "state"}
-		config.API.SetDefaults()
+		t := target{address: cmp.Or(*address, os.Getenv("COGNET_URL")), token: *token, stateDir: "state", robot: *name}
+		t.api.SetDefaults()
 		if *configPath != "" {
-			loaded, err := robot.Load(*configPath, a.extensions)
-			if loaded == nil { // its other problems must not keep anyone from stopping the robot
+			config, err := robot.Load(*configPath, a.extensions)
+			if config == nil { // its other problems must not keep anyone from stopping the robot
 				return err
 			}
-			config = loaded
+			if t.stateDir, t.api = config.StateDir, config.API; err == nil {
+				t.configured = config.Name
+			}
 		}
-		c, err := locate(cmp.Or(*address, os.Getenv("COGNET_URL")), *token, cmp.Or(*stateDir, config.StateDir), config.API)
-		if err != nil {
-			return apiFailure(err)
-		}
-		c.Robot = *name
-		return apiFailure(run(remote{a, c, command}, args))
+		t.stateDir = cmp.Or(*stateDir, t.stateDir)
+		return apiFailure(run(command, t, args))
 	}
 	return command
+}
+
+func (a *app) onOne(command *cobra.Command, t target, run func(remote) error) error {
+	c, err := t.only()
+	if err != nil {
+		return err
+	}
+	return run(remote{a, c, command})
+}
+
+// onEvery is onOne for a stop, which goes to every robot that may be meant, and
+// fails unless it reaches them all.
+func (a *app) onEvery(command *cobra.Command, t target, run func(remote) error) error {
+	robots, _ := t.candidates()
+	if len(robots) < 2 {
+		return a.onOne(command, t, run)
+	}
+	quiet, problems := *a, make([]error, len(robots))
+	quiet.stdout = io.Discard
+	var all sync.WaitGroup // so that one that is frozen delays no other
+	for i, r := range robots {
+		all.Go(func() {
+			c, err := t.clientOf(r)
+			if err == nil {
+				err = run(remote{&quiet, c, command})
+			}
+			if err != nil {
+				problems[i] = fmt.Errorf("%s was not stopped: %w", describeRobot(r), err)
+			}
+		})
+	}
+	all.Wait()
+	stopped := []string{}
+	for i, r := range robots {
+		if problems[i] == nil {
+			stopped = append(stopped, describeRobot(r))
+		}
+	}
+	data := map[string][]string{"stopped": stopped}
+	if err := errors.Join(problems...); err != nil {
+		return &failure{code: "not_stopped", err: errors.New(err.Error()), data: data} // flattened, so that no one robot's code stands for all
+	}
+	return a.print(data, func(w io.Writer) { fmt.Fprintln(w, "stopped", strings.Join(stopped, ", ")) })
 }
 
 // apiCall is a client command that has no flag of its own.
@@ -65,33 +113,6 @@ func apiCall(use, short string, args int, run func(remote, []string) error, alia
 		command.Aliases = aliases
 		return command
 	}
-}
-
-// locate falls back on what a robot on this machine left in its state folder.
-// That robot's token is never sent to another machine.
-func locate(address, token, stateDir string, api robot.API) (*client.Client, error) {
-	stored, _ := coordinator.ReadLine(stateDir, coordinator.AddressFile) // absent unless the robot runs
-	if address+stored == "" && strings.EqualFold(api.Listen, "off") {
-		return nil, usageError("the config has api.listen: off, so there is no API to call")
-	}
-	u, pasted, err := client.ParseURL(cmp.Or(address, stored, strings.Replace(api.Listen, "0.0.0.0", "127.0.0.1", 1)))
-	if err != nil {
-		return nil, usageError("%v", err)
-	}
-	token = strings.TrimSpace(cmp.Or(token, pasted, os.Getenv("COGNET_TOKEN"), api.Token))
-	if token != "" {
-		return &client.Client{URL: u.String(), Token: token}, nil
-	}
-	if address+stored == "" { // whatever has the usual port is not this folder's robot
-		return nil, fmt.Errorf("%w: none is running with the state_dir %s: start one with cognet run, or give --url, --state-dir or --config", client.ErrUnreachable, stateDir)
-	}
-	if u.String() != stored && u.Hostname() != "localhost" && !net.ParseIP(u.Hostname()).IsLoopback() {
-		return nil, usageError("set COGNET_TOKEN to that robot's token, or give its dashboard's whole address as --url")
-	}
-	if token, err = coordinator.ReadLine(stateDir, coordinator.TokenFile); err != nil {
-		return nil, &failure{code: "no_token", err: fmt.Errorf("no token: %w: run this where the robot runs, or give --state-dir, --config or COGNET_TOKEN", err)}
-	}
-	return &client.Client{URL: u.String(), Token: token}, nil
 }
 
 func apiFailure(err error) error {
@@ -135,8 +156,8 @@ func show[T any](r remote, method, route string, body any, text func(io.Writer, 
 func escapeSegment(name string) string { return strings.ReplaceAll(url.PathEscape(name), ".", "%2E") }
 
 // readJSON returns an argument that is JSON itself, a file's name, or - for standard input.
-func (r remote) readJSON(argument string) ([]byte, error) {
-	source := r.stdin
+func (a *app) readJSON(argument string) ([]byte, error) {
+	source := a.stdin
 	if strings.HasPrefix(strings.TrimSpace(argument), "{") {
 		source, argument = strings.NewReader(argument), "the argument"
 	} else if argument != "-" {

@@ -106,7 +106,7 @@ func TestTheStoredTokenGoesOnlyToItsOwnRobot(t *testing.T) {
 	for address, want := range map[string]string{
 		"": "", "rover.example:8080": "", "localhost:9000": "stored", "http://rover.example:8080/?token=pasted": "pasted",
 	} {
-		c, err := locate(address, "", dir, api)
+		c, err := target{address: address, stateDir: dir, api: api}.only()
 		if (err != nil) != (want == "") || err == nil && (c.Token != want || strings.Contains(c.URL, "token")) {
 			t.Errorf("%q: %+v, %v", address, c, err)
 		}

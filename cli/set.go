@@ -8,29 +8,36 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cognet-robot/cognet/internal/coordinator"
+	"github.com/cognet-robot/cognet/internal/input"
 )
 
 func setCommand(a *app) *cobra.Command {
 	var remove bool
 	var version uint64
-	command := a.clientCommand("set ENTITY COMPONENT [JSON|FILE|-|FIELD=VALUE...]", "Set an input of a running robot", cobra.MinimumNArgs(2), func(r remote, args []string) error {
+	command := a.targetCommand("set ENTITY COMPONENT [JSON|FILE|-|FIELD=VALUE...]", "Set an input of a running robot", cobra.MinimumNArgs(2), func(command *cobra.Command, t target, args []string) error {
 		m := coordinator.Mutation{EntityID: args[0]}
-		if r.command.Flags().Changed("expected-version") {
+		if command.Flags().Changed("expected-version") {
 			m.ExpectedVersion = &version
 		}
 		if remove != (len(args) == 2) {
 			return usageError("give either a value, such as linear=0.2, or --remove")
 		}
+		send := a.onOne
 		if remove {
 			m.RemoveComponents = args[1:]
 		} else {
-			value, err := r.readValue(args[2:])
+			value, err := a.readValue(args[2:])
+			if typed := strings.Join(args[2:], " "); err != nil && input.AsksForHalt(args[1], []byte(typed)) {
+				value, err = json.Marshal(typed) // the robot takes a stop in any form
+			}
 			if err != nil {
 				return err
 			}
-			m.SetComponents = map[string]json.RawMessage{args[1]: value}
+			if m.SetComponents = map[string]json.RawMessage{args[1]: value}; input.AsksForHalt(args[1], value) {
+				send = a.onEvery
+			}
 		}
-		return r.mutate(map[string][]coordinator.Mutation{"mutations": {m}})
+		return send(command, t, func(r remote) error { return r.mutate(map[string][]coordinator.Mutation{"mutations": {m}}) })
 	})
 	command.Example = `  cognet set self safety/stop engaged=true
   cognet set self drive/teleop '{"linear": 0.2, "duration": 1}'`
@@ -40,9 +47,9 @@ func setCommand(a *app) *cobra.Command {
 }
 
 // readValue takes one JSON object, or fields whose values are JSON or else text.
-func (r remote) readValue(args []string) ([]byte, error) {
+func (a *app) readValue(args []string) ([]byte, error) {
 	if len(args) == 1 && (!strings.Contains(args[0], "=") || strings.HasPrefix(strings.TrimSpace(args[0]), "{")) {
-		return r.readJSON(args[0])
+		return a.readJSON(args[0])
 	}
 	value := map[string]any{}
 	for _, arg := range args {

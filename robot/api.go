@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"net"
 	"net/url"
-	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -100,7 +98,7 @@ func (p *apiPart) start(r *Robot) (err error) {
 	if p.server, err = coordinator.Listen(p.options, p.ready); err != nil {
 		return fmt.Errorf("api.listen: %w: stop what uses that address, or choose another, as in --set api.listen=127.0.0.1:8081", err)
 	}
-	if err := coordinator.WriteLine(r.stateDir(), coordinator.AddressFile, p.server.URL()); err != nil {
+	if err := partOf[*claimPart](r).announce(p.server.URL()); err != nil {
 		r.log.Warn("the API's address was not stored, so give its clients --url", "error", err)
 	}
 	r.endpoints = append(r.endpoints, Endpoint{Name: "dashboard", Address: p.server.URL() + "/" + query})
@@ -132,12 +130,7 @@ func (p *apiPart) beforeTick() {
 }
 
 func (p *apiPart) stop(bool) {
-	if p.server == nil {
-		return
-	}
-	p.server.Close()
-	dir := p.loop.stateDir()
-	if address, _ := coordinator.ReadLine(dir, coordinator.AddressFile); address == p.server.URL() { // or it is another robot's
-		_ = os.Remove(filepath.Join(dir, coordinator.AddressFile)) // the next start replaces it anyway
+	if p.server != nil {
+		p.server.Close()
 	}
 }

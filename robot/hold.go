@@ -1,7 +1,7 @@
 package robot
 
 import (
-	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/cognet-robot/cognet/engine"
@@ -28,6 +28,11 @@ type holdPart struct {
 	buttons     []engine.Entity
 	keeper      *latchKeeper
 	stops       uint64 // how many had been queued when this round began
+	auto        autoInputs
+	log         *stopLog
+
+	pressed    bool   // a button, as of the last tick
+	latchedFor string // the guard's reason then, if it was latched
 }
 
 type pathSystem struct{ name, reason string }
@@ -43,7 +48,9 @@ func (hold) Schedule() engine.Schedule {
 }
 
 func (s hold) Run(t engine.Tick) error {
-	s.Hold.Set(engine.Self, s.part.verdict(t.Elapsed()))
+	verdict := s.part.verdict(t.Elapsed())
+	verdict.NoAuto = s.part.auto.trouble
+	s.Hold.Set(engine.Self, verdict)
 	return nil
 }
 
@@ -92,7 +99,8 @@ func (p *holdPart) declare(a *assembly) {
 
 func (p *holdPart) bind(r *Robot) {
 	p.robot, p.buttons = r, entities(sortedKeys(r.config.Buttons))
-	p.keeper = newLatchKeeper(filepath.Join(r.savedDir(), latchFile), r.log)
+	p.keeper = newLatchKeeper(newLatchFile(r.savedDir(), r.config.Name), r.log)
+	p.auto, p.log = newAutoInputs(r.config), newStopLog(r)
 	for _, name := range safetyPath {
 		if r.world.Enabled(name) {
 			p.path = append(p.path, pathSystem{name, name + " was switched off"})
@@ -104,30 +112,57 @@ func (p *holdPart) start(r *Robot) error {
 	if p.owed = p.keeper.start(); p.owed.Latched {
 		r.log.Warn(`the stop is still latched: clear it by setting safety/stop to {"engaged": false}`, "reason", p.owed.Reason)
 	}
+	p.log.start()
 	return nil
 }
 
 // beforeTick comes before the inputs are applied, so every stop that it counts is among them.
-func (p *holdPart) beforeTick() { p.stops = p.keeper.queued.Load() }
+func (p *holdPart) beforeTick() {
+	p.stops = p.keeper.queued.Load()
+	p.auto.check(p.robot.world, p.robot.loop.callsRun, p.robot.clock.Now())
+}
 
-func (p *holdPart) afterTick() { p.keeper.update(p.latch(), p.stops) }
+func (p *holdPart) afterTick() {
+	status, _ := engine.Get[safety.Status](p.robot.world, engine.Self)
+	hold, _ := engine.Get[safety.Hold](p.robot.world, engine.Self)
+	pressed := slices.ContainsFunc(p.buttons, func(key engine.Entity) bool {
+		button, _ := engine.Get[safety.Button](p.robot.world, key)
+		return button.Pressed
+	})
+	p.keeper.update(p.latch(status, pressed), p.stops)
+	p.noteOwnStop(status, pressed)
+	p.log.note(status, hold)
+}
+
+// noteOwnStop tells the inputs of a latch that came by none of their routes, so
+// that no release that was already on its way clears it.
+func (p *holdPart) noteOwnStop(status safety.Status, pressed bool) {
+	latchedFor := ""
+	if status.Latched && status.Reason != engaged.Reason {
+		latchedFor = status.Reason
+	}
+	if pressed && !p.pressed || latchedFor != "" && latchedFor != p.latchedFor {
+		p.robot.inputs.NoteStop()
+	}
+	p.pressed, p.latchedFor = pressed, latchedFor
+}
 
 // latch is the guard's, or else what it would be if the guard were running.
-func (p *holdPart) latch() latch {
-	world := p.robot.world
-	if status, _ := engine.Get[safety.Status](world, engine.Self); status.Latched {
+func (p *holdPart) latch(status safety.Status, pressed bool) latch {
+	if status.Latched {
 		p.owed = latch{}
 		return latch{Latched: true, Reason: status.Reason}
 	}
-	for _, key := range p.buttons {
-		if button, _ := engine.Get[safety.Button](world, key); button.Pressed {
-			p.owed = latch{Latched: true, Reason: "the stop button was pressed"}
-		}
+	if pressed {
+		p.owed = latch{Latched: true, Reason: "the stop button was pressed"}
 	}
-	if stop, _ := engine.Get[safety.Stop](world, engine.Self); stop.Engaged && !p.owed.Latched {
+	if stop, _ := engine.Get[safety.Stop](p.robot.world, engine.Self); stop.Engaged && !p.owed.Latched {
 		return engaged
 	}
 	return p.owed
 }
 
-func (p *holdPart) stop(bool) { p.keeper.stop() }
+func (p *holdPart) stop(bool) {
+	p.log.stop()
+	p.keeper.stop()
+}

@@ -8,13 +8,14 @@ import (
 	"github.com/cognet-robot/cognet/drivers"
 )
 
-const latchRetry = time.Second // after a save that failed
+// latchCheck is how often a failed save is tried again, and a saved stop is looked for.
+const latchCheck = time.Second
 
 // latchKeeper keeps the stop's file current, off the tick. A stop counts from
 // the moment that it is queued, because the tick that should apply it may be
 // hung, or never come.
 type latchKeeper struct {
-	path   string
+	file   *latchFile
 	log    *slog.Logger
 	queued atomic.Uint64 // stops, ever
 
@@ -31,13 +32,13 @@ type latchNews struct {
 	applied uint64
 }
 
-func newLatchKeeper(path string, log *slog.Logger) *latchKeeper {
-	return &latchKeeper{path: path, log: log, news: drivers.NewMailbox[latchNews](1), wake: make(chan struct{}, 1), done: make(chan struct{})}
+func newLatchKeeper(file *latchFile, log *slog.Logger) *latchKeeper {
+	return &latchKeeper{file: file, log: log, news: drivers.NewMailbox[latchNews](1), wake: make(chan struct{}, 1), done: make(chan struct{})}
 }
 
 // start returns the latch that the robot starts with.
 func (k *latchKeeper) start() latch {
-	k.told.latch = openLatch(k.path)
+	k.told.latch = k.file.open()
 	go k.run(k.told)
 	return k.told.latch
 }
@@ -66,11 +67,14 @@ func (k *latchKeeper) notify() {
 
 func (k *latchKeeper) run(known latchNews) {
 	defer close(k.done)
-	var retry <-chan time.Time // nil unless the last save failed
-	for saved, last := known.Latched, false; !last; {
+	check := time.NewTicker(latchCheck)
+	defer check.Stop()
+	// A robot that starts latched makes sure of its own file, whatever latched it.
+	saved, unsure, failing := known.Latched, known.Latched, false
+	for last := false; !last; {
 		select {
 		case <-k.wake:
-		case <-retry:
+		case <-check.C:
 		}
 		last = k.quitting.Load()
 		if news, ok := k.news.Take(); ok {
@@ -80,16 +84,18 @@ func (k *latchKeeper) run(known latchNews) {
 		if !want.Latched && k.queued.Load() != known.applied {
 			want = engaged
 		}
-		if want.Latched == saved && retry == nil {
+		if want.Latched && saved && !unsure && !readLatch(k.file.path).Latched {
+			k.log.Warn("the saved stop was lost, and is written again", "file", k.file.path)
+			saved = false
+		}
+		if want.Latched == saved && !unsure {
 			continue
 		}
-		err := writeLatch(k.path, want)
-		if err != nil && retry == nil {
+		err := k.file.write(want)
+		if err != nil && !failing {
 			k.log.Error("the stop's state was not saved: free some room in state_dir, or make it writable", "error", err)
 		}
-		if saved, retry = want.Latched, nil; err != nil {
-			retry = time.After(latchRetry)
-		}
+		saved, unsure, failing = want.Latched, err != nil, err != nil
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -13,11 +14,13 @@ import (
 	"github.com/cognet-robot/cognet/engine"
 )
 
+func savedLatch(dir string) latch { return readLatch(newLatchFile(dir, "r").path) }
+
 func awaitLatchIn(t *testing.T, dir string) {
 	t.Helper()
 	poll := time.NewTicker(ms)
 	defer poll.Stop()
-	for deadline := time.Now().Add(20 * time.Second); !readLatch(filepath.Join(dir, latchFile)).Latched; <-poll.C {
+	for deadline := time.Now().Add(20 * time.Second); !savedLatch(dir).Latched; <-poll.C {
 		if time.Now().After(deadline) {
 			t.Fatal("the stop was not saved")
 		}
@@ -45,24 +48,25 @@ func TestAStopThatNoTickAppliesIsSavedToo(t *testing.T) {
 
 func TestASaveThatFailedIsTriedAgain(t *testing.T) {
 	t.Parallel()
-	dir := filepath.Join(t.TempDir(), "not yet")
+	obstacle := filepath.Join(inFolder(t, map[string]string{"a file": ""}), "a file")
+	dir := filepath.Join(obstacle, "state")
 	logged, log := io.Pipe()
 	defer logged.Close()
-	k := newLatchKeeper(filepath.Join(dir, latchFile), slog.New(slog.NewTextHandler(log, nil)))
+	k := newLatchKeeper(newLatchFile(dir, "r"), slog.New(slog.NewTextHandler(log, nil)))
 	go k.run(latchNews{})
 	defer k.stop()
 	k.update(engaged, 0)
 	if line, _ := bufio.NewReader(logged).ReadString('\n'); !strings.Contains(line, "not saved") {
 		t.Errorf("the log has %q", line)
 	}
-	if err := os.Mkdir(dir, 0o700); err != nil {
+	if err := os.Remove(obstacle); err != nil {
 		t.Fatal(err)
 	}
 	awaitLatchIn(t, dir)
 }
 
 func TestARobotThatCannotSaveAStopStartsLatched(t *testing.T) {
-	k := newLatchKeeper(filepath.Join("/proc", latchFile), slog.New(slog.DiscardHandler)) // where not even root makes files
+	k := newLatchKeeper(newLatchFile("/proc", "r"), slog.New(slog.DiscardHandler)) // where not even root makes files
 	defer k.stop()
 	if got := k.start(); !got.Latched || !strings.Contains(got.Reason, "make state_dir writable") {
 		t.Errorf("got %+v", got)
@@ -72,10 +76,72 @@ func TestARobotThatCannotSaveAStopStartsLatched(t *testing.T) {
 // A name this long leaves no room for that of a temporary file, which then fails as on a full disk.
 func TestAStopIsSavedEvenWhereNoNewFileFits(t *testing.T) {
 	path := filepath.Join(t.TempDir(), strings.Repeat("x", 255))
-	if err := writeLatch(path, latch{}); err == nil || readLatch(path).Latched {
+	file := latchFile{path: path}
+	if err := file.write(latch{}); err == nil || readLatch(path).Latched {
 		t.Fatalf("a release gave %v and left %+v", err, readLatch(path))
 	}
-	if err := writeLatch(path, engaged); err == nil || !readLatch(path).Latched {
+	if err := file.write(engaged); err == nil || !readLatch(path).Latched {
 		t.Errorf("a stop gave %v and left %+v", err, readLatch(path))
+	}
+}
+
+func TestALatchWhoseFileIsLostIsWrittenAgain(t *testing.T) {
+	t.Parallel()
+	dir := filepath.Join(t.TempDir(), "state")
+	startLoop(t, dir, false).setStop(`{"engaged":true}`)
+	for _, lose := range []func() error{
+		func() error { return os.Rename(dir, dir+".old") },
+		func() error { return newLatchFile(dir, "r").write(latch{}) }, // as by an old backup
+	} {
+		awaitLatchIn(t, dir)
+		if err := lose(); err != nil {
+			t.Fatal(err)
+		}
+	}
+	awaitLatchIn(t, dir)
+}
+
+// latchedAfter runs a robot, sends it values of safety/stop, and shuts it down.
+func latchedAfter(t *testing.T, dir, name string, stops ...string) bool {
+	r := startLoopWith(t, "", Options{StateDir: dir}, "name="+name)
+	defer r.Stop() //nolint:errcheck // It has no motors to fail.
+	for _, stop := range stops {
+		r.setStop(stop)
+	}
+	return r.lastStatus().Latched
+}
+
+func TestRobotsInOneFolderHaveLatchesOfTheirOwn(t *testing.T) {
+	dir := t.TempDir()
+	got := []bool{latchedAfter(t, dir, "rover", "true"), latchedAfter(t, dir, "arm", `{"engaged":false}`), latchedAfter(t, dir, "arm"), latchedAfter(t, dir, "rover")}
+	if want := []bool{true, false, false, true}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestTheSharedLatchStopsEachRobotUntilThatOneIsReleased(t *testing.T) {
+	dir := inFolder(t, map[string]string{sharedLatch: `{"version":1,"latched":true}`})
+	got := []bool{latchedAfter(t, dir, "rover"), latchedAfter(t, dir, "rover", `{"engaged":false}`), latchedAfter(t, dir, "rover"), latchedAfter(t, dir, "arm")}
+	// The first release was run once more, and stopped again.
+	if err := os.Chtimes(filepath.Join(dir, sharedLatch), time.Time{}, time.Unix(1, 0)); err != nil {
+		t.Fatal(err)
+	}
+	got = append(got, latchedAfter(t, dir, "rover"))
+	if want := []bool{true, false, false, true, true}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestOneNameRunsOnceInAFolder(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	first := startLoop(t, dir, false)
+	startLoop(t, dir, true)
+	second, err := New(first.config, Options{StateDir: dir})
+	if err == nil {
+		err = second.Start()
+	}
+	if err == nil || !strings.Contains(err.Error(), "r is already running") {
+		t.Errorf("got %v", err)
 	}
 }

@@ -25,11 +25,12 @@ const (
 // goroutine, and for calls that it makes, unless they are atomic or locked.
 type loop struct {
 	*Robot
-	period  time.Duration
-	ticking bool // false while the coordinator is stopped
-	calls   chan *call
-	exited  clock.Signal
-	watch   watchdog
+	period   time.Duration
+	ticking  bool // false while the coordinator is stopped
+	calls    chan *call
+	callsRun uint64 // only a call can change the systems
+	exited   clock.Signal
+	watch    watchdog
 
 	alive     atomic.Bool
 	quit      atomic.Bool
@@ -169,6 +170,7 @@ func (l *loop) round(now time.Duration) {
 	}
 	for i := 0; i < maxCallsPerTick && len(l.calls) > 0; i++ {
 		(<-l.calls).run(l.world)
+		l.callsRun++
 	}
 }
 
@@ -224,6 +226,7 @@ func (l *loop) do(ctx context.Context, f func(*engine.World)) error {
 	}
 	if l.lockstep || !l.alive.Load() && !l.quit.Load() {
 		f(l.world) // nothing else is running
+		l.callsRun++
 		return nil
 	}
 	c := &call{f: f, done: make(chan any, 1)}

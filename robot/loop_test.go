@@ -5,7 +5,6 @@ import (
 	"context"
 	"log/slog"
 	"os"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -50,14 +49,14 @@ func startLoop(t *testing.T, stateDir string, simulated bool) *loopRig {
 	return startLoopWith(t, "", Options{StateDir: stateDir, Sim: simulated})
 }
 
-func startLoopWith(t *testing.T, moreConfig string, options Options) *loopRig {
+func startLoopWith(t *testing.T, moreConfig string, options Options, overrides ...string) *loopRig {
 	rig := &loopRig{t: t, clock: clock.NewVirtual()}
 	options.Clock, options.Log = rig.clock, slog.New(slog.NewTextHandler(&rig.logged, nil))
 	options.AfterTick = func(w *engine.World) {
 		status, _ := engine.Get[safety.Status](w, engine.Self)
 		rig.statuses = append(rig.statuses, status)
 	}
-	config, err := Parse("r.yaml", []byte("record: {enabled: false}\n"+moreConfig), Extensions{Systems: []engine.System{Dawdler{rig}}})
+	config, err := Parse("r.yaml", []byte("name: r\nrecord: {enabled: false}\n"+moreConfig), Extensions{Systems: []engine.System{Dawdler{rig}}}, overrides...)
 	if err == nil {
 		rig.Robot, err = New(config, options)
 	}
@@ -180,7 +179,7 @@ func TestAStopSentWhileTheCoordinatorIsStoppedIsSavedToo(t *testing.T) {
 	r := startLoop(t, dir, false)
 	r.between(func(*engine.World) error { return r.loop.setTicking(false, 0) })
 	r.setStop(`{"engaged":true}`)
-	if err := r.Stop(); err != nil || !readLatch(filepath.Join(dir, latchFile)).Latched {
+	if err := r.Stop(); err != nil || !savedLatch(dir).Latched {
 		t.Errorf("it was not saved: %v", err)
 	}
 }
@@ -193,9 +192,11 @@ func TestAStopFileThatIsNotUnderstoodCountsAsLatched(t *testing.T) {
 	for text, reason := range map[string]string{
 		string(sample): "the battery is flat", "": "cannot be read", `{"version":1}`: "cannot be read", `{"version":2,"latched":false}`: "cannot be read",
 	} {
-		r := startLoop(t, inFolder(t, map[string]string{latchFile: text}), false)
-		if got := r.statuses[0]; !got.Latched || !strings.Contains(got.Reason, reason) || !r.lastStatus().Latched {
-			t.Errorf("%q: got %+v", text, r.statuses)
+		for _, file := range []string{sharedLatch, "stop.r.json"} {
+			r := startLoop(t, inFolder(t, map[string]string{file: text}), false)
+			if got := r.statuses[0]; !got.Latched || !strings.Contains(got.Reason, reason) || !r.lastStatus().Latched {
+				t.Errorf("%q in %s: got %+v", text, file, r.statuses)
+			}
 		}
 	}
 }

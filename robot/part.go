@@ -38,6 +38,7 @@ func (basePart) stop(bool)          {}
 // newParts lists the parts. The recorder starts after everything that changes the world at start-up.
 func newParts() []part {
 	return []part{
+		&claimPart{},
 		&holdPart{},
 		&inputsPart{},
 		&workersPart{},

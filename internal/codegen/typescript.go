@@ -56,7 +56,11 @@ func declareTypeScript(file *text, d *source.Decl) {
 	for _, f := range d.Fields {
 		written, runtime := typescriptType(&f.Type, d.Folder())
 		jsDoc(file, "  ", fieldDoc(f))
-		file.line("  readonly %s: %s;", f.Name, written)
+		if f.Added {
+			file.line("  readonly %s?: %s;", f.Name, written)
+		} else {
+			file.line("  readonly %s: %s;", f.Name, written)
+		}
 		layout = append(layout, " "+f.Name+": "+runtime)
 	}
 	file.line("}")

@@ -63,7 +63,8 @@ func (s guard) Run(t engine.Tick) error {
 	if !ok {
 		last.Stopped = true
 	}
-	f := facts{latching: s.latching(), passing: cmp.Or(s.held(), s.absent())}
+	hold, _ := s.Hold.Get(engine.Self)
+	f := facts{latching: s.latching(), passing: cmp.Or(s.held(), s.absent()), noAuto: hold.NoAuto}
 	if ok {
 		f.passing = cmp.Or(f.passing, s.interrupted(t))
 	}
@@ -77,7 +78,7 @@ func (s guard) Run(t engine.Tick) error {
 	f.release = f.release && s.Stop.Fresh(engine.Self)
 	auto, fresh := thisTick(s.Auto)
 	f.enable, f.enabled = fresh, auto.Enabled
-	s.Status.Set(engine.Self, decide(last, f, t.Number()))
+	s.Status.Set(engine.Self, withCauses(decide(last, f, t.Number()), last, f))
 	return nil
 }
 

@@ -18,11 +18,13 @@ type Auto struct {
 
 // Status is the guard's verdict for this tick, on the entity "self".
 type Status struct {
-	Stopped bool   `json:"stopped"`
-	Reason  string `json:"reason"`
-	Latched bool   `json:"latched"` // the stop lasts until it is cleared, and survives a restart
-	Auto    bool   `json:"auto"`    // drive/auto and joint/auto are obeyed
-	Since   uint64 `json:"since"`   // the tick on which the last stop ended; only later commands count
+	Stopped  bool   `json:"stopped"`
+	Reason   string `json:"reason"`
+	Latched  bool   `json:"latched"`                // the stop lasts until it is cleared, and survives a restart
+	Auto     bool   `json:"auto"`                   // drive/auto and joint/auto are obeyed
+	Since    uint64 `json:"since"`                  // the tick on which the last stop ended; only later commands count
+	LastStop string `json:"last_stop" added:"true"` // the cause of the latest stop, kept after it ends
+	AutoOff  string `json:"auto_off" added:"true"`  // why auto was last turned off or refused, kept after it is on again
 }
 
 // Button is a physical stop button, on the entity of its key. A cut wire reads

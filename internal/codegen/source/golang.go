@@ -88,6 +88,7 @@ func (f *goFile) fields(d *Decl, s *ast.StructType) {
 				Name: cmp.Or(jsonName, name.Name), Line: f.line(name), Type: t,
 				Doc:  cmp.Or(tag.Get("doc"), member.Doc.Text(), member.Comment.Text()),
 				Unit: tag.Get("unit"), Min: tag.Get("min"), Max: tag.Get("max"), Required: tag.Get("required") == "true",
+				Added: tag.Get("added") == "true",
 			}, err)
 		}
 	}

@@ -58,6 +58,7 @@ type Field struct {
 	Type           Type
 	Unit, Min, Max string
 	Required       bool
+	Added          bool // after its type was released, so code that leaves it out must still compile
 }
 
 // Decl is a declared type: a struct, or another name for Alias.

@@ -65,7 +65,9 @@ def decode(cls: Any, value: Json, arrays: Bytes) -> Any:
 def _decode(layout: _Layout, value: Json, arrays: Bytes) -> Any:
     if isinstance(layout, _Struct):
         return layout.cls(**{
-            attribute: _decode(field, value[name], arrays) for attribute, name, field in layout.fields
+            attribute: _decode(field, value[name], arrays)
+            for attribute, name, field in layout.fields
+            if name in value  # an older robot lacks the fields that were added since
         })
     if isinstance(layout, _List):
         return tuple(_decode(layout.items, item, arrays) for item in value)
