@@ -26,6 +26,9 @@ func TestCommandsAsDashboardsSendThem(t *testing.T) {
 		{"cognet/rover/self/teleop/set", `{}`, drive.Teleop{}},
 		{stop + "/engaged", `ON`, engaged},
 		{stop, `{"engaged":"off"}`, released},
+		{stop, `ON`, engaged},
+		{stop, `{"engaged":true,"at":5}` + strings.Repeat(" ", 5<<20), engaged},
+		{"cognet/rover/safety/stop/set", `true`, engaged},
 	} {
 		client.Send(c.topic, c.payload)
 		r.awaitCommands(c.want)

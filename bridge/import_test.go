@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/internal/mqtttest"
 	"github.com/cognet-robot/cognet/types/body"
 	"github.com/cognet-robot/cognet/types/device"
@@ -79,4 +80,45 @@ func TestARetainedValueDoesNotPassForNews(t *testing.T) {
 	if a, b := r.awaitValue("a", "peer/body-pose", "{1 0 0}"), r.awaitValue("b", "peer/body-pose", "{1 0 0}"); a.Round(time.Hour) != time.Hour || b.Round(time.Hour) != 24*time.Hour {
 		t.Errorf("the ages are %v and %v", a, b)
 	}
+}
+
+func TestAnImportedGoalIsHeldToTheRulesOfACommand(t *testing.T) {
+	url, client := newBroker(t)
+	client.Retain("pendant", `{"position":1}`)
+	r := startRig(t, "rover", "broker: '"+url+"', import: [{topic: pendant, entity: elbow, component: joint/goal}, {topic: mark, entity: mark, component: a/mark, fields: {n: number}}]")
+	marks := 0
+	expectGoal := func(want string) {
+		t.Helper()
+		marks++
+		client.Send("mark", fmt.Sprint(marks))
+		r.awaitValue("mark", "a/mark", fmt.Sprintf("{%d}", marks))
+		r.awaitValue("elbow", "joint/goal", want)
+	}
+	r.awaitHealth(device.Degraded, "a retained command is never obeyed")
+	expectGoal("")
+	client.Send("pendant", `{"position":2,"_time":"2026-01-01T00:00:00Z"}`)
+	client.Send("pendant", `{"position":3,"_time":"2026-01-01T00:00:00Z"}`) // sent again; the position only tells them apart
+	expectGoal("{2}")
+	client.Send("pendant", `{"position":4}`)
+	client.Send("pendant", `{"position":5}`)
+	expectGoal("{5}")
+}
+
+func TestARemovedImportGivesUpItsPlace(t *testing.T) {
+	url, client := newBroker(t)
+	r := rover(t, url, "import: [{topic: t/+, entity: tag, component: a/tag, fields: {n: number}}]")
+	each := func(payload, want string) {
+		for i := range 1024 {
+			if client.Send(fmt.Sprint("t/", i), payload); i%128 == 127 { // in steps that the queue has room for
+				r.awaitValue(engine.Entity(fmt.Sprint("tag.", i)), "a/tag", want)
+			}
+		}
+	}
+	each("1", "{1}")
+	client.Send("t/new", "2")
+	r.awaitHealth(device.Degraded, "which is the limit")
+	each("", "")
+	r.awaitValue("tag.1023", "peer/link", "")
+	client.Send("t/new", "2")
+	r.awaitValue("tag.new", "a/tag", "{2}")
 }

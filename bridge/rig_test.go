@@ -37,7 +37,7 @@ const (
 var (
 	components = append(
 		engine.Exported(body.Pose{}, device.Health{}, drive.Teleop{}, joint.State{}, power.Battery{}, safety.Stop{}, safety.Auto{}, safety.Status{}, vision.Preview{}),
-		engine.ComponentOf(vision.Frame{}))
+		engine.ComponentOf(vision.Frame{}), engine.ComponentOf(joint.Goal{}))
 	inputNames = []string{"drive/teleop", "safety/stop", "safety/auto"}
 )
 
@@ -102,11 +102,11 @@ func newRig(t *testing.T, name, section string) *rig {
 	began, r := time.Now(), &rig{t: t}
 	queue := input.Options{Now: func() time.Duration { return time.Since(began) }, MaxWait: time.Minute}
 	options := engine.Options{Components: slices.Concat(components, p.Imports()), Outside: map[string][]string{}}
-	for i, c := range options.Components {
+	for _, c := range options.Components {
 		writer := "test"
 		if slices.Contains(inputNames, c.Name) {
 			writer, queue.Inputs = engine.Input, append(queue.Inputs, input.Input{Component: c, Entities: []engine.Entity{engine.Self}})
-		} else if i >= len(components) {
+		} else if slices.Contains(p.Imports(), c) {
 			writer = bridge.Writer
 		}
 		options.Outside[writer] = append(options.Outside[writer], c.Name)

@@ -7,7 +7,9 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -18,20 +20,78 @@ import (
 // runRover runs the simulated rover until the test ends, and returns its state folder.
 func runRover(t *testing.T) string {
 	dir := t.TempDir()
+	runIn(t, dir, "--sim")
+	return dir
+}
+
+// runIn runs one more robot with a state folder, and returns its address and a way to end it.
+func runIn(t *testing.T, dir, flags string) (url string, end func()) {
+	before := coordinator.ListRunning(dir)
 	ctx, cancel := context.WithCancel(t.Context())
 	ended := make(chan int, 1)
 	go func() {
 		ended <- (&app{stdout: io.Discard, stderr: io.Discard}).execute(ctx, strings.Fields(
-			"run ../configs/rover.yaml --sim --set cameras=null --set mqtt.broker=off --set record.enabled=false --set api.listen=127.0.0.1:0 --set state_dir="+dir))
+			"run ../configs/rover.yaml --set cameras=null --set mqtt.broker=off --set record.enabled=false --set api.listen=127.0.0.1:0 --set state_dir="+dir+" "+flags))
 	}()
-	t.Cleanup(func() { cancel(); <-ended })
+	end = sync.OnceFunc(func() { cancel(); <-ended })
+	t.Cleanup(end)
 	for deadline, poll := time.Now().Add(time.Minute), time.Tick(5*time.Millisecond); ; <-poll {
-		if _, err := os.Stat(filepath.Join(dir, coordinator.AddressFile)); err == nil {
-			return dir
-		} else if len(ended) > 0 || time.Now().After(deadline) {
-			t.Fatal("the rover did not start")
+		for _, r := range coordinator.ListRunning(dir) {
+			if r.URL != "" && !slices.Contains(before, r) && commandIn(t, dir, "coordinator status --url "+r.URL).status == 0 {
+				return r.URL, end
+			}
+		}
+		if len(ended) > 0 || time.Now().After(deadline) {
+			t.Fatal("the robot did not start")
 		}
 	}
+}
+
+type outcome struct {
+	status int
+	output string
+}
+
+func commandIn(t *testing.T, dir, line string) outcome {
+	var output bytes.Buffer
+	status := (&app{stdout: &output, stderr: &output}).execute(t.Context(), append(strings.Fields(line), "--state-dir", dir))
+	return outcome{status, output.String()}
+}
+
+func TestOfRobotsThatShareAFolderAStopReachesAllAndACommandNone(t *testing.T) {
+	t.Setenv("COGNET_URL", "")
+	t.Setenv("COGNET_TOKEN", "")
+	dir := t.TempDir()
+	const deviceless = "--set imus=null --set motors=null --set drive=null"
+	simulated, _ := runIn(t, dir, "--sim "+deviceless)
+	actual, endActual := runIn(t, dir, deviceless)
+	other, _ := runIn(t, dir, "--sim --set name=other "+deviceless)
+	expect := func(line string, status int, text string) {
+		t.Helper()
+		if got := commandIn(t, dir, line); got.status != status || !strings.Contains(got.output, text) {
+			t.Errorf("%s: %+v", line, got)
+		}
+	}
+	expectAddress := func(want string) {
+		t.Helper()
+		if got, _ := coordinator.ReadLine(dir, coordinator.AddressFile); got != want {
+			t.Errorf("the stored address is %q, want %q", got, want)
+		}
+	}
+	expectAddress(actual)
+	expect("set self teleop linear=1", 1, "rover (simulated): "+simulated)
+	expect("set self safety/stop engaged=false --config ../configs/rover.yaml", 1, "several robots")
+	expect("set self safety/stop ON --config ../configs/arm.yaml", 1, "arm is not running")
+	expect("coordinator status --robot other", 0, "other is running")
+
+	expect("set self safety/stop ON --config ../configs/rover.yaml", 0, "stopped rover, rover (simulated)\n")
+	expect("get self safety/stop --url "+other, 1, "")
+	expect("set self safety/stop engaged=true --json", 0, `"stopped":["other (simulated)","rover","rover (simulated)"]`)
+	for _, url := range []string{simulated, actual, other} {
+		expect("get self safety/stop --url "+url, 0, `{"engaged":true}`)
+	}
+	endActual()
+	expectAddress(other)
 }
 
 func TestEachRouteHasACommand(t *testing.T) {
