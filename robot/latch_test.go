@@ -145,3 +145,14 @@ func TestOneNameRunsOnceInAFolder(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestASavedReleaseOfTheSharedLatchStillHolds(t *testing.T) {
+	sample, err := os.ReadFile("testdata/stop-v1-inherited.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	dir := inFolder(t, map[string]string{sharedLatch: `{"version":1,"latched":true}`, "stop.r.json": string(sample)})
+	if err := os.Chtimes(filepath.Join(dir, sharedLatch), time.Time{}, time.Unix(1798229790, 0)); err != nil || latchedAfter(t, dir, "r") {
+		t.Errorf("it is latched again: %v", err)
+	}
+}
