@@ -50,7 +50,10 @@ odd_names.IMUTrap(weight="heavy")  # type: ignore[arg-type]
 odd_names.IMUTrap(type="2nd")  # type: ignore[arg-type]
 `,
 	"main.ts": `import { system } from "cognet";
-import { drive, vision } from "components";
+import { drive, safety, vision } from "components";
+
+// With only the fields of the first release.
+export const status: safety.Status = { stopped: false, reason: "", latched: false, auto: false, since: 0 };
 
 export default system({
   run(tick) {
