@@ -1,7 +1,6 @@
 package coordinator
 
 import (
-	"context"
 	"net"
 	"net/http"
 
@@ -26,14 +25,8 @@ func (s slots) free() { <-s }
 // and may never read its replies.
 const strangerBuffer = 64 << 10
 
-type connectionKey struct{}
-
-func withConnection(ctx context.Context, conn net.Conn) context.Context {
-	return context.WithValue(ctx, connectionKey{}, conn)
-}
-
 func connectionOf(r *http.Request) *admission.Conn {
-	return r.Context().Value(connectionKey{}).(*admission.Conn)
+	return r.Context().Value(connectionKey{}).(*connectionTimes).conn.(*admission.Conn)
 }
 
 // exemptWebSockets keeps open dashboards and workers from being closed to make
