@@ -40,8 +40,6 @@ type Options struct {
 	Topics []string
 	// Receive gets one message at a time, in order. It must not block.
 	Receive func(Message)
-	// Retaining, if set, is called by Publish before it sends a retained message.
-	Retaining func(Outgoing)
 
 	// ExpressTopics, which Topics must cover, are also read over a second
 	// connection, so that those of their messages that are Urgent do not wait
@@ -197,10 +195,15 @@ func (l *Link) Publish(m Outgoing) {
 	if l.ctx.Err() != nil {
 		return
 	}
-	if m.Retain && l.options.Retaining != nil {
-		l.options.Retaining(m)
+	// If the connection dies just now, the client blocks for its whole timeout.
+	queued := make(chan mqtt.Token, 1)
+	go func() { queued <- l.clients[0].Publish(m.Topic, m.QoS, m.Retain, m.Payload) }()
+	var token mqtt.Token
+	select {
+	case token = <-queued:
+	case <-l.Done():
+		return
 	}
-	token := l.clients[0].Publish(m.Topic, m.QoS, m.Retain, m.Payload)
 	if err := token.Error(); err != nil && l.clients[0].IsConnectionOpen() { // a lost connection reports its own cause
 		l.fail(fmt.Errorf("sending to %s: %w", m.Topic, err))
 	} else if m.QoS > 0 {
