@@ -53,7 +53,6 @@ type Bridge struct {
 	presence  *presence
 	assistant *assistant // nil unless enabled
 	exporter  *exporter
-	encore    encore
 	trouble   trouble
 
 	ticked     chan struct{} // closed once the loop runs
@@ -96,12 +95,17 @@ func (b *Bridge) Start() error {
 		return err
 	}
 	if b.address = b.config.Broker; b.address == Embedded {
-		b.embedded, err = broker.Start(broker.Options{Listen: b.config.Listen, Username: b.config.Username, Password: secrets.password, Log: b.robot.Log})
+		b.embedded, err = broker.Start(broker.Options{
+			Listen: b.config.Listen, Username: b.config.Username, Password: secrets.password, Log: b.robot.Log,
+			StopClient: b.stopClientID(),
+			IsStop: func(topic string, payload []byte) bool {
+				return b.commands.isStop(link.Message{Topic: topic, Payload: payload})
+			},
+		})
 		if err != nil {
 			return fmt.Errorf("mqtt.listen: the embedded broker cannot start: %w: choose another port, or if a broker runs there already, use it with mqtt.broker: tcp://%s", err, b.config.Listen)
 		}
 		b.address = "tcp://" + b.embedded.Address()
-		b.encore = encore{subscriptions: b.embedded.Subscriptions, pending: map[string]doubted{}}
 	}
 	var ctx context.Context
 	ctx, b.stop = context.WithCancel(context.Background())
@@ -110,7 +114,8 @@ func (b *Bridge) Start() error {
 	return nil
 }
 
-// Address is the broker's URL, once the bridge has started.
+// Address is the broker's URL, once the bridge has started. It is as the config
+// gives it, so it may hold a token that must not be logged.
 func (b *Bridge) Address() string { return b.address }
 
 // BeforeTick writes what has been imported since the last call. The loop calls it.
@@ -118,6 +123,7 @@ func (b *Bridge) BeforeTick(w *engine.World) { b.importer.queue.Apply(w) }
 
 // AfterTick hands over what has changed. The loop calls it.
 func (b *Bridge) AfterTick(w *engine.World) {
+	b.commands.noteInterruption()
 	w.Publish(b.mirror)
 	b.tickedOnce.Do(func() { close(b.ticked) })
 }
@@ -169,7 +175,6 @@ func (b *Bridge) publish(ctx context.Context) {
 		case <-timer.C:
 		case current = <-b.links:
 			b.presence.due.Store(true)
-			clear(b.encore.pending)
 			b.exporter.startOver()
 			b.assistant.startOver()
 		case <-ctx.Done():
@@ -183,14 +188,13 @@ func (b *Bridge) publish(ctx context.Context) {
 			current = nil
 		}
 		if current != nil {
+			if b.commands.probeDue.Swap(false) {
+				current.ProbeSoon()
+			}
 			b.presence.announce(current)
 			b.commands.explain(current)
 			b.assistant.announce(current)
 		}
-		next := b.exporter.send(current, false)
-		if current != nil {
-			next = min(next, b.encore.send(current.Publish, time.Now()))
-		}
-		timer.Reset(next)
+		timer.Reset(b.exporter.send(current, false))
 	}
 }

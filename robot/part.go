@@ -39,6 +39,7 @@ func (basePart) stop(bool)          {}
 // The guardian is last, so that it is the first to be stopped after the motors.
 func newParts() []part {
 	return []part{
+		&claimPart{},
 		&holdPart{},
 		&inputsPart{},
 		&workersPart{},

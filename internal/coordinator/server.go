@@ -11,20 +11,21 @@ import (
 	"net"
 	"net/http"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/internal/broker/admission"
 	"github.com/cognet-robot/cognet/internal/coordinator/workers"
 	"github.com/cognet-robot/cognet/internal/input"
 )
 
 // Limits on what clients may ask for.
 const (
-	maxConnections = 512
-	maxHeader      = 16 << 10
-	maxBody        = 1 << 20
-	maxExecutions  = 32 // waiting for their results
-	maxViewers     = 16 // open dashboards
+	maxHeader     = 16 << 10
+	maxBody       = 1 << 20
+	maxExecutions = 32 // waiting for their results
+	maxViewers    = 16 // open dashboards
 
 	readLimit  = 10 * time.Second
 	writeLimit = 30 * time.Second
@@ -84,6 +85,7 @@ type Server struct {
 	gate       gate
 	executions slots
 	viewers    slots
+	stoppedAt  atomic.Int64 // when the coordinator was last told to stop
 
 	closed  context.Context
 	close   context.CancelFunc
@@ -92,7 +94,7 @@ type Server struct {
 
 // Listen takes the address. Requests wait until ready is closed.
 func Listen(o Options, ready <-chan struct{}) (*Server, error) {
-	listener, err := net.Listen("tcp", o.Listen)
+	listener, err := admission.Listen(o.Listen)
 	if err != nil {
 		return nil, err
 	}
@@ -100,15 +102,16 @@ func Listen(o Options, ready <-chan struct{}) (*Server, error) {
 	s.gate = newGate(o, listener.Addr().(*net.TCPAddr).IP.IsLoopback())
 	s.closed, s.close = context.WithCancel(context.Background())
 	s.http = &http.Server{
-		Handler: s.handler(), MaxHeaderBytes: maxHeader,
+		Handler: s.timeRequests(s.handler()), ConnContext: s.timeConnection, MaxHeaderBytes: maxHeader,
 		ReadTimeout: readLimit, WriteTimeout: writeLimit, IdleTimeout: idleLimit,
 		ErrorLog:    slog.NewLogLogger(o.Log.Handler(), slog.LevelWarn),
 		BaseContext: func(net.Listener) context.Context { return s.closed },
+		ConnState:   exemptWebSockets,
 	}
 	s.serving.Go(func() {
 		select {
 		case <-ready:
-			if err := s.http.Serve(boundedListener{listener, make(slots, maxConnections)}); !errors.Is(err, http.ErrServerClosed) {
+			if err := s.http.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 				o.Log.Error("the API has ended", "error", err)
 			}
 		case <-s.closed.Done():

@@ -40,8 +40,6 @@ type Options struct {
 	Topics []string
 	// Receive gets one message at a time, in order. It must not block.
 	Receive func(Message)
-	// Retaining, if set, is called by Publish before it sends a retained message.
-	Retaining func(Outgoing)
 
 	// ExpressTopics, which Topics must cover, are also read over a second
 	// connection, so that those of their messages that are Urgent do not wait
@@ -57,6 +55,7 @@ type Message struct {
 	Retained  bool          // the broker had kept it from before the link was made
 	Late      bool          // it may have left the broker more than MaxDelay ago
 	Age       time.Duration // if Late, how long ago that may have been
+	Left      time.Time     // the earliest that it can have left the broker
 	Overtaken bool          // an urgent message that was sent after it has been received
 }
 
@@ -86,11 +85,13 @@ type Link struct {
 	main      *cutter
 	received  int64 // of the messages that main has read
 	answer    answer
+	floor     int64 // since born: Left of what is received now
+	hurry     chan struct{}
 }
 
 // Dial connects and subscribes. The context bounds only the attempt.
 func Dial(ctx context.Context, o Options) (*Link, error) {
-	l := &Link{options: o, born: time.Now()}
+	l := &Link{options: o, born: time.Now(), hurry: make(chan struct{}, 1)}
 	l.ctx, l.fail = context.WithCancelCause(context.Background())
 	defer context.AfterFunc(ctx, func() { l.fail(ctx.Err()) })()
 	if err := l.open(); err != nil {
@@ -117,6 +118,9 @@ func (l *Link) open() error {
 		}
 	}
 	l.proven.Store(int64(time.Since(l.born)))
+	l.receiving.Lock()
+	l.floor = l.proven.Load()
+	l.receiving.Unlock()
 	return l.subscribe(l.clients[0], o.Topics)
 }
 
@@ -191,10 +195,15 @@ func (l *Link) Publish(m Outgoing) {
 	if l.ctx.Err() != nil {
 		return
 	}
-	if m.Retain && l.options.Retaining != nil {
-		l.options.Retaining(m)
+	// If the connection dies just now, the client blocks for its whole timeout.
+	queued := make(chan mqtt.Token, 1)
+	go func() { queued <- l.clients[0].Publish(m.Topic, m.QoS, m.Retain, m.Payload) }()
+	var token mqtt.Token
+	select {
+	case token = <-queued:
+	case <-l.Done():
+		return
 	}
-	token := l.clients[0].Publish(m.Topic, m.QoS, m.Retain, m.Payload)
 	if err := token.Error(); err != nil && l.clients[0].IsConnectionOpen() { // a lost connection reports its own cause
 		l.fail(fmt.Errorf("sending to %s: %w", m.Topic, err))
 	} else if m.QoS > 0 {

@@ -1,0 +1,4 @@
+package broker
+
+// FillLargePackets leaves no room for a large message, as stalled senders would.
+func (b *Broker) FillLargePackets() { b.largePackets.TryAcquire(maxLargePackets) }
