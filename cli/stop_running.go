@@ -9,7 +9,6 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
-	"net/url"
 	"path/filepath"
 	"slices"
 	"time"
@@ -53,24 +52,30 @@ func clientsOf(holder buses.Holder, robot stopconfig.Robot) (clients []*client.C
 	if !filepath.IsAbs(stateDir) {
 		stateDir = filepath.Join(holder.Dir(), stateDir)
 	}
-	listeners := holder.Listens()
-	addresses := []string{""} // the one that the robot stored
-	if _, port, err := net.SplitHostPort(robot.API.Listen); err == nil {
-		for _, l := range listeners {
-			if fmt.Sprint(l.Port()) == port {
-				addresses = append(addresses, reachable(l).String())
-			}
-		}
-	}
-	for _, address := range addresses {
-		c, err := locate(address, "", stateDir, robot.API)
-		if err != nil && address != "" {
-			problem = err
-		} else if err == nil && leadsTo(c.URL, listeners) && (len(clients) == 0 || clients[0].URL != c.URL) {
+	for _, address := range addressesOf(holder, stateDir, robot.API.Listen) {
+		c, err := target{address: address, token: robot.API.Token, stateDir: stateDir}.only()
+		if problem = cmp.Or(problem, err); err == nil {
 			clients = append(clients, c)
 		}
 	}
 	return clients, problem
+}
+
+// addressesOf never returns another of the process's ports: a program that
+// shares a serial port over TCP would pass a request on to the motors.
+func addressesOf(holder buses.Holder, stateDir, listen string) (addresses []string) {
+	stored, _ := coordinator.ReadLine(stateDir, coordinator.AddressFile) // a robot of an earlier release leaves only this
+	known := []string{stored}
+	for _, r := range coordinator.ListRunning(stateDir) {
+		known = append(known, r.URL)
+	}
+	_, port, _ := net.SplitHostPort(listen) // "off" has none
+	for _, listener := range holder.Listens() {
+		if address := "http://" + reachable(listener).String(); slices.Contains(known, address) || fmt.Sprint(listener.Port()) == port {
+			addresses = append(addresses, address)
+		}
+	}
+	return addresses
 }
 
 // reachable returns a listener's address, or loopback if it listens everywhere.
@@ -79,18 +84,6 @@ func reachable(listener netip.AddrPort) netip.AddrPort {
 		return netip.AddrPortFrom(netip.AddrFrom4([4]byte{127, 0, 0, 1}), listener.Port())
 	}
 	return listener
-}
-
-func leadsTo(address string, listeners []netip.AddrPort) bool {
-	u, err := url.Parse(address)
-	if err != nil {
-		return false
-	}
-	host := u.Host
-	if u.Hostname() == "localhost" {
-		host = "127.0.0.1:" + u.Port()
-	}
-	return slices.ContainsFunc(listeners, func(l netip.AddrPort) bool { return reachable(l).String() == host })
 }
 
 func engageStop(ctx context.Context, c *client.Client) error {

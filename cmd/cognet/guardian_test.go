@@ -212,11 +212,12 @@ func TestWheelsWithoutAWatchdogAreStillWithinHalfASecondOfASignal(t *testing.T) 
 }
 
 func TestARobotRestartedAtOnceGetsItsPortAndAShutdownLeavesNoGuardian(t *testing.T) {
-	w := serveFeetech(t)
-	old := w.command().start()
+	w, state := serveFeetech(t), "state_dir="+t.TempDir()
+	old := w.command(state).start()
 	w.drive()
 	_ = old.Process.Kill()
-	robot := w.command().start()
+	_ = old.Wait()
+	robot := w.command(state).start()
 	w.awaitStill("after the kill")
 	w.drive()
 	old.awaitNoGuardian()

@@ -30,27 +30,24 @@ func TestStopEngagesTheRobotThatHoldsThePortAndNoSimulator(t *testing.T) {
 		out, err := command.CombinedOutput()
 		return string(out), err
 	}
-	simulate := func() (listen string) {
-		listen = "api.listen=" + unusedAddress(t)
-		simulator := w.command(state, listen, "mqtt.broker=off")
-		simulator.Args = append(simulator.Args, "--sim")
-		simulator.start()
-		mqtttest.Until(t, "the simulator", func() bool { return strings.Contains(simulator.said(), "device is ok") })
-		return listen
-	}
+	simulators := "api.listen=" + unusedAddress(t)
+	simulator := w.command(state, simulators, "mqtt.broker=off")
+	simulator.Args = append(simulator.Args, "--sim")
+	simulator.start()
+	mqtttest.Until(t, "the simulator", func() bool { return strings.Contains(simulator.said(), "device is ok") })
 
 	deaf := w.command(state).start()
 	w.drive()
-	if out, err := stop(simulate()); err == nil || !strings.Contains(out, "safety/stop") || !strings.Contains(out, "not known to have stopped: elbow, left, right") {
+	if out, err := stop(simulators); err == nil || !strings.Contains(out, "safety/stop") || !strings.Contains(out, "not known to have stopped: elbow, left, right") {
 		t.Fatalf("with only a simulator's API to reach, got %v:\n%s", err, out)
 	}
 	_ = deaf.Process.Kill()
+	_ = deaf.Wait()
 	w.awaitStill("after the kill")
 
-	listen := "api.listen=" + unusedAddress(t)
+	const listen = "api.listen=127.0.0.1:0" // so only the state folder tells where it is
 	w.command(state, listen).start()
 	w.drive()
-	simulate() // it is now the last to have stored its address
 	if out, err := stop(listen); err != nil || !strings.Contains(out, "stopped elbow, left, right, by engaging") {
 		t.Fatalf("%v:\n%s", err, out)
 	}
