@@ -57,11 +57,14 @@ func (f *folder) inherit(stateDir string) error {
 	}
 	for _, entry := range entries {
 		path := filepath.Join(stateDir, entry.Name())
-		if info, statErr := os.Stat(path); statErr != nil || !info.Mode().IsRegular() || info.Size() > maxSavedState || entry.Name() == "token" {
+		info, statErr := os.Stat(path)
+		if statErr != nil || !info.Mode().IsRegular() || info.Size() > maxSavedState || entry.Name() == "token" {
 			continue
 		}
 		data, readErr := os.ReadFile(path)
-		err = errors.Join(err, readErr, os.WriteFile(filepath.Join(f.path, entry.Name()), data, 0o600))
+		copied := filepath.Join(f.path, entry.Name())
+		// A robot knows the shared latch that it has been released from by that file's time.
+		err = errors.Join(err, readErr, os.WriteFile(copied, data, 0o600), os.Chtimes(copied, info.ModTime(), info.ModTime()))
 	}
 	return err
 }

@@ -19,7 +19,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
-	"github.com/cognet-robot/cognet/internal/broker/admission"
+	"github.com/cognet-robot/cognet/internal/admission"
 )
 
 // Options configure a broker.

@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/engine"
-	"github.com/cognet-robot/cognet/internal/broker/admission"
+	"github.com/cognet-robot/cognet/internal/admission"
 	"github.com/cognet-robot/cognet/internal/coordinator/workers"
 	"github.com/cognet-robot/cognet/internal/input"
 )

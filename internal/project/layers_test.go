@@ -28,7 +28,7 @@ var layers = [][]string{
 	{"robot"},
 	{"internal/coordinator"},
 	{"internal/codegen", "sdk"},
-	{"bridge", "internal/broker"},
+	{"bridge", "internal/broker", "internal/admission"},
 	{"internal/recording/toy"},
 	{"record", "internal/recording", "internal/replay", "internal/inquiry"},
 	{"drivers", "internal/buses", "internal/calibration", "internal/guardian/motorguard"},
