@@ -1,36 +1,42 @@
 package engine
 
-import "fmt"
+import (
+	"fmt"
+	"unsafe"
+)
 
 // batch is the writes of one run to one component, in order.
 type batch struct {
 	ops    []op
-	values vec
+	values vec                           // one for each op; that of a removal is unused
+	move   func(dst, src unsafe.Pointer) // copies one value
 
-	// The first op outlasts a reset, for the next run to use again.
-	opener Entity // its entity
-	primed int    // 1 if it sets a value, or else 0
+	// firstSet is the entity that the first op sets, or "" if that op is a
+	// removal. Like the ops themselves, it is still there after a reset.
+	firstSet Entity
 }
 
 type op struct {
 	entity Entity
 	remove bool
+	row    int // where it landed; until then, where the op in its place landed last time
 }
 
-// add appends an op, for which there must be room.
-func (b *batch) add(e Entity, remove bool) {
+func newBatch(l *layout) *batch { return &batch{values: newVec(l), move: l.move} }
+
+// add appends an op, for which there must be room, and returns where its value goes.
+func (b *batch) add(e Entity, remove bool) unsafe.Pointer {
 	n := len(b.ops)
 	b.ops = b.ops[:n+1]
-	b.ops[n] = op{e, remove}
+	b.ops[n].entity, b.ops[n].remove = e, remove
 	if n == 0 {
-		if b.opener, b.primed = e, 1; remove {
-			b.primed = 0
+		b.firstSet = e
+		if remove {
+			b.firstSet = ""
 		}
 	}
+	return b.values.at(n)
 }
-
-// single reports whether a batch that is not empty only sets its opener's value.
-func (b *batch) single() bool { return len(b.ops) == b.primed }
 
 func (b *batch) reserve(n int) {
 	if n > b.values.cap {

@@ -113,8 +113,6 @@ func (w *World) arrive(n *node) {
 		return
 	}
 	n.poisoned = nil
-	for _, out := range n.writes {
-		out.reset()
-	}
+	n.discardWrites()
 	n.emptyStreams()
 }

@@ -50,9 +50,8 @@ type output struct {
 	batch
 	node   *node
 	column *column
-	source *source
-	next   *output                       // of the same system
-	move   func(dst, src unsafe.Pointer) // copies a value; a Go type's own code is quicker than its layout's
+	source *source // nil for writes from outside the tick
+	next   *output // of the same system
 }
 
 const (
@@ -60,17 +59,17 @@ const (
 	unbound   = "engine: this handle is not a field of the running system"
 )
 
-func (in *input) find(e Entity) (int, bool) {
+// find returns an entity's row. Asking for the same entity again, or for the
+// next in order, needs no search.
+func (in *input) find(e Entity) (row int, found bool) {
 	if in == nil {
 		panic(unbound)
 	}
-	t := in.table
-	if uint(in.hint) < uint(len(t.ids)) && same(t.ids[in.hint], e) {
+	if in.hint < len(in.table.ids) && in.table.ids[in.hint] == e {
 		return in.hint, true
 	}
-	row, found := t.find(e, in.hint+1)
-	in.hint = row
-	return row, found
+	in.hint, found = in.table.find(e, in.hint+1)
+	return in.hint, found
 }
 
 // Get returns an entity's value, and whether it has one.
@@ -82,13 +81,13 @@ func (v view[T]) Get(e Entity) (T, bool) {
 // get returns where an entity's value is, or else a zero value. Most of a
 // robot's components are on one entity, so it tries the first row.
 //
-// The compiler inlines Get and Set into a system only if their slow paths come
-// as parameters, since it charges less for such a call.
-func (in *input) get(e Entity, slow func(*input, Entity) (unsafe.Pointer, bool)) (unsafe.Pointer, bool) {
-	if in != nil && e == in.table.first.entity {
-		return in.table.first.value, in.table.first.found
+// The general case comes as a parameter here and in set, because only then does
+// the compiler inline Get and Set into a system.
+func (in *input) get(e Entity, lookUp func(*input, Entity) (unsafe.Pointer, bool)) (unsafe.Pointer, bool) {
+	if in != nil && len(in.table.ids) > 0 && in.table.ids[0] == e {
+		return in.table.values.data, true
 	}
-	return slow(in, e)
+	return lookUp(in, e)
 }
 
 func (in *input) lookUp(e Entity) (unsafe.Pointer, bool) {
@@ -162,22 +161,22 @@ func (w Writes[T]) Remove(e Entity) { w.out.stage(e, true) }
 // Get returns the service.
 func (u Uses[T]) Get() T { return u.service }
 
-// set is stage, in short for a run that opens with the same write as the last.
-func (o *output) set(e Entity, slow func(*output, Entity, bool) unsafe.Pointer) unsafe.Pointer {
-	if o != nil && len(o.ops) < o.primed && e == o.opener && o.node.active {
+// set returns where a new value for an entity goes. Most runs start by setting
+// the same entity as the last run did, and then that op is used again.
+func (o *output) set(e Entity, stage func(*output, Entity, bool) unsafe.Pointer) unsafe.Pointer {
+	if o != nil && len(o.ops) == 0 && e == o.firstSet && e != "" && o.node.active {
 		o.ops = o.ops[:1]
 		return o.values.data
 	}
-	return slow(o, e, false)
+	return stage(o, e, false)
 }
 
 // stage adds a write to the batch and returns where its value goes.
 func (o *output) stage(e Entity, remove bool) unsafe.Pointer {
-	if o == nil || len(o.ops) >= o.values.cap || !o.node.active || uint(len(e)-1) >= maxEntityLength {
+	if o == nil || len(o.ops) >= o.values.cap || !o.node.active || len(e) == 0 || len(e) > maxEntityLength {
 		o.prepare(e)
 	}
-	o.add(e, remove)
-	return o.values.at(len(o.ops) - 1)
+	return o.add(e, remove)
 }
 
 // prepare makes room for a write, or fails the run in a way that recovering
@@ -213,7 +212,7 @@ func (s *Streams[T]) declare(d *declarer, f fieldTag) {
 
 func (w *Writes[T]) declare(d *declarer, _ fieldTag) {
 	w.out = d.output(reflect.TypeFor[T]())
-	w.out.move = func(dst, src unsafe.Pointer) { *(*T)(dst) = *(*T)(src) }
+	w.out.move = func(dst, src unsafe.Pointer) { *(*T)(dst) = *(*T)(src) } // quicker than the layout's
 }
 
 func (u *Uses[T]) declare(d *declarer, _ fieldTag) {

@@ -46,9 +46,10 @@ func (w *World) install(c *checker, order []*member) {
 
 // enter puts a system in the running order, after those with lower indices.
 func (w *World) enter(n *node, index int) {
-	n.index, n.number, n.next = index, int32(index+1), nil
-	n.dueWord, n.dueBit = &w.due[index>>6], 1<<(index&63)
-	if w.nodes[index] = n; index > 0 {
+	w.nodes[index] = n
+	n.index, n.next = index, nil
+	n.dueWord, n.dueBit = &w.due[index/64], 1<<(index%64)
+	if index > 0 {
 		w.nodes[index-1].next = n
 	}
 }
@@ -73,7 +74,6 @@ func (w *World) installColumns(c *checker) {
 			w.touch(col)
 		}
 		col.writer, col.wakes, col.pastWakes, col.streams = d.writer, nil, nil, nil
-		col.extra = col.past != nil
 		w.columns = append(w.columns, col)
 		w.byName[name], w.byType[col.Type] = col, col
 	}
@@ -106,14 +106,6 @@ func (p preceded) Run(t Tick) error {
 	return p.system.Run(t)
 }
 
-// refresh decides whether the hot loop may run a system, and for how long.
-func (n *node) refresh() {
-	n.plainUntil = n.stats.nextSample
-	if n.off() || n.standIn || n.isForced || n.flight != nil || n.worker != nil {
-		n.plainUntil = 0
-	}
-}
-
 // bind points a system's handles at their storage. A system that runs off the
 // tick gets copies of its own, which are filled as each run starts.
 func (w *World) bind(n *node) {
@@ -143,17 +135,22 @@ func (w *World) bind(n *node) {
 				in.queue = newQueue(l, depth)
 			}
 		}
-		in.column.streams, in.column.extra = append(in.column.streams, in), true
+		in.column.streams = append(in.column.streams, in)
 	}
-	link := &n.firstWrite
 	for i, out := range n.writes {
-		if *link, link = out, &out.next; out.column == nil {
-			out.column = w.byName[n.def.Writes[i]]
-			out.values = newVec(out.column.table.values.layout)
-			if out.move == nil {
-				out.move = out.values.layout.move
-			}
-			out.source = &source{n.def.Name, out.column.Component, out.column.slot}
+		if out.column != nil {
+			continue
+		}
+		out.column = w.byName[n.def.Writes[i]]
+		out.source = &source{n.def.Name, out.column.Component, out.column.slot}
+		out.values = newVec(out.column.table.values.layout)
+		if out.move == nil {
+			out.move = out.values.layout.move
+		}
+		if i == 0 {
+			n.firstWrite = out
+		} else {
+			n.writes[i-1].next = out
 		}
 	}
 }
@@ -162,7 +159,6 @@ func (c *column) keepPast() *table {
 	if c.past == nil {
 		c.past = newTable(c.table.values.layout)
 		c.past.copyFrom(&c.table)
-		c.table.track, c.extra = true, true
 	}
 	return c.past
 }

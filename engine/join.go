@@ -59,7 +59,7 @@ func (c *joinCache) rows(a, b *table) []rowPair {
 	j.shapeA, j.shapeB, j.rows = a.shape, b.shape, slices.Grow(j.rows[:0], min(len(a.ids), len(b.ids)))
 	for x, y := 0, 0; x < len(a.ids) && y < len(b.ids); {
 		switch {
-		case same(a.ids[x], b.ids[y]):
+		case a.ids[x] == b.ids[y]:
 			j.rows = append(j.rows, rowPair{uint32(x), uint32(y)})
 			x, y = x+1, y+1
 		case a.ids[x] < b.ids[y]:

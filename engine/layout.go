@@ -51,7 +51,10 @@ func newLayout(t reflect.Type) (*layout, error) {
 	}
 	l := &layout{typ: t, size: t.Size(), words: max(1, int(t.Size()+7)/8), zero: reflect.New(t).UnsafePointer()}
 	l.add(t, 0)
-	l.wordFirst = len(l.parts) > 0 && l.parts[0].kind <= float64Part && l.parts[0].end >= 8 && t.Align() >= int(unsafe.Alignof(uint64(0)))
+	if len(l.parts) > 0 && t.Align() >= int(unsafe.Alignof(uint64(0))) {
+		first := l.parts[0]
+		l.wordFirst = first.end >= 8 && (first.kind == bytesPart || first.kind == float64Part)
+	}
 	return l, nil
 }
 
@@ -118,6 +121,12 @@ func (l *layout) add(t reflect.Type, at uintptr) {
 func (l *layout) hasPointers() bool { return len(l.headers) > 0 }
 func (l *layout) hasSlices() bool   { return len(l.arrays) > 0 }
 
+// firstWordDiffers tells most changed values apart without a call. If it says
+// no, ask equal.
+func (l *layout) firstWordDiffers(a, b unsafe.Pointer) bool {
+	return l.wordFirst && *(*uint64)(a) != *(*uint64)(b) && !math.IsNaN(*(*float64)(a))
+}
+
 // equal compares by bits, with all NaNs equal. Values with slices never are.
 func (l *layout) equal(a, b unsafe.Pointer) bool {
 	if l.hasSlices() {
@@ -156,14 +165,7 @@ func (p part) bytes(value unsafe.Pointer) []byte {
 	return bytesAt(unsafe.Add(value, p.start), p.end-p.start)
 }
 
-// bytesAt is unsafe.Slice without its overflow checks.
-func bytesAt(p unsafe.Pointer, n uintptr) []byte {
-	header := struct {
-		data     unsafe.Pointer
-		len, cap uintptr
-	}{p, n, n}
-	return *(*[]byte)(unsafe.Pointer(&header))
-}
+func bytesAt(p unsafe.Pointer, n uintptr) []byte { return unsafe.Slice((*byte)(p), n) }
 
 // move copies a value. Its pointers go first, and as such, so that the garbage
 // collector sees those stores.

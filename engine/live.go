@@ -173,7 +173,8 @@ func (w *World) Force(system string, done func(Result)) error {
 
 func (w *World) setForced(n *node) {
 	if !n.isForced {
-		n.isForced, n.plainUntil = true, 0
+		n.isForced = true
+		n.refresh()
 		w.forced = append(w.forced, n)
 	}
 }

@@ -114,7 +114,7 @@ func (w *World) stageOutside(rows []Row, allowed func(*column) error) (columns [
 			return columns, err
 		}
 		if c.outside == nil {
-			c.outside = &batch{values: newVec(c.table.values.layout)}
+			c.outside = &output{batch: *newBatch(c.table.values.layout), column: c}
 		}
 		if len(c.outside.ops) == 0 {
 			columns = append(columns, c)
@@ -131,10 +131,6 @@ func (w *World) stageOutside(rows []Row, allowed func(*column) error) (columns [
 
 func (w *World) applyOutside(columns []*column, stamp Stamp) {
 	for _, c := range columns {
-		if c.table.apply(c.outside, &stamp) {
-			c.wakes.wake()
-		}
-		w.forward(c, c.outside)
-		c.outside.reset()
+		w.commit(c.outside, &stamp)
 	}
 }

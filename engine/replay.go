@@ -49,9 +49,7 @@ func (w *World) Supply(o Outcome) error {
 			err = n.writes[i].addRow(n.writes[i].column, row.Entity, row.Value)
 		}
 		if err != nil {
-			for _, out := range n.writes {
-				out.reset()
-			}
+			n.discardWrites()
 			return err
 		}
 	}

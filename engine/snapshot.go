@@ -132,7 +132,7 @@ func (c *column) load(rows []Row) error {
 		return err
 	}
 	c.table.clear()
-	c.table.apply(b, &Stamp{})
+	c.table.reshape(b, 0, &Stamp{})
 	for _, row := range rows {
 		if i, found := c.table.search(row.Entity); found {
 			c.table.info[i].stamp = row.Stamp
@@ -143,7 +143,7 @@ func (c *column) load(rows []Row) error {
 
 // batchOf collects those of the rows that are c's.
 func (c *column) batchOf(rows []Row) (*batch, error) {
-	b := &batch{values: newVec(c.table.values.layout)}
+	b := newBatch(c.table.values.layout)
 	for _, row := range rows {
 		if row.Component != c.Name {
 			continue

@@ -13,7 +13,7 @@ import (
 func (w *World) Step(now time.Duration) {
 	w.begin(now, false)
 	for from := 0; from < len(w.nodes); {
-		from = w.scan(from)
+		from = w.runFrom(from)
 	}
 	w.end()
 }
@@ -62,7 +62,7 @@ func (w *World) begin(now time.Duration, idle bool) {
 }
 
 func (w *World) end() {
-	w.running = 0
+	w.running.Store(noSystem)
 	for _, c := range w.recalled {
 		if c.past.revision != c.table.revision {
 			c.pastWakes.wake()
@@ -76,113 +76,84 @@ func (w *World) end() {
 	}
 }
 
-// scan runs the due systems from an index on, and returns where to go on. One
-// deferred call serves them all, so it also returns after a panic.
-func (w *World) scan(from int) (next int) {
+// runFrom runs the due systems from an index on, and returns the index to go on
+// from. One deferred call serves all plain runs, so it returns early after a panic.
+func (w *World) runFrom(index int) (next int) {
 	defer func() {
-		if next == 0 {
-			next = w.recoverRun(recover())
+		if r := recover(); r != nil {
+			next = w.failPanicked(r) + 1
 		}
 	}()
-	if n := w.runPlain(uint(from)); n != nil {
-		return w.careful(n)
+	n := w.runPlain(w.firstDue(index))
+	if n == nil {
+		return len(w.nodes)
 	}
-	return len(w.nodes)
+	w.dispatch(n)
+	return w.runBesideWorkers(n.index) + 1
 }
 
-// runPlain is the hot loop. It stops at a due system that needs more care.
-//
-// Most of a robot's components are on one entity. A change to one of those is
-// committed here in short, since a call would add a tenth to a small system's run.
-func (w *World) runPlain(index uint) *node {
-	n := w.firstDue(index)
+// runPlain runs the due systems from n on for as long as a call is all that they
+// need. It returns the first that needs dispatch, or nil.
+func (w *World) runPlain(n *node) *node {
 	for ; n != nil && n.runs < n.plainUntil; n = w.nextDue(n) {
-		*n.dueWord &^= n.dueBit
-		w.running, n.active = n.number, true
+		n.setDue(false)
+		w.running.Store(int32(n.index))
+		n.active = true
 		err := n.system.Run(Tick{n})
 		n.active = false
 		if err != nil || n.poisoned != nil {
 			w.settle(n, err)
 			continue
 		}
-		n.finish(w.now.Time)
+		n.countRun(w.now.Time)
+		n.emptyStreams()
 		for out := n.firstWrite; out != nil; out = out.next {
-			if len(out.ops) == 0 {
-				continue
-			}
-			c := out.column
-			t := &c.table
-			if !out.single() || !identical(out.opener, t.first.entity) || !t.first.plainlyDiffers(out.values.data) {
+			if len(out.ops) > 0 {
 				w.commit(out, &w.now)
-				continue
 			}
-			t.revision++
-			*t.first.info = rowInfo{w.now, t.revision}
-			c.wakes.wake()
-			out.move(t.first.value, out.values.data)
-			if c.extra {
-				t.touch(0)
-				w.forward(c, &out.batch)
-			}
-			if w.journal != nil {
-				w.journal.write(out)
-			}
-			out.reset()
 		}
 	}
 	return n
 }
 
+// refresh works out for how long runPlain may run a system: until its next timed
+// run, or not at all. It must follow every change to what it looks at.
+func (n *node) refresh() {
+	n.plainUntil = n.stats.nextSample
+	if n.off() || n.standIn || n.isForced || n.flight != nil || n.worker != nil {
+		n.plainUntil = 0
+	}
+}
+
+// nextDue returns the first due system after n, or nil.
 func (w *World) nextDue(n *node) *node {
 	if *n.dueWord&(n.dueBit<<1) != 0 {
 		return n.next
 	}
-	return w.firstDue(uint(n.number))
+	return w.firstDue(n.index + 1)
 }
 
-// firstDue returns the first system that is due from an index on, or nil.
-func (w *World) firstDue(index uint) *node {
-	for ; index>>6 < uint(len(w.due)); index = (index | 63) + 1 {
-		if ahead := w.due[index>>6] >> (index & 63); ahead != 0 {
-			return w.nodes[index+uint(bits.TrailingZeros64(ahead))]
+// firstDue returns the first due system from an index on, or nil.
+func (w *World) firstDue(index int) *node {
+	for i := uint(index); i/64 < uint(len(w.due)); i += 64 - i%64 {
+		if ahead := w.due[i/64] >> (i % 64); ahead != 0 {
+			return w.nodes[int(i)+bits.TrailingZeros64(ahead)]
 		}
 	}
 	return nil
 }
 
-// recoverRun fails the run that panicked in scan. A panic from anywhere else
-// is a fault of the engine or its host, and goes on.
-func (w *World) recoverRun(r any) (next int) {
-	if r == nil {
-		return 0 // the goroutine is exiting
-	}
-	if w.running == 0 || !w.nodes[w.running-1].active {
+// failPanicked fails the run that panicked, and returns its system's index. A
+// panic from anywhere else is a fault of the engine or its host, and goes on.
+func (w *World) failPanicked(r any) (index int) {
+	index = int(w.running.Load())
+	if index == noSystem || !w.nodes[index].active {
 		panic(r)
 	}
-	n := w.nodes[w.running-1]
+	n := w.nodes[index]
 	n.active = false
 	w.settle(n, panicked(r))
-	return n.index + 1
-}
-
-// careful runs a system that is not plain, or whose turn it is to be timed. If
-// that starts a worker, it goes on until no worker is running.
-func (w *World) careful(n *node) (next int) {
-	w.dispatch(n)
-	for next = n.index + 1; len(w.started) > 0; next++ {
-		if next == len(w.nodes) {
-			w.joinWorkers()
-			break
-		}
-		if n = w.nodes[next]; n.awaitsWorker() {
-			w.startReadyWorkers(next)
-			w.joinWorkers()
-		}
-		if n.isDue() {
-			w.dispatch(n)
-		}
-	}
-	return next
+	return index
 }
 
 // dispatch runs or starts a system that is due, if it may run.
@@ -197,7 +168,7 @@ func (w *World) dispatch(n *node) {
 		w.startWorker(n)
 	default:
 		n.setDue(false)
-		w.running = n.number
+		w.running.Store(int32(n.index))
 		took, err := n.call(w.options.Stopwatch)
 		w.conclude(n, took, err, n.takeForce())
 	}
@@ -214,7 +185,8 @@ func (n *node) call(stopwatch func() time.Duration) (took time.Duration, err err
 		if r := recover(); r != nil {
 			err = panicked(r)
 		}
-		if n.active = false; stopwatch != nil {
+		n.active = false
+		if stopwatch != nil {
 			took += stopwatch()
 		}
 	}()
@@ -237,94 +209,12 @@ func (w *World) conclude(n *node, took time.Duration, err error, waiting []func(
 	}
 }
 
-// settle lands a finished run's writes, or none of them if it failed.
-func (w *World) settle(n *node, err error) (failure *Failure) {
-	if n.poisoned != nil {
-		err, n.poisoned = n.poisoned, nil
-	}
-	stamp := w.now
-	if n.flight != nil {
-		stamp.Answers = n.flight.start.Tick
-	}
-	if err != nil {
-		failure = w.fail(n, err)
-	} else if stamp.Answers != 0 && w.journal != nil {
-		w.journal.add(Event{Kind: Landed, System: n.def.Name, Answers: stamp.Answers})
-	}
-	for _, out := range n.writes {
-		if err != nil {
-			out.reset()
-		} else if len(out.ops) > 0 {
-			w.commit(out, &stamp)
-		}
-	}
-	n.finish(n.when.Time)
-	return failure
-}
-
-func (n *node) finish(at time.Duration) {
-	n.lastRun = at
-	n.runs++
-	if len(n.streams) > 0 {
-		n.emptyStreams()
-	}
-}
-
-//go:noinline
-func (n *node) emptyStreams() {
-	for _, in := range n.streams {
-		in.queue.reset()
-	}
-}
-
-// commit lands a batch that is not empty.
-func (w *World) commit(out *output, stamp *Stamp) {
-	c := out.column
-	if c.table.apply(&out.batch, stamp) {
-		c.wakes.wake()
-	}
-	if c.extra {
-		w.forward(c, &out.batch)
-	}
-	if w.journal != nil {
-		w.journal.write(out)
-	}
-	out.reset()
-}
-
-// forward passes a batch on to a column's streams and its recalled copy.
-func (w *World) forward(c *column, b *batch) {
-	for _, in := range c.streams {
-		in.inbox.push(b)
-	}
-	w.touch(c)
-}
-
-func (w *World) touch(c *column) {
-	if c.past != nil && !c.pending {
-		c.pending = true
-		w.recalled = append(w.recalled, c)
-	}
-}
-
 // Running names the system that the tick is running or waiting for, or is
 // empty. Any goroutine may call it, which is how a watchdog finds a hung system.
-//
-// The tick publishes the index with a plain store, because an atomic one would
-// cost a third of a small system's run. The memory model makes a racing read of
-// one word safe: it sees some value that was written.
-//
-//go:norace
-//go:noinline
 func (w *World) Running() string {
-	index := int(w.running)
-	return w.nameAt(index - 1)
-}
-
-//go:noinline
-func (w *World) nameAt(index int) string {
-	if names := *w.order.Load(); index >= 0 && index < len(names) {
-		return names[index]
+	index, names := int(w.running.Load()), *w.order.Load()
+	if index == noSystem || index >= len(names) { // the systems may have changed between the two loads
+		return ""
 	}
-	return ""
+	return names[index]
 }

@@ -22,113 +22,57 @@ type rowInfo struct {
 // table holds one component for all entities, sorted by entity. Sorting makes
 // the order independent of history, and needs no map.
 type table struct {
-	first    firstRow
 	ids      []Entity
 	info     []rowInfo
 	values   vec
-	revision uint64 // counts batches that changed something
+	revision uint64 // grows whenever something changes
 	shape    uint64 // counts batches that added or removed entities
 
-	track   bool    // note the rows that are written, for the recalled copy
-	touched []int32 // rows written since that copy was made; complete while shorter than ids
+	written []int32 // rows written since the recalled copy was made; complete while shorter than ids
 	order   []int32 // scratch for reshape
 }
 
-// firstRow is the answer to a look-up of one entity: the first, or else "".
-type firstRow struct {
-	entity Entity
-	value  unsafe.Pointer
-	found  bool
+func newTable(l *layout) *table { return &table{values: newVec(l)} }
 
-	// These are for the hot loop to write it. The flags repeat the layout's.
-	wordFirst, slices bool
-	info              *rowInfo
-}
-
-// plainlyDiffers is a quick look at the first 8 bytes. If it says no, ask equal.
-func (r *firstRow) plainlyDiffers(value unsafe.Pointer) bool {
-	const infinity = 0x7ff << 52 // apart from the sign, only a NaN's bits are more
-	return r.wordFirst && *(*uint64)(r.value) != *(*uint64)(value) && *(*uint64)(r.value)<<1 <= infinity<<1 || r.slices
-}
-
-func newTable(l *layout) *table {
-	t := &table{values: newVec(l)}
-	t.noteFirst()
-	return t
-}
-
-// noteFirst must follow every change of shape.
-func (t *table) noteFirst() {
-	if t.first = (firstRow{value: t.values.layout.zero}); len(t.ids) > 0 {
-		l := t.values.layout
-		t.first = firstRow{t.ids[0], t.values.data, true, l.wordFirst, l.hasSlices(), &t.info[0]}
-	}
-}
-
-// identical is the usual way in which two entities are equal, and the quickest
-// to tell: they are one string.
+// identical reports whether two names are the very same string. That is the
+// usual way in which they are equal, and needs no call to tell.
 func identical(a, b Entity) bool {
-	return len(a) == len(b) && unsafe.StringData(string(a)) == unsafe.StringData(string(b))
+	return unsafe.StringData(string(a)) == unsafe.StringData(string(b)) && len(a) == len(b)
 }
 
-func same(a, b Entity) bool { return identical(a, b) || a == b }
+// isAt is a quick test of whether a row is e's. If it says no, ask find.
+func (t *table) isAt(row int, e Entity) bool {
+	return uint(row) < uint(len(t.ids)) && identical(t.ids[row], e)
+}
 
 // find returns e's row, or where it would go. It tries the hint first.
 func (t *table) find(e Entity, hint int) (int, bool) {
-	if uint(hint) < uint(len(t.ids)) && same(t.ids[hint], e) {
+	if hint < len(t.ids) && t.ids[hint] == e {
 		return hint, true
 	}
 	return t.search(e)
 }
 
-func (t *table) search(e Entity) (int, bool) {
-	low, high := 0, len(t.ids)
-	for low < high {
-		mid := int(uint(low+high) >> 1)
-		switch id := t.ids[mid]; {
-		case same(id, e):
-			return mid, true
-		case id < e:
-			low = mid + 1
-		default:
-			high = mid
-		}
+func (t *table) search(e Entity) (int, bool) { return slices.BinarySearch(t.ids, e) }
+
+// locate finds the row of the i-th op, and notes it in the op. It tries the row
+// after the last op's first, since most systems write their entities in order.
+func (t *table) locate(ops []op, i int) (found bool) {
+	hint := 0
+	if i > 0 {
+		hint = ops[i-1].row + 1
 	}
-	return low, false
+	ops[i].row, found = t.find(ops[i].entity, hint)
+	return found
 }
 
-// apply writes a batch and reports whether that changed anything.
-func (t *table) apply(b *batch, stamp *Stamp) (changed bool) {
-	l, row := t.values.layout, 0
-	for i := range b.ops {
-		o := &b.ops[i]
-		if o.remove || uint(row) >= uint(len(t.ids)) || !same(t.ids[row], o.entity) {
-			var found bool
-			if row, found = t.search(o.entity); found == o.remove {
-				changed = t.reshape(b, i, stamp) || changed
-				break
-			} else if o.remove {
-				continue
-			}
+// noteWritten adds committed ops to the rows that the recalled copy lacks. If
+// they changed the shape their rows are wrong, but then catchUp copies all.
+func (t *table) noteWritten(ops []op) {
+	for _, o := range ops {
+		if !o.remove && len(t.written) < len(t.ids) {
+			t.written = append(t.written, int32(o.row))
 		}
-		dst, src, info := t.values.at(row), b.values.at(i), &t.info[row]
-		info.stamp = *stamp
-		if !l.equal(dst, src) {
-			l.move(dst, src)
-			info.revision, changed = t.revision+1, true
-		}
-		t.touch(row)
-		row++
-	}
-	if changed {
-		t.revision++
-	}
-	return changed
-}
-
-func (t *table) touch(row int) {
-	if t.track && len(t.touched) < len(t.ids) {
-		t.touched = append(t.touched, int32(row))
 	}
 }
 
@@ -155,7 +99,7 @@ func (t *table) reshape(b *batch, from int, stamp *Stamp) (changed bool) {
 		if found {
 			value = t.values.at(row)
 		}
-		for ; k < len(order) && same(b.ops[order[k]].entity, entity); k++ {
+		for ; k < len(order) && b.ops[order[k]].entity == entity; k++ {
 			last = order[k]
 			next, remove := b.values.at(int(last)), b.ops[last].remove
 			if present == remove || present && !l.equal(value, next) {
@@ -178,7 +122,9 @@ func (t *table) reshape(b *batch, from int, stamp *Stamp) (changed bool) {
 	}
 	t.compact(firstRemoved)
 	t.insert(b, inserts, rowInfo{*stamp, t.revision + 1})
-	t.noteFirst()
+	if changed {
+		t.revision++
+	}
 	return changed
 }
 
@@ -223,7 +169,6 @@ func (t *table) resize(n int) {
 
 func (t *table) clear() {
 	t.resize(0)
-	t.noteFirst()
 	t.shape++
 	t.revision++
 }
@@ -233,23 +178,22 @@ func (t *table) copyFrom(src *table) {
 	if t.shape != src.shape {
 		t.resize(len(src.ids))
 		copy(t.ids, src.ids)
-		t.noteFirst()
 	}
 	copy(t.info, src.info)
 	t.values.copyFrom(0, &src.values, 0, len(src.ids))
 	t.shape, t.revision = src.shape, src.revision
 }
 
-// catchUp is copyFrom for a source that tracks its writes.
+// catchUp is copyFrom for a source that notes its written rows.
 func (t *table) catchUp(src *table) {
-	if t.shape != src.shape || len(src.touched) >= len(src.ids) {
+	if t.shape != src.shape || len(src.written) >= len(src.ids) {
 		t.copyFrom(src)
 	} else {
-		for _, row := range src.touched {
+		for _, row := range src.written {
 			t.info[row] = src.info[row]
 			t.values.copyFrom(int(row), &src.values, int(row), 1)
 		}
 		t.revision = src.revision
 	}
-	src.touched = src.touched[:0]
+	src.written = src.written[:0]
 }

@@ -57,10 +57,28 @@ func (w *World) startReadyWorkers(index int) {
 func (w *World) joinWorkers() {
 	for _, n := range w.started {
 		k := n.worker
-		w.running = n.number
+		w.running.Store(int32(n.index))
 		<-k.done
 		k.running = false
 		w.conclude(n, k.took, k.err, k.waiting)
 	}
 	w.started = w.started[:0]
+}
+
+// runBesideWorkers runs the systems after an index for as long as a worker is
+// running, and returns the index of the last that had its turn.
+func (w *World) runBesideWorkers(index int) int {
+	for len(w.started) > 0 && index+1 < len(w.nodes) {
+		index++
+		n := w.nodes[index]
+		if n.awaitsWorker() {
+			w.startReadyWorkers(index)
+			w.joinWorkers()
+		}
+		if n.isDue() {
+			w.dispatch(n)
+		}
+	}
+	w.joinWorkers()
+	return index
 }

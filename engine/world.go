@@ -45,8 +45,8 @@ type Options struct {
 type World struct {
 	now     Stamp // of the tick in progress, or else of the last
 	due     []uint64
-	nodes   []*node // in running order
-	running int32   // index of the running system plus one; see Running
+	nodes   []*node      // in running order
+	running atomic.Int32 // the index of the system that the tick is running or waiting for, or noSystem
 	journal *Journal
 
 	clock    wakeList
@@ -71,10 +71,8 @@ type World struct {
 
 // column is a component's storage, and whom its writes concern.
 type column struct {
-	table table
-	wakes wakeList
-	extra bool // it is streamed or recalled
-
+	table     table
+	wakes     wakeList
 	streams   []*input
 	past      *table   // as it was at the end of the last tick; nil unless recalled
 	pastWakes wakeList // systems that run on what they recall
@@ -82,41 +80,42 @@ type column struct {
 
 	Component
 	writer  string
-	outside *batch // for Mutate and Seed
-	slot    int    // its place in a journal
+	outside *output // for Mutate and Seed
+	slot    int     // its place in a journal
 }
 
 // node is a system in a world.
 type node struct {
-	system     System
-	next       *node   // in running order
-	dueWord    *uint64 // its place in World.due
-	dueBit     uint64
-	firstWrite *output // writes as a list, which takes the hot loop fewer registers
-	streams    []*input
-	when       *Stamp
-	lastRun    time.Duration
-	poisoned   error
-	runs       uint64
-	plainUntil uint64 // the count of runs from which it needs more than the hot loop
-	number     int32  // its index plus one
-	active     bool   // its Run is in progress
+	system  System
+	def     *Definition
+	index   int     // in running order
+	after   []*node // the systems that it must follow
+	next    *node   // in running order
+	dueWord *uint64 // its place in World.due
+	dueBit  uint64
 
-	writes         []*output
-	reads, recalls []*input
-	def            *Definition
-	index          int
-	after          []*node // the systems that it must follow
-	paused         bool
-	disabled       bool
-	standIn        bool
-	supplied       *Outcome
-	force          []func(Result)
-	isForced       bool
-	flight         *flight
-	worker         *worker
-	stats          stats
+	reads, recalls, streams []*input
+	writes                  []*output
+	firstWrite              *output // the same as a linked list, which is quicker to walk
+
+	when       *Stamp // the tick that its run belongs to
+	active     bool   // its Run is in progress
+	poisoned   error  // fails the run in progress, whatever it returns
+	lastRun    time.Duration
+	runs       uint64
+	stats      stats
+	plainUntil uint64 // the count of runs from which it needs dispatch; see refresh
+
+	paused, disabled bool
+	isForced         bool
+	force            []func(Result) // who waits for the forced run
+	standIn          bool           // a replay supplies its writes
+	supplied         *Outcome
+	flight           *flight // nil unless it is async or lagged
+	worker           *worker // nil unless it is a worker
 }
+
+const noSystem = -1
 
 const neverRan time.Duration = -1
 
@@ -145,8 +144,10 @@ func (l wakeList) wake() {
 func (n *node) isDue() bool { return *n.dueWord&n.dueBit != 0 }
 
 func (n *node) setDue(due bool) {
-	if *n.dueWord &^= n.dueBit; due {
+	if due {
 		*n.dueWord |= n.dueBit
+	} else {
+		*n.dueWord &^= n.dueBit
 	}
 }
 
@@ -159,6 +160,7 @@ type beat struct {
 // starts nothing.
 func New(options Options, systems ...System) (*World, error) {
 	w := &World{options: options, versions: map[Entity]uint64{}}
+	w.running.Store(noSystem)
 	if err := w.Apply(Change{Add: systems, Components: options.Components}); err != nil {
 		return nil, err
 	}

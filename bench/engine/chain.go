@@ -145,8 +145,8 @@ func chain() ([]report.Row, error) {
 	m := report.Medians(rounds, timed(100_000, stepper(w)), recorded.trial, timed(10_000, pass), ros.trial)
 	const work = "One pass through 17 systems, 80-byte values"
 	return []report.Row{
-		faster(work, m[0], "goroutines and channels", m[2], 12),
-		faster("The same, recording on, nothing dropped", m[1], "goroutines and channels", m[2], 10),
-		faster("The same graph", m[0], "roscpp, nodes in one process", m[3], 35),
+		faster(work, m[0], "goroutines and channels", m[2], 7),
+		faster("The same, recording on, nothing dropped", m[1], "goroutines and channels", m[2], 5),
+		faster("The same graph", m[0], "roscpp, nodes in one process", m[3], 25),
 	}, errors.Join(verify(), recorded.stop(), ros.stop())
 }

@@ -16,3 +16,12 @@ func BenchmarkChain(b *testing.B) {
 		b.Fatal(err)
 	}
 }
+
+// BenchmarkChannels is its baseline.
+func BenchmarkChannels(b *testing.B) {
+	pass, stop := channels()
+	defer stop()
+	for b.Loop() {
+		pass()
+	}
+}
