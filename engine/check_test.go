@@ -24,7 +24,7 @@ var everyTick = engine.Schedule{On: []string{engine.Clock}}
 func declared(d engine.Definition, has ...string) engine.System {
 	s := engine.Dynamic{Definition: d, Func: func(engine.Tick, engine.Access) error { return nil }}
 	for _, name := range has {
-		s.Components = append(s.Components, engine.Component{Name: name, Type: numberType})
+		s.Components = append(s.Components, engine.Component{Name: name, Type: reflect.TypeFor[numberFields]()})
 	}
 	return s
 }

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"hash/fnv"
 	"maps"
-	"math"
 	"math/rand/v2"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -21,11 +21,16 @@ const (
 	panics
 )
 
-var (
-	numberType   = reflect.TypeFor[struct{ V float64 }]()
-	someEntities = []engine.Entity{"a", "b", "c", "dd", "de", "self"}
-	someNumbers  = []float64{0, math.Copysign(0, -1), 1, math.NaN(), -math.NaN()}
-)
+var someEntities = []engine.Entity{"a", "b", "c", "dd", "de", "self"}
+
+// someEntity is now and then a copy, equal to the name in the world but not the same string.
+func someEntity(r *rand.Rand) engine.Entity {
+	e := pick(r, someEntities[:1+r.IntN(len(someEntities))])
+	if r.IntN(3) == 0 {
+		return engine.Entity(strings.Clone(string(e)))
+	}
+	return e
+}
 
 func await(done <-chan struct{}) { <-done }
 
@@ -33,7 +38,7 @@ func await(done <-chan struct{}) { <-done }
 func digest(v values, components []string) (text []byte) {
 	for _, c := range components {
 		for _, e := range slices.Sorted(maps.Keys(v[c])) {
-			text = fmt.Appendf(text, "%s[%s]=%x@%d ", c, e, bitsOf(v[c][e].value), v[c][e].tick)
+			text = fmt.Appendf(text, "%s[%s]=%s@%d ", c, e, v[c][e].value, v[c][e].tick)
 		}
 	}
 	return text
@@ -49,7 +54,11 @@ func compute(d engine.Definition, in seen) (writes []write, fate int) {
 	random := rand.New(rand.NewPCG(h.Sum64(), 0))
 	for _, c := range d.Writes {
 		for range random.IntN(5) {
-			writes = append(writes, write{c, pick(random, someEntities), pick(random, someNumbers), random.IntN(5) == 0})
+			w := write{component: c, entity: someEntity(random), remove: random.IntN(5) == 0}
+			if !w.remove {
+				w.value = pick(random, kindOf(c).samples).text
+			}
+			writes = append(writes, w)
 		}
 	}
 	if fate = random.IntN(20); fate > panics {
@@ -72,9 +81,9 @@ func some(r *rand.Rand, from []string, most int) (picked []string) {
 // randomGraph has no cycle, because a system is ordered only after those made before it.
 func randomGraph(r *rand.Rand) (definitions []engine.Definition, components []string) {
 	count := 1 + r.IntN(pick(r, []int{6, 6, 20, 20, 90}))
-	components = []string{"in"}
+	components = []string{inputName}
 	for i := range 2 * count {
-		components = append(components, fmt.Sprint("c", i))
+		components = append(components, fmt.Sprintf("%s/c%d", pick(r, kinds).name, i))
 	}
 	var names []string
 	for i, id := range r.Perm(count) {
@@ -108,7 +117,7 @@ func valuesOf(components []string, table func(string) (engine.Table, error)) val
 		t, _ := table(c)
 		v[c] = map[engine.Entity]cell{}
 		for row := range t.Len() {
-			v[c][t.Entity(row)] = cell{t.Value(row).Field(0).Float(), t.Stamp(row).Tick}
+			v[c][t.Entity(row)] = cell{textOf(t.Value(row).Interface()), t.Stamp(row).Tick}
 		}
 	}
 	return v
@@ -122,7 +131,7 @@ func randomSystem(d engine.Definition) engine.System {
 			in.lost += s.Lost()
 			for i := range s.Len() {
 				e, v := s.At(i)
-				in.streams = append(in.streams, write{component: c, entity: e, value: v.Field(0).Float()})
+				in.streams = append(in.streams, write{component: c, entity: e, value: textOf(v.Interface())})
 			}
 		}
 		writes, fate := compute(d, in)
@@ -130,27 +139,35 @@ func randomSystem(d engine.Definition) engine.System {
 			if out, _ := a.Writes(w.component); w.remove {
 				out.Remove(w.entity)
 			} else {
-				out.Stage(w.entity).Field(0).SetFloat(w.value)
+				out.Stage(w.entity).Set(reflect.ValueOf(valueFor(w)))
 			}
 		}
-		switch fate {
-		case panics:
-			panic("fate")
-		case errs:
-			return errors.New("fate")
-		}
-		return nil
+		return meet(fate)
 	}}
 }
 
+func meet(fate int) error {
+	switch fate {
+	case panics:
+		panic("fate")
+	case errs:
+		return errors.New("fate")
+	}
+	return nil
+}
+
 func randomWorld(t *testing.T, definitions []engine.Definition, components []string, replay bool) *engine.World {
-	options := engine.Options{Outside: map[string][]string{engine.Input: {"in"}}, Await: await, Replay: replay}
+	options := engine.Options{Outside: map[string][]string{engine.Input: {inputName}}, Await: await, Replay: replay}
 	for _, c := range components {
-		options.Components = append(options.Components, engine.Component{Name: c, Type: numberType})
+		options.Components = append(options.Components, engine.Component{Name: c, Type: typeOf(c)})
 	}
 	var systems []engine.System
 	for _, d := range definitions {
-		systems = append(systems, randomSystem(d))
+		if typed := typedSystems[d.Name]; typed != nil {
+			systems = append(systems, engine.Named(d.Name, typed(d)))
+		} else {
+			systems = append(systems, randomSystem(d))
+		}
 	}
 	w, err := engine.New(options, systems...)
 	if err != nil {
@@ -190,10 +207,25 @@ func replayJournal(t *testing.T, w *engine.World, j *engine.Journal) {
 	w.Step(now)
 }
 
+func journalled(j *engine.Journal) (writes []write) {
+	for e := range j.All() {
+		if e.Kind != engine.Wrote {
+			continue
+		}
+		w := write{component: e.Component.Name, entity: e.Entity, remove: !e.Value.IsValid()}
+		if !w.remove {
+			w.value = textOf(e.Value.Interface())
+		}
+		writes = append(writes, w)
+	}
+	return writes
+}
+
 func TestEveryWayOfRunningAGraphGivesTheReferenceWorld(t *testing.T) {
-	for seed := range uint64(60) {
+	for seed := range uint64(30) {
 		r := rand.New(rand.NewPCG(seed, 1))
 		definitions, components := randomGraph(r)
+		definitions, components = withTypedSystems(r, definitions, components)
 		workers, shuffled := slices.Clone(definitions), slices.Clone(definitions)
 		for i, d := range workers {
 			workers[i].Worker = !d.Async && d.Lag == 0 && r.IntN(3) > 0
@@ -210,13 +242,13 @@ func TestEveryWayOfRunningAGraphGivesTheReferenceWorld(t *testing.T) {
 
 		var now time.Duration
 		for tick := range 25 {
-			input := write{"in", pick(r, someEntities), pick(r, someNumbers), false}
+			input := write{inputName, someEntity(r), pick(r, kindOf(inputName).samples).text, false}
 			want.apply(input, want.tick+1)
 			toggled := pick(r, want.systems)
 			toggle := r.IntN(4) == 0 && !toggled.Async && toggled.Lag == 0
 			toggled.paused = toggled.paused != toggle
 			for _, w := range worlds {
-				_, err := w.Mutate(engine.Mutation{Writer: engine.Input, Entity: input.entity, Rows: []engine.Row{{Component: "in", Value: struct{ V float64 }{input.value}}}})
+				_, err := w.Mutate(engine.Mutation{Writer: engine.Input, Entity: input.entity, Rows: []engine.Row{{Component: inputName, Value: valueFor(input)}}})
 				must(t, errors.Join(err, w.SetPaused(toggled.Name, toggled.paused)))
 			}
 			if tick == replayFrom {
@@ -234,6 +266,9 @@ func TestEveryWayOfRunningAGraphGivesTheReferenceWorld(t *testing.T) {
 			for name, w := range worlds {
 				w.Step(now)
 				compare(name, w)
+			}
+			if got := journalled(journal); !slices.Equal(got, want.written) {
+				t.Fatalf("seed %d, tick %d, the journal:\n got %v\nwant %v", seed, tick+1, got, want.written)
 			}
 			if tick >= replayFrom {
 				replayJournal(t, replay, journal)

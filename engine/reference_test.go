@@ -2,7 +2,6 @@ package engine_test
 
 import (
 	"maps"
-	"math"
 	"slices"
 	"time"
 
@@ -10,10 +9,10 @@ import (
 )
 
 // This file is the engine written the slow and obvious way, for the property
-// test to compare with. Every component holds one number.
+// test to compare with. It holds each value as the text that textOf gives.
 
 type cell struct {
-	value float64
+	value string
 	tick  uint64 // when it was written
 }
 
@@ -30,7 +29,7 @@ func (v values) clone() values {
 type write struct {
 	component string
 	entity    engine.Entity
-	value     float64
+	value     string
 	remove    bool
 }
 
@@ -58,6 +57,7 @@ type reference struct {
 	systems    []*refSystem
 	now, past  values
 	changed    map[string]bool // since the last tick ended
+	written    []write         // by the runs of the last tick
 	tick       uint64
 	time       time.Duration
 	beatPeriod time.Duration
@@ -107,7 +107,7 @@ func (r *reference) apply(w write, tick uint64) {
 	if w.remove {
 		delete(r.now[w.component], w.entity)
 	} else {
-		changed = !had || bitsOf(old.value) != bitsOf(w.value)
+		changed = !had || old.value != w.value || kindOf(w.component).hasSlices
 		r.now[w.component][w.entity] = cell{w.value, tick}
 	}
 	r.changed[w.component] = r.changed[w.component] || changed
@@ -124,16 +124,9 @@ func (r *reference) apply(w write, tick uint64) {
 	}
 }
 
-func bitsOf(x float64) uint64 {
-	if math.IsNaN(x) {
-		x = math.NaN()
-	}
-	return math.Float64bits(x)
-}
-
 func (r *reference) step(now time.Duration) {
 	beat := r.tick == 0 || now/r.beatPeriod != r.time/r.beatPeriod
-	r.tick, r.time = r.tick+1, now
+	r.tick, r.time, r.written = r.tick+1, now, nil
 	for _, s := range r.systems {
 		if s.landsAt == r.tick {
 			s.landsAt = 0
@@ -178,6 +171,7 @@ func (r *reference) run(s *refSystem) {
 
 func (r *reference) finish(s *refSystem) {
 	s.ran, s.lastRun = true, s.startedAt
+	r.written = append(r.written, s.result...)
 	for _, w := range s.result {
 		r.apply(w, r.tick)
 	}

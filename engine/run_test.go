@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"reflect"
 	"runtime"
 	"slices"
@@ -150,7 +151,7 @@ func countWakes[T any](t *testing.T, values ...T) uint64 {
 }
 
 func TestOnlyAChangeWakesAReader(t *testing.T) {
-	nan := float32(someNumbers[3])
+	nan := float32(math.NaN())
 	if got := countWakes(t, Mixed{Ratio: nan, Label: "ab"}, Mixed{Ratio: -nan, Label: strings.Clone("ab")}); got != 1 {
 		t.Errorf("equal values woke it %d times", got)
 	}
@@ -160,12 +161,12 @@ func TestOnlyAChangeWakesAReader(t *testing.T) {
 	if same := (Picture{[]byte{1}}); countWakes(t, same, same) != 2 {
 		t.Error("a value with a slice counted as unchanged")
 	}
-	// A run that is sampled for its statistics takes the long way, so there are many.
+	// There are enough runs for some to be timed and some not.
 	const rounds = 50
 	for name, c := range map[string]struct{ got, want uint64 }{
 		"one byte":  {countWakes(t, slices.Repeat([]Flag{{}, {true}, {true}}, rounds)...), 2 * rounds},
 		"no bytes":  {countWakes(t, make([]Empty, rounds)...), 1},
-		"one float": {countWakes(t, slices.Repeat([]Level{{1}, {1}, {someNumbers[3]}, {someNumbers[4]}}, rounds)...), 2 * rounds},
+		"one float": {countWakes(t, slices.Repeat([]Level{{1}, {1}, {math.NaN()}, {-math.NaN()}}, rounds)...), 2 * rounds},
 	} {
 		if c.got != c.want {
 			t.Errorf("values of %s woke it %d times, not %d", name, c.got, c.want)
