@@ -20,6 +20,9 @@ type Journal struct {
 	targets []target
 	events  []Event         // those that are neither steps nor writes
 	columns []journalColumn // by the column's slot
+
+	valueRoom int // bytes that the columns have for values
+	referred  int // bytes that the events refer to
 }
 
 // A head word has the entry's kind in its low bits, and a number above them.
@@ -83,7 +86,7 @@ func (j *Journal) Reset() {
 	clear(j.targets)
 	clear(j.events)
 	j.log, j.targets, j.events = j.log[:0], j.targets[:0], j.events[:0]
-	j.count = 0
+	j.count, j.referred = 0, 0
 }
 
 // All visits the events in order. The Event is reused from one to the next.
@@ -136,6 +139,7 @@ func (j *Journal) step(now Stamp, idle bool) {
 func (j *Journal) add(e Event) {
 	j.log = append(j.log, head(eventEntry, len(j.events)))
 	j.events = append(j.events, e)
+	j.referred += referredSize(reflect.ValueOf(&j.events[len(j.events)-1]).Elem())
 	j.count++
 }
 
@@ -171,10 +175,20 @@ func (j *Journal) addTarget(c *journalColumn, out *output, e Entity) {
 	}
 	c.last, c.lastIndex = target{out.source, e}, len(j.targets)
 	j.targets = append(j.targets, c.last)
+	j.referred += len(e)
 }
 
 func (j *Journal) writeWithPointers(c *journalColumn, out *output, i int) {
+	before := c.values.cap
 	c.values.reserve(c.used + 1)
+	j.valueRoom += (c.values.cap - before) * int(c.values.size)
+
+	if t := &out.column.table; t.locate(out.ops, i) {
+		j.referred += newlyReferredSize(out.values.value(i), t.values.value(out.ops[i].row))
+	} else {
+		j.referred += referredSize(out.values.value(i))
+	}
+
 	out.move(c.values.at(c.used), out.values.at(i))
 	j.log = append(j.log, head(pointerEntry, c.lastIndex), uint64(c.used))
 	c.used++

@@ -23,7 +23,7 @@ const (
 
 var (
 	errSlowDisk    = errors.New("the disk is too slow: use a faster one, or record less in full")
-	errSlowEncoder = errors.New("the recorder got too little CPU time: use a longer tick, or record less in full")
+	errSlowEncoder = errors.New("the recorder got too little CPU time for what the systems write: use a longer tick, write less, or record less in full")
 )
 
 // encoder turns batches into chunks for the disk, and decides where files and
@@ -32,7 +32,6 @@ type encoder struct {
 	*Recorder
 	config Config
 	header recording.Header
-	health health
 
 	file   *file             // nil until a snapshot opens one
 	writer *recording.Writer // of that file
@@ -45,6 +44,9 @@ type encoder struct {
 	flushAt time.Duration // when the open chunk is due; zero if there is none
 	lost    error         // why nothing is being recorded, or nil
 	retryAt time.Duration
+
+	loss       error         // the last thing that cost part of the recording
+	shownUntil time.Duration // when health forgets that
 }
 
 func (e *encoder) run() {
@@ -54,24 +56,27 @@ func (e *encoder) run() {
 			wait = e.flushAt - e.clock.Now()
 		}
 		e.wake.Wait(wait)
-		closing = e.closing.Load()
+		closing = e.stopAt.Load() != nil
 		e.checkFile()
-		for len(e.full) > 0 {
+		// A tick that keeps the queue filled must not hold up the rest of this loop.
+		for range len(e.full) {
 			b := <-e.full
 			e.encode(b)
 			e.seen = b.last
-			b.journal.Reset()
-			b.snapshot, b.flush = nil, false
-			e.free <- b
+			e.giveBack(b)
 		}
 		if e.flushAt != 0 && e.clock.Now() >= e.flushAt {
 			e.flush()
 		}
 		if e.lost != nil && e.canResume() || e.lost == nil && e.isFull() {
-			e.wantSnapshot.Store(true)
+			e.snapshot.CompareAndSwap(noSnapshot, snapshotWanted)
 		}
 		e.updateHealth()
 		e.progress.Notify()
+	}
+	e.seen = max(e.seen, e.reached.Load())
+	if e.lost == nil && e.seen > e.last {
+		e.lose(errSlowEncoder)
 	}
 	e.finish()
 	e.disk.close()
@@ -83,32 +88,39 @@ func (e *encoder) encode(b *batch) {
 			e.giveUp(fmt.Errorf("the recorder failed: %v", r))
 		}
 	}()
-	switch size, delay := e.disk.backlog(); {
-	case e.lost != nil:
-	case b.dropped:
-		e.lose(errSlowEncoder)
-	case size > maxBacklog || delay > maxDelay:
-		e.lose(errSlowDisk)
+	if e.lost == nil || errors.Is(e.lost, errSlowEncoder) {
+		if size, delay := e.disk.backlog(); size > maxBacklog || delay > maxDelay {
+			e.lose(errSlowDisk)
+		}
 	}
-	if b.snapshot != nil && (e.lost == nil || e.canResume()) {
+	if b.snapshot != nil && (e.lost == nil || e.canResume() && !e.outOfTime()) {
 		e.resume(b.snapshot)
 	}
 	if e.lost != nil {
 		return
 	}
 	if b.snapshot != nil || b.journal.Len() > 0 {
-		e.writer.Journal(&b.journal)
-		e.last = b.last
+		e.last = e.writer.Journal(&b.journal, e.outOfTime)
 		if e.flushAt == 0 {
 			e.flushAt = e.clock.Now() + chunkAge
 		}
 	}
-	if b.flush || e.start == 0 {
+	if b.flush || b.beforeGap || e.start == 0 {
 		e.flush()
 	}
-	if e.file != nil {
-		e.file.send(e.writer.Flushed())
+	if e.file == nil {
+		return
 	}
+	e.file.send(e.writer.Flushed())
+	if b.beforeGap || e.last < b.last {
+		e.lose(errSlowEncoder)
+	}
+}
+
+// outOfTime reports whether Close has waited long enough.
+func (e *encoder) outOfTime() bool {
+	stopAt := e.stopAt.Load()
+	return stopAt != nil && e.clock.Now() > *stopAt
 }
 
 // resume opens a file with the snapshot if one is due, or ends a gap with it.
@@ -117,7 +129,8 @@ func (e *encoder) resume(s *engine.Snapshot) {
 	if e.lost != nil {
 		e.seen = s.Tick
 		gap = &recording.Gap{First: e.last + 1, Last: s.Tick, Cause: e.lost.Error()}
-		e.health.gap(gap, e.clock.Now())
+		e.loss = fmt.Errorf("ticks %d to %d were not recorded: %s", gap.First, gap.Last, gap.Cause)
+		e.shownUntil = e.clock.Now() + gapShownFor
 	}
 	if e.file != nil && e.isFull() {
 		e.finish()
@@ -162,7 +175,7 @@ func (e *encoder) flush() {
 }
 
 func (e *encoder) finish() {
-	if e.file != nil && e.lost != nil {
+	if e.file != nil && e.lost != nil && e.seen > e.last {
 		e.writer.Gap(&recording.Gap{First: e.last + 1, Last: e.seen, Cause: e.lost.Error()})
 	}
 	if e.flush(); e.file != nil {
@@ -199,13 +212,13 @@ func (e *encoder) abandon(cause error, last uint64) {
 
 func (e *encoder) lose(cause error) {
 	e.lost = cause
-	e.health.loss = fmt.Errorf("nothing is recorded after tick %d: %w", e.last, cause)
+	e.loss = lostAfter(e.last, cause)
 }
 
 // unfinished is a failure that came too late for run to see.
 func (e *encoder) unfinished() error {
 	if last, err := e.disk.takeFailure(); err != nil {
-		return fmt.Errorf("nothing is recorded after tick %d: %w", last, err)
+		return lostAfter(last, err)
 	}
 	return nil
 }
@@ -213,8 +226,8 @@ func (e *encoder) unfinished() error {
 func (e *encoder) updateHealth() {
 	_, delay := e.disk.backlog()
 	switch {
-	case e.lost != nil || e.clock.Now() < e.health.shownUntil:
-		e.health.show(e.health.loss)
+	case e.lost != nil || e.clock.Now() < e.shownUntil:
+		e.health.show(e.loss)
 	case delay > time.Second:
 		e.health.show(errBehind)
 	case e.disk.proven.Load():

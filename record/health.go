@@ -3,9 +3,9 @@ package record
 import (
 	"errors"
 	"fmt"
+	"sync"
+	"sync/atomic"
 	"time"
-
-	"github.com/cognet-robot/cognet/internal/recording"
 )
 
 // gapShownFor is how long a gap stays in the recorder's health after it ends.
@@ -15,20 +15,42 @@ var errBehind = errors.New("the disk is over a second behind, so a power cut now
 
 // health tells the host what is news.
 type health struct {
-	report     func(problem error)
-	loss       error // the last thing that cost part of the recording
-	shownUntil time.Duration
+	report       func(problem error)
+	firstDropped atomic.Uint64 // while the tick is dropping ticks, the first of them; or else 0
 
+	mu    sync.Mutex // held while the host is told, so that it hears things in order
 	told  bool
 	shown string
 }
 
-func (h *health) gap(gap *recording.Gap, now time.Duration) {
-	h.loss = fmt.Errorf("ticks %d to %d were not recorded: %s", gap.First, gap.Last, gap.Cause)
-	h.shownUntil = now + gapShownFor
+// show reports the encoder's problem, or nil for none. Dropped ticks are a
+// problem even before the encoder has come to them.
+func (h *health) show(problem error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if problem == nil {
+		problem = h.dropping()
+	}
+	h.tell(problem)
 }
 
-func (h *health) show(problem error) {
+// showDrop reports that ticks are being dropped, if they still are.
+func (h *health) showDrop() {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if problem := h.dropping(); problem != nil {
+		h.tell(problem)
+	}
+}
+
+func (h *health) dropping() error {
+	if first := h.firstDropped.Load(); first != 0 {
+		return lostAfter(first-1, errSlowEncoder)
+	}
+	return nil
+}
+
+func (h *health) tell(problem error) {
 	text := ""
 	if problem != nil {
 		text = problem.Error()
@@ -37,4 +59,8 @@ func (h *health) show(problem error) {
 		h.told, h.shown = true, text
 		h.report(problem)
 	}
+}
+
+func lostAfter(tick uint64, cause error) error {
+	return fmt.Errorf("nothing is recorded after tick %d: %w", tick, cause)
 }

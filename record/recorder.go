@@ -15,16 +15,6 @@ import (
 	"github.com/cognet-robot/cognet/internal/recording"
 )
 
-const (
-	// The tick hands its journal over when it is this old or this long.
-	handOverAge    = 100 * time.Millisecond
-	handOverEvents = 4096
-	// With nowhere to hand it, the journal grows up to these limits, and later ticks are dropped.
-	dropAge    = 2 * time.Second
-	dropEvents = 1 << 17
-	batches    = 3
-)
-
 // Options is what a recorder needs besides its Config.
 type Options struct {
 	Robot     string // its name, which starts the name of each file
@@ -50,26 +40,19 @@ type Recorder struct {
 	clock clock.Clock
 
 	// These belong to the goroutine that steps the world.
-	current  *batch
-	began    time.Duration
-	dropping bool
+	current *batch // nil while ticks are dropped
+	began   time.Duration
 
-	free, full   chan *batch
-	wantSnapshot atomic.Bool
-	closing      atomic.Bool
-	wake         clock.Signal // the encoder
-	progress     clock.Signal // whoever waits in Flush or Close
-	encoder      *encoder
-	disk         *disk
-}
-
-// batch is a journal on its way to the encoder.
-type batch struct {
-	snapshot *engine.Snapshot // the world before the journal, or nil
-	journal  engine.Journal
-	last     uint64 // the tick at which it was handed over
-	dropped  bool   // the ticks before it were dropped
-	flush    bool   // it is to reach the disk at once
+	free, full chan *batch
+	held       atomic.Int64                  // the size of all batches but the current one
+	snapshot   atomic.Int32                  // noSnapshot, snapshotWanted or snapshotTaken
+	reached    atomic.Uint64                 // a tick that has run, though it may not have been handed over
+	stopAt     atomic.Pointer[time.Duration] // once Close is called, when the encoder must give up
+	wake       clock.Signal                  // the encoder
+	progress   clock.Signal                  // whoever waits in Flush or Close
+	health     health
+	encoder    *encoder
+	disk       *disk
 }
 
 // Start begins to record a world, between ticks. It fails only for settings
@@ -84,16 +67,16 @@ func Start(world *engine.World, config Config, options Options) (*Recorder, erro
 		c = clock.NewReal()
 	}
 	r := &Recorder{
-		world: world, clock: c, began: world.Now().Time,
-		current: &batch{snapshot: world.Snapshot()}, free: make(chan *batch, batches), full: make(chan *batch, batches),
-		wake: c.NewSignal(), progress: c.NewSignal(),
+		world: world, clock: c, free: make(chan *batch, batches), full: make(chan *batch, batches),
+		wake: c.NewSignal(), progress: c.NewSignal(), health: health{report: options.Health},
 	}
 	for range batches - 1 {
 		r.free <- &batch{}
 	}
 	r.disk = newDisk(c, folder{Config: config, robot: options.Robot, simulated: options.Simulated, free: freeSpace}, options.Disk, r.progress)
-	r.encoder = &encoder{Recorder: r, config: config, header: header, health: health{report: options.Health}, last: world.Now().Tick}
-	world.SwapJournal(&r.current.journal)
+	r.encoder = &encoder{Recorder: r, config: config, header: header, last: world.Now().Tick}
+	r.snapshot.Store(snapshotWanted)
+	r.open(&batch{}, world.Now().Time)
 	c.Go(r.encoder.run)
 	c.Go(r.disk.run)
 	return r, nil
@@ -129,57 +112,21 @@ func describe(world *engine.World, config Config, options Options) (recording.He
 	return header, errors.Join(problems...)
 }
 
-// Collect takes what has happened, if it is time to. The goroutine that steps
-// the world calls it after every tick, and now and then while the world stands
-// still, with the time on the tick's clock. It never waits.
-func (r *Recorder) Collect(now time.Duration) {
-	if now-r.began >= handOverAge || r.current.journal.Len() >= handOverEvents {
-		r.handOver(now)
-	}
-}
-
-func (r *Recorder) handOver(now time.Duration) {
-	select {
-	case next := <-r.free:
-		r.swap(next, now)
-	default:
-		if !r.dropping && (now-r.began >= dropAge || r.current.journal.Len() >= dropEvents) {
-			r.dropping = true
-			r.world.SwapJournal(nil)
-			r.current.last = r.world.Now().Tick
-		}
-	}
-}
-
-// swap sends the current batch to the encoder, whose queue has room for all.
-func (r *Recorder) swap(next *batch, now time.Duration) {
-	if !r.dropping {
-		r.current.last = r.world.Now().Tick
-	}
-	if r.wantSnapshot.Swap(false) || r.dropping {
-		next.snapshot = r.world.Snapshot()
-	}
-	next.dropped, r.dropping = r.dropping, false
-	r.world.SwapJournal(&next.journal)
-	r.full <- r.current
-	r.current, r.began = next, now
-	r.wake.Notify()
-}
-
 // Flush waits until all that has happened is in the file, or cannot be put
 // there, or the timeout passes. The goroutine that steps the world calls it, so
 // it is for tests and for the end of a run.
 func (r *Recorder) Flush(timeout time.Duration) error {
-	deadline := r.clock.Now() + timeout
-	// The batch that follows dropped ticks holds the mark of the gap.
-	for again := true; again; {
-		if !r.await(deadline, func() bool { return len(r.free) > 0 }) {
-			break
-		}
-		again, r.current.flush = r.dropping, true
-		r.swap(<-r.free, r.world.Now().Time)
+	deadline, now := r.clock.Now()+timeout, r.world.Now()
+	r.reached.Store(now.Tick) // so that if the time runs out, the file says what it lacks
+	if r.current == nil && r.await(deadline, r.encoderIsIdle) {
+		r.resume(now.Time)
 	}
-	if !r.await(deadline, func() bool { return len(r.free) == batches-1 && r.disk.idle() }) {
+	handedOver := r.current == nil
+	if !handedOver && r.await(deadline, func() bool { return len(r.free) > 0 }) {
+		r.current.flush, handedOver = true, true
+		r.handOver(now.Time)
+	}
+	if !handedOver || !r.await(deadline, func() bool { return r.encoderIsIdle() && r.disk.idle() }) {
 		return fmt.Errorf("the end of the recording did not reach the disk within %v", timeout)
 	}
 	return nil
@@ -187,14 +134,16 @@ func (r *Recorder) Flush(timeout time.Duration) error {
 
 // Close finishes the file with what has been handed over, and returns the
 // last problem that cost part of the recording. It does not touch the world, so
-// it works even if a tick hangs; call Flush first otherwise.
+// it works even if a tick hangs; call Flush first otherwise. What is not
+// encoded after half of the timeout is marked as a gap.
 func (r *Recorder) Close(timeout time.Duration) error {
-	r.closing.Store(true)
+	stopAt := r.clock.Now() + timeout/2
+	r.stopAt.Store(&stopAt)
 	r.wake.Notify()
 	if !r.await(r.clock.Now()+timeout, r.disk.finished.Load) {
 		return fmt.Errorf("the recording was not finished within %v: the disk is too slow", timeout)
 	}
-	return cmp.Or(r.encoder.unfinished(), r.encoder.health.loss)
+	return cmp.Or(r.encoder.unfinished(), r.encoder.loss)
 }
 
 func (r *Recorder) await(deadline time.Duration, done func() bool) bool {

@@ -10,8 +10,11 @@ import (
 	"github.com/cognet-robot/cognet/types/device"
 )
 
-// diskPatience is how long a shutdown waits for each of the recorder's two last steps.
-const diskPatience = 5 * time.Second
+// A shutdown waits this long for the recorder to catch up, and then for it to finish its file.
+const (
+	flushPatience = 2 * time.Second
+	closePatience = 5 * time.Second
+)
 
 // recordingPart is the flight recorder. Its health is that of the entity "recorder".
 type recordingPart struct {
@@ -64,9 +67,9 @@ func (p *recordingPart) stop(hung bool) {
 		return
 	}
 	if !hung {
-		_ = p.recorder.Flush(diskPatience) // Close tells of a disk that is still behind
+		_ = p.recorder.Flush(flushPatience) // Close tells of a disk that is still behind
 	}
-	if err := p.recorder.Close(diskPatience); err != nil {
+	if err := p.recorder.Close(closePatience); err != nil {
 		p.robot.log.Warn("the recording is not whole", "error", err)
 	}
 }

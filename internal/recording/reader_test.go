@@ -44,7 +44,7 @@ func small(t testing.TB) []byte {
 		} else {
 			world.Step(time.Duration(chunk))
 		}
-		if w.Journal(&journal); err != nil || w.Flush() != nil {
+		if w.Journal(&journal, func() bool { return false }); err != nil || w.Flush() != nil {
 			t.Fatal(err, w.Flush())
 		}
 	}

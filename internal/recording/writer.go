@@ -97,11 +97,15 @@ func (w *Writer) Snapshot(s *engine.Snapshot, gap *Gap) {
 // Gap marks ticks as missing. Only a snapshot or the end of the file may follow.
 func (w *Writer) Gap(gap *Gap) { w.event(Skipped, gap) }
 
-// Journal writes what happened since the last journal or snapshot.
-func (w *Writer) Journal(j *engine.Journal) {
+// Journal writes what happened since the last journal or snapshot, and returns
+// the last tick that it wrote. It ends before any tick for which stop is true.
+func (w *Writer) Journal(j *engine.Journal, stop func() bool) (last uint64) {
 	for e := range j.All() {
 		switch e.Kind {
 		case engine.Stepped:
+			if stop() {
+				return w.now.Number
+			}
 			if w.file.Pending() >= fullChunk {
 				_ = w.Flush() // the next call reports the same error
 			}
@@ -123,6 +127,7 @@ func (w *Writer) Journal(j *engine.Journal) {
 			w.event(Forced, &Force{e.System})
 		}
 	}
+	return w.now.Number
 }
 
 // Flush writes out the open chunk.
