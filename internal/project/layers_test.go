@@ -38,7 +38,7 @@ var layers = [][]string{
 	{"types"},
 	{"internal/schema"},
 	{"engine"},
-	{"portable", "internal/clock", "internal/devname", "internal/yamlfile", "internal/suggest", "internal/textfile", "internal/version"},
+	{"portable", "internal/alloctest", "internal/clock", "internal/devname", "internal/yamlfile", "internal/suggest", "internal/textfile", "internal/version"},
 }
 
 // pure packages touch no clock, file, network or device.
