@@ -9,6 +9,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/cognet-robot/cognet/internal/alloctest"
 	"github.com/cognet-robot/cognet/types/body"
 	"github.com/cognet-robot/cognet/types/joint"
 )
@@ -173,7 +174,7 @@ rules:
 	r.tick(20)
 	// Applying may allocate when a row comes or goes, so only the machine is measured, over a whole cycle.
 	for range 6 {
-		if n := testing.AllocsPerRun(1, func() { r.effects, _ = r.machine.Exec(r.view, r.effects[:0]) }); n != 0 {
+		if n := alloctest.Count(1, func() { r.effects, _ = r.machine.Exec(r.view, r.effects[:0]) }); n != 0 {
 			t.Errorf("%v allocations at %v", n, r.view.Now)
 		}
 		r.tick(1)

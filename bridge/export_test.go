@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/cognet-robot/cognet/internal/alloctest"
 	"github.com/cognet-robot/cognet/internal/mqtttest"
 	"github.com/cognet-robot/cognet/types/body"
 	"github.com/cognet-robot/cognet/types/device"
@@ -148,7 +149,7 @@ func TestAQuietBridgeCostsTheTickNoAllocation(t *testing.T) {
 	r.set("self", "body/pose", body.Pose{X: 1})
 	r.halt()
 	r.do(func() {
-		if n := testing.AllocsPerRun(1000, func() { r.tick(0) }); n != 0 {
+		if n := alloctest.Count(1000, func() { r.tick(0) }); n != 0 {
 			t.Errorf("%v allocations", n)
 		}
 	})

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/internal/alloctest"
 )
 
 const period = 10 * time.Millisecond
@@ -373,11 +374,11 @@ func TestASteadyTickAllocatesNothing(t *testing.T) {
 	must(t, errors.Join(w.Set("left", Speed{1}), w.Set("right", Speed{2})))
 	journal, mirror := &engine.Journal{}, engine.NewMirror(func(engine.Component) bool { return true })
 	w.SwapJournal(journal)
-	if allocs := testing.AllocsPerRun(3, func() {
+	if allocs := alloctest.Count(3, func() {
 		step(w, 500)
 		w.Publish(mirror)
 		journal.Reset()
 	}); allocs != 0 {
-		t.Errorf("%v allocations in 500 ticks", allocs)
+		t.Errorf("%v allocations in 1,500 ticks", allocs)
 	}
 }

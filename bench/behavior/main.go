@@ -19,7 +19,6 @@ import (
 	"reflect"
 	"slices"
 	"syscall"
-	"testing"
 	"time"
 
 	"github.com/expr-lang/expr"
@@ -28,6 +27,7 @@ import (
 	"github.com/cognet-robot/cognet/behavior"
 	"github.com/cognet-robot/cognet/bench/report"
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/internal/alloctest"
 	"github.com/cognet-robot/cognet/internal/behaviorsystem"
 	"github.com/cognet-robot/cognet/types/joint"
 )
@@ -211,13 +211,14 @@ func instances() ([]report.Row, error) {
 		return nil, err
 	}
 	t := report.Medians(rounds, timed(100, small), timed(10, large))
-	allocations := testing.AllocsPerRun(20, large)
+	const ticks = 20
+	allocations := alloctest.Count(ticks, large)
 	return []report.Row{{
 		Work: "A tick of 10,000 scoped behaviour instances", Ours: fmt.Sprintf("%.0f µs", t[1]/1e3),
 		Baseline: fmt.Sprintf("1,000 instances: %.0f µs", t[0]/1e3),
 		Result:   fmt.Sprintf("%.1f× the time", t[1]/t[0]), Target: "at most 12×", Met: t[1] <= 12*t[0],
 	}, {
-		Work: "Allocations per steady tick of those behaviours", Ours: fmt.Sprint(allocations),
-		Result: fmt.Sprint(allocations), Target: "0", Met: allocations == 0,
+		Work: "Allocations per steady tick of those behaviours", Ours: fmt.Sprintf("%d in %d ticks", allocations, ticks),
+		Result: fmt.Sprintf("%.2g", float64(allocations)/ticks), Target: "0", Met: allocations == 0,
 	}}, check()
 }

@@ -5,13 +5,11 @@ package main
 import (
 	"fmt"
 	"os"
-	"runtime"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/cognet-robot/cognet/bench/report"
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/internal/alloctest"
 	"github.com/cognet-robot/cognet/internal/clock"
 	"github.com/cognet-robot/cognet/internal/sim"
 	"github.com/cognet-robot/cognet/robot"
@@ -25,8 +23,6 @@ func main() { report.Main(allocations, lateness, memory) }
 // virtual clock, and counts those made inside a tick.
 func allocations() ([]report.Row, error) {
 	const warmUp, ticks = 300, 3000
-	defer func(rate int) { runtime.MemProfileRate = rate }(runtime.MemProfileRate)
-	runtime.MemProfileRate = 1
 	config, err := robot.Load(rover, robot.Extensions{}, "cameras=null", "record.enabled=false", "mqtt.broker=off", "api.listen=off")
 	if err != nil {
 		return nil, err
@@ -48,15 +44,16 @@ func allocations() ([]report.Row, error) {
 	if err == nil {
 		err = r.Start()
 	}
-	drive := func(ticks int) int64 {
-		for i := 0; err == nil && i < ticks/10; i++ {
-			err = r.Set(engine.Self, "drive/teleop", []byte(`{"linear":0.3,"angular":0.5}`))
-			c.Sleep(100 * time.Millisecond)
-		}
-		return allocatedInTicks()
+	drive := func(ticks int) int {
+		return alloctest.CountInside("engine.(*World).Step", func() {
+			for i := 0; err == nil && i < ticks/10; i++ {
+				err = r.Set(engine.Self, "drive/teleop", []byte(`{"linear":0.3,"angular":0.5}`))
+				c.Sleep(100 * time.Millisecond)
+			}
+		})
 	}
 	first := drive(warmUp)
-	steady := drive(ticks) - first
+	steady := drive(ticks)
 	if err != nil {
 		return nil, err
 	}
@@ -67,19 +64,4 @@ func allocations() ([]report.Row, error) {
 		Work: "Allocations per steady tick, the stock rover's plain systems", Ours: fmt.Sprintf("%d in %d ticks", steady, ticks),
 		Result: fmt.Sprintf("%.2g", float64(steady)/ticks), Target: "0", Met: steady == 0,
 	}}, r.Stop()
-}
-
-func allocatedInTicks() (count int64) {
-	runtime.GC() // the profile is as of the last collection
-	n, _ := runtime.MemProfile(nil, true)
-	records := make([]runtime.MemProfileRecord, 2*n)
-	n, _ = runtime.MemProfile(records, true)
-	for _, record := range records[:n] {
-		if slices.ContainsFunc(record.Stack(), func(pc uintptr) bool {
-			return strings.HasSuffix(runtime.FuncForPC(pc-1).Name(), "engine.(*World).Step")
-		}) {
-			count += record.AllocObjects
-		}
-	}
-	return count
 }

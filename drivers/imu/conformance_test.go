@@ -9,6 +9,7 @@ import (
 
 	"github.com/cognet-robot/cognet/drivers/imu"
 	"github.com/cognet-robot/cognet/hil/emulate"
+	"github.com/cognet-robot/cognet/internal/alloctest"
 	"github.com/cognet-robot/cognet/types/body"
 	"github.com/cognet-robot/cognet/types/device"
 )
@@ -225,14 +226,14 @@ func TestTheRunningDriverAllocatesNothing(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if n := testing.AllocsPerRun(1, func() {
+		if n := alloctest.Count(1, func() {
 			for range 300 {
 				if _, err := sampler.Next(); err != nil {
 					t.Fatal(err)
 				}
 			}
 		}); n != 0 {
-			t.Errorf("%g allocations in 300 samples", n)
+			t.Errorf("%d allocations in 300 samples", n)
 		}
 	})
 }

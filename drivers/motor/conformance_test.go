@@ -7,6 +7,7 @@ import (
 
 	"github.com/cognet-robot/cognet/hil/emulate"
 	"github.com/cognet-robot/cognet/hil/physics"
+	"github.com/cognet-robot/cognet/internal/alloctest"
 	"github.com/cognet-robot/cognet/types/device"
 	"github.com/cognet-robot/cognet/types/joint"
 )
@@ -339,7 +340,7 @@ func TestAMissingControllerIsLostAndJoinsWhenItAppears(t *testing.T) {
 
 func TestTheSystemsDoNotAllocate(t *testing.T) {
 	r := running(t, pair("roboclaw", Velocity)).move()
-	if n := testing.AllocsPerRun(50, func() { r.world.Step(r.clock.Now()) }); n != 0 {
-		t.Fatalf("%v allocations a tick", n)
+	if n := alloctest.Count(50, func() { r.world.Step(r.clock.Now()) }); n != 0 {
+		t.Fatalf("%v allocations in 50 ticks", n)
 	}
 }

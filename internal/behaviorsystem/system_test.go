@@ -12,6 +12,7 @@ import (
 
 	"github.com/cognet-robot/cognet/behavior"
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/internal/alloctest"
 	"github.com/cognet-robot/cognet/types/body"
 	"github.com/cognet-robot/cognet/types/drive"
 	"github.com/cognet-robot/cognet/types/joint"
@@ -76,7 +77,7 @@ func TestWhatLiesDownstreamIsRecalledAndTheRestRead(t *testing.T) {
 		t.Errorf("reads %v and recalls %v", d.Reads, d.Recalls)
 	}
 	w := run(t, system)
-	if n := testing.AllocsPerRun(10, func() { w.Step(w.Now().Time + time.Second) }); n != 0 {
+	if n := alloctest.Count(10, func() { w.Step(w.Now().Time + time.Second) }); n != 0 {
 		t.Errorf("%v allocations in a steady tick", n)
 	}
 }

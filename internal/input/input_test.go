@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/internal/alloctest"
 	"github.com/cognet-robot/cognet/internal/input"
 	"github.com/cognet-robot/cognet/types/drive"
 	"github.com/cognet-robot/cognet/types/joint"
@@ -204,7 +205,7 @@ func TestCloseAnswersEveryWaiter(t *testing.T) {
 
 func TestAnEmptyQueueCostsNoAllocation(t *testing.T) {
 	r := newRig(t)
-	if n := testing.AllocsPerRun(10, func() { r.Apply(r.world) }); n != 0 {
+	if n := alloctest.Count(10, func() { r.Apply(r.world) }); n != 0 {
 		t.Errorf("%v allocations", n)
 	}
 }

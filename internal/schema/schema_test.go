@@ -10,6 +10,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	"pgregory.net/rapid"
 
+	"github.com/cognet-robot/cognet/internal/alloctest"
 	"github.com/cognet-robot/cognet/internal/schema"
 )
 
@@ -87,7 +88,7 @@ func TestExactDecoderReportsADigest(t *testing.T) {
 
 func TestEncodingAndComparingDoNotAllocate(t *testing.T) {
 	v, buffer := value(&sample{Note: "é", Path: make([]point, 3), Raw: make([]byte, 100)}), make([]byte, 0, 1024)
-	if n := testing.AllocsPerRun(10, func() { codec.Append(buffer, v, schema.Exact); codec.Diff(v, v) }); n != 0 {
+	if n := alloctest.Count(10, func() { codec.Append(buffer, v, schema.Exact); codec.Diff(v, v) }); n != 0 {
 		t.Errorf("%v allocations", n)
 	}
 }

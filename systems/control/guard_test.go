@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/internal/alloctest"
 	"github.com/cognet-robot/cognet/types/body"
 	"github.com/cognet-robot/cognet/types/device"
 	motion "github.com/cognet-robot/cognet/types/drive"
@@ -255,7 +256,7 @@ func TestASteadyTickDoesNotAllocate(t *testing.T) {
 	r.set(self, body.Attitude{})
 	for _, state := range []device.State{device.OK, device.Lost} {
 		r.set("base", device.Health{State: state})
-		if n := testing.AllocsPerRun(20, func() { r.run(tick) }); n != 0 {
+		if n := alloctest.Count(20, func() { r.run(tick) }); n != 0 {
 			t.Errorf("%v allocations with the controller %s", n, state)
 		}
 	}

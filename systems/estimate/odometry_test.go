@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/internal/alloctest"
 	"github.com/cognet-robot/cognet/portable"
 	"github.com/cognet-robot/cognet/types/body"
 	"github.com/cognet-robot/cognet/types/drive"
@@ -214,13 +215,13 @@ func TestBitsAreTheSameOnEveryCPU(t *testing.T) {
 
 func TestASteadyTickDoesNotAllocate(t *testing.T) {
 	r := newRover(t, Settings{Base: withEncoders(), IMUs: oneIMU, Controllers: []engine.Entity{"base"}}, truth{magnet: true})
-	r.twist.Linear = 1
+	r.drive(1, 0, 15*time.Second) // until every component has its first value
 	step := func() {
 		for range 10 {
 			r.world.Step(r.world.Now().Time + tick)
 		}
 	}
-	if n := testing.AllocsPerRun(100, step); n != 0 {
+	if n := alloctest.Count(100, step); n != 0 {
 		t.Fatalf("%v allocations", n)
 	}
 }

@@ -6,10 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/cognet-robot/cognet/internal/alloctest"
 )
 
 // sample is a file of three chunks, and its messages as readAll lists them.
@@ -127,11 +128,9 @@ func TestLyingLengthsAllocateNothing(t *testing.T) {
 		for _, lie := range []uint32{MaxChunk - 1, 1<<32 - 1} {
 			changed := slices.Clone(file)
 			le.PutUint32(changed[at:], lie)
-			var before, after runtime.MemStats
-			runtime.ReadMemStats(&before)
-			got, err := readAll(changed)
-			runtime.ReadMemStats(&after)
-			if allocated := after.TotalAlloc - before.TotalAlloc; err == nil || len(got) > 0 || allocated > 1<<20 {
+			var got []string
+			var err error
+			if allocated := alloctest.Bytes(func() { got, err = readAll(changed) }); err == nil || len(got) > 0 || allocated > 1<<20 {
 				t.Errorf("%s length %d: %d messages, %d bytes allocated, %v", field, lie, len(got), allocated, err)
 			}
 		}
