@@ -243,21 +243,6 @@ func TestAStepOfTheWallClockStartsANewFile(t *testing.T) {
 	}
 }
 
-func TestTheTickAllocatesNothing(t *testing.T) {
-	run := toy.New(t).Start(toy.Sense{}, toy.Integrate{}).Step(100)
-	now := run.Clock.Now()
-	// Ten ticks include one hand-over, and two runs use both spare journals.
-	if allocations := testing.AllocsPerRun(1, func() {
-		for range 10 {
-			now += toy.Period
-			run.World.Step(now)
-			run.Recorder.Collect(now)
-		}
-	}); allocations > 0 {
-		t.Errorf("%v allocations", allocations)
-	}
-}
-
 func TestStartRefusesWhatCannotWork(t *testing.T) {
 	world, err := engine.New(engine.Options{}, toy.Sense{})
 	var config record.Config

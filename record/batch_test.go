@@ -1,0 +1,36 @@
+package record
+
+import (
+	"testing"
+
+	"github.com/cognet-robot/cognet/engine"
+)
+
+type block struct{ Bytes [60_000]byte }
+
+type blocks struct{ Out engine.Writes[block] }
+
+func (blocks) Schedule() engine.Schedule { return engine.Schedule{On: []string{engine.Clock}} }
+
+func (s blocks) Run(engine.Tick) error {
+	s.Out.Set(engine.Self, block{})
+	return nil
+}
+
+func TestAnEmptyBatchKeepsLittleMemoryAndThatIsCounted(t *testing.T) {
+	for ticks, keeps := range map[int]bool{10: true, 150: false} {
+		world, err := engine.New(engine.Options{}, blocks{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		r, b := &Recorder{free: make(chan *batch, 1)}, &batch{}
+		world.SwapJournal(&b.journal)
+		for range ticks {
+			world.Step(0)
+		}
+		r.held.Store(b.size())
+		if r.giveBack(b); (b.size() > 0) != keeps || r.held.Load() != b.size() {
+			t.Errorf("after %d ticks it keeps %d bytes, and %d are counted", ticks, b.size(), r.held.Load())
+		}
+	}
+}
