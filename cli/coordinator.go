@@ -90,9 +90,9 @@ func (r remote) mutate(body any) error {
 	var lines []string
 	for _, result := range reply.Results {
 		if result.Success {
-			lines = append(lines, fmt.Sprintf("%s is at version %d", result.EntityID, result.NewVersion))
+			lines = append(lines, fmt.Sprintf("%s is at version %d", printable(result.EntityID), result.NewVersion))
 		} else {
-			lines = append(lines, result.EntityID+": "+result.Error)
+			lines = append(lines, printable(result.EntityID)+": "+printable(result.Error))
 		}
 	}
 	if reply.Failed > 0 {

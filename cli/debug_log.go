@@ -47,7 +47,7 @@ func logCommand(a *app) *cobra.Command {
 }
 
 func (a *app) logAsLines(ctx context.Context, path string, filter inquiry.Filter, asCSV bool) error {
-	out := bufio.NewWriter(a.stdout)
+	out := bufio.NewWriter(textOnly(a.stdout))
 	lines, table := json.NewEncoder(out), inquiry.NewCSV(out, len(filter.Components) == 1)
 	lines.SetEscapeHTML(false)
 	notes, err := inquiry.Log(path, filter, func(w *inquiry.Write, schema json.RawMessage) error {

@@ -5,10 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strconv"
-	"strings"
 	"syscall"
-	"unicode"
 
 	"github.com/spf13/cobra"
 
@@ -73,14 +70,6 @@ func untilInterrupted[T any](ctx context.Context, work func() (T, error)) (T, er
 	case <-ctx.Done():
 		return *new(T), errors.New("interrupted")
 	}
-}
-
-// printable keeps recorded text from being taken for a terminal's commands.
-func printable(text string) string {
-	if strings.ContainsFunc(text, func(r rune) bool { return unicode.IsControl(r) || r == unicode.ReplacementChar }) {
-		return strconv.Quote(text)
-	}
-	return text
 }
 
 // ignoreClosedPipe lets a reader such as head leave early.

@@ -68,14 +68,14 @@ func heldComponent(entity coordinator.Entity, name string) (string, error) {
 	case len(matches) > 1:
 		return "", &failure{code: "ambiguous_name", err: fmt.Errorf("%q is ambiguous: write one of %s", name, strings.Join(matches, ", "))}
 	}
-	return "", &failure{code: "component_not_found", err: fmt.Errorf("%s holds no %q: %s", entity.EntityID, name, schema.Suggest(name, held))}
+	return "", &failure{code: "component_not_found", err: fmt.Errorf("%s holds no %q: %s", printable(entity.EntityID), name, schema.Suggest(name, held))}
 }
 
 func printEntities(w io.Writer, entities ...coordinator.Entity) {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	for _, e := range entities {
 		for _, name := range slices.Sorted(maps.Keys(e.Components)) {
-			fmt.Fprintf(table, "%s\t%s\t%s\n", e.EntityID, name, e.Components[name])
+			fmt.Fprintf(table, "%s\t%s\t%s\n", printable(e.EntityID), printable(name), e.Components[name])
 		}
 	}
 	_ = table.Flush() // a closed pipe needs no message

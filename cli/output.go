@@ -55,12 +55,12 @@ func (a *app) print(data any, text func(w io.Writer)) error {
 	if a.json {
 		return a.printJSON(envelope{OK: true, Data: data})
 	}
-	text(a.stdout)
+	text(textOnly(a.stdout))
 	return nil
 }
 
 func (a *app) printJSON(e envelope) error {
-	encoder := json.NewEncoder(a.stdout)
+	encoder := json.NewEncoder(textOnly(a.stdout))
 	encoder.SetEscapeHTML(false)
 	return encoder.Encode(e)
 }
@@ -74,14 +74,15 @@ func (a *app) printError(command *cobra.Command, err error) (status int) {
 		err = f
 	}
 	problems, _ := errors.AsType[yamlfile.Problems](err)
+	stderr := textOnly(a.stderr)
 	switch {
 	case a.json && a.printJSON(envelope{Data: f.data, Error: &errorBody{f.code, err.Error(), problems}}) == nil:
 	case f.code == usageCode:
-		fmt.Fprintf(a.stderr, "cognet: %v\nSee %s --help.\n", err, command.CommandPath())
+		fmt.Fprintf(stderr, "cognet: %v\nSee %s --help.\n", err, command.CommandPath())
 	case len(problems) > 0:
-		fmt.Fprintln(a.stderr, err)
+		fmt.Fprintln(stderr, err)
 	default:
-		fmt.Fprintln(a.stderr, "cognet:", err)
+		fmt.Fprintln(stderr, "cognet:", err)
 	}
 	if f.code == usageCode {
 		return 2

@@ -53,7 +53,8 @@ func listSystems(r remote, _ []string) error {
 		table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 		fmt.Fprintln(table, "NAME\tKIND\tSTATE\tRUNS\tFAILED\tMEAN")
 		for _, s := range systems {
-			fmt.Fprintf(table, "%s\t%s\t%s\t%d\t%d\t%.3f ms\n", s.Name, s.Kind, systemState(s), s.Stats.ExecutionCount, s.Stats.ErrorCount, s.Stats.AvgExecutionTimeMS)
+			fmt.Fprintf(table, "%s\t%s\t%s\t%d\t%d\t%.3f ms\n",
+				printable(s.Name), printable(s.Kind), systemState(s), s.Stats.ExecutionCount, s.Stats.ErrorCount, s.Stats.AvgExecutionTimeMS)
 		}
 		_ = table.Flush() // a closed pipe needs no message
 	})
@@ -61,7 +62,9 @@ func listSystems(r remote, _ []string) error {
 
 func printOrder(r remote, _ []string) error {
 	return show(r, http.MethodGet, "systems/execution-order", nil, func(w io.Writer, names []string) {
-		fmt.Fprintln(w, strings.Join(names, "\n"))
+		for _, name := range names {
+			fmt.Fprintln(w, printable(name))
+		}
 	})
 }
 
@@ -112,7 +115,7 @@ func executeCommand(a *app) *cobra.Command {
 			return err
 		}
 		if e.Error != "" {
-			return &failure{code: "run_failed", err: fmt.Errorf("%s failed: %s", e.Name, e.Error), data: e}
+			return &failure{code: "run_failed", err: fmt.Errorf("%s failed: %s", e.Name, printable(e.Error)), data: e}
 		}
 		return r.print(e, func(w io.Writer) {
 			if e.DryRun {
