@@ -37,6 +37,7 @@ type compiler struct {
 	positions  []positionSource
 	firstReads map[*Component]*node
 	problems   yamlfile.Problems
+	spelled    map[string]expr // words such as False that are constants; see otherSpellings
 
 	at       *node // what is being compiled, for problems
 	rule     *rule // nil outside rules
@@ -49,6 +50,20 @@ type compiler struct {
 // The error lists every problem, one a line, with its file, line and path.
 func Compile(schema Schema, sources ...Source) (*Program, error) {
 	c := newCompiler(schema)
+	c.compile(sources)
+	if spelled := c.spelledConstants(); len(c.problems) > 0 && len(spelled) > 0 {
+		c = newCompiler(schema)
+		c.spelled = spelled
+		c.compile(sources)
+	}
+	if err := c.problems.Err(); err != nil {
+		return nil, err
+	}
+	c.warnOfUnwrittenVariables()
+	return c.Program, nil
+}
+
+func (c *compiler) compile(sources []Source) {
 	var docs []document
 	for _, source := range sources {
 		root, problems := yamlfile.Parse(source.Name, []byte(source.Text))
@@ -75,11 +90,6 @@ func Compile(schema Schema, sources ...Source) (*Program, error) {
 		}
 	}
 	c.checkWriters()
-	if err := c.problems.Err(); err != nil {
-		return nil, err
-	}
-	c.warnOfUnwrittenVariables()
-	return c.Program, nil
 }
 
 func newCompiler(schema Schema) *compiler {
@@ -220,7 +230,11 @@ func (c *compiler) warnOfUnwrittenVariables() {
 				others = append(others, other.name)
 			}
 		}
-		c.warnings.Add(v.firstRead.Problem("the variable %q is read but never declared or written, so it is always 0%s", v.name, suggest.Hint(v.name, others)))
+		hint := suggest.Hint(v.name, others)
+		if _, ok := otherSpellings[strings.ToLower(v.name)]; ok {
+			hint = ": write true, false or none, and declare the variable that holds it"
+		}
+		c.warnings.Add(v.firstRead.Problem("the variable %q is read but never declared or written, so it is always 0%s", v.name, hint))
 	}
 }
 

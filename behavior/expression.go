@@ -87,21 +87,22 @@ func (c *compiler) mistake(format string, args ...any) expr {
 
 // expression compiles a node's text, or a list of numbers as a vector, to the wanted kind if there is one.
 func (c *compiler) expression(n *node, want kind) expr {
-	var x expr
 	c.at = n
-	switch n.Kind {
-	case yamlfile.Scalar:
+	x, spelled := spelledScalar(n, want)
+	switch {
+	case spelled:
+	case n.Kind == yamlfile.Scalar:
 		if tree := c.parse(n.Text); tree != nil {
 			x = c.term(tree, 0)
 		}
-	case yamlfile.List:
+	case n.Kind == yamlfile.List:
 		parts := make([]expr, len(n.Items))
 		for i, item := range n.Items {
 			parts[i] = c.expression(item, kindFloat)
 		}
 		c.at = n
 		x = c.apply("vec3", parts...)
-	case yamlfile.Map:
+	case n.Kind == yamlfile.Map:
 		return c.mistake(`expected an expression, not "key: value" pairs: put one that holds ": " in quotes`)
 	default:
 		return c.mistake("the expression is missing: add one")
@@ -114,6 +115,7 @@ func (c *compiler) expression(n *node, want kind) expr {
 
 var (
 	decimalComma = regexp.MustCompile(`^[^(\[]*\d,\d`)
+	infinite     = regexp.MustCompile(`(?i)(^|[^\w\])])\.(inf|nan)\b`)
 	loneEquals   = regexp.MustCompile(`[^=!<>]=[^=]`)
 )
 
@@ -140,6 +142,10 @@ func (c *compiler) parse(text string) ast.Node {
 		fix = "close its bracket; within {...} a comma ends the value, so there put the expression in quotes"
 	case decimalComma.MatchString(text):
 		fix = "write decimals with a point, not a comma"
+	case infinite.MatchString(text):
+		fix = "behaviours have only finite numbers, so give a large one such as 1e9"
+	case strings.Contains(text, "−"):
+		fix = "retype its minus sign as -"
 	case loneEquals.MatchString(text):
 		fix = "compare with ==, and change a variable with a set node"
 	case strings.ContainsAny(text, "“”‘’"):
@@ -163,6 +169,8 @@ func (c *compiler) term(tree ast.Node, depth int) expr {
 	switch t := tree.(type) {
 	case *ast.BoolNode:
 		return constant(t.Value)
+	case *ast.NilNode:
+		return constant("")
 	case *ast.IntegerNode:
 		return constant(int64(t.Value))
 	case *ast.FloatNode:

@@ -60,6 +60,8 @@ func (c *compiler) root(name string, steps []ast.Node) (reference, []ast.Node) {
 		return reference{value: x}, steps
 	case isEntity && (owned > 0 || used == 0 || len(steps) == 0):
 		return reference{value: constant(entity)}, steps
+	case len(steps) == 0 && c.spelled[name].constant:
+		return reference{value: c.spelled[name]}, nil
 	case len(steps) == 0:
 		return reference{value: c.readVariable(c.variableNamed(name))}, nil
 	case used == 0:
