@@ -175,6 +175,20 @@ func TestOnlyAChangeWakesAReader(t *testing.T) {
 	}
 }
 
+func TestAnEmptyNameIsRefusedAsARunsFirstWrite(t *testing.T) {
+	w := worldOf(t, engine.Options{}, meter{When: everyTick, Work: func(t engine.Tick, r meter) error {
+		if t.Number() == 1 {
+			r.Out.Remove("left")
+		} else {
+			r.Out.Set("", Distance{})
+		}
+		return nil
+	}})
+	if step(w, 2); !strings.Contains(statsOf(w, "relay").LastError, "1 to 128 bytes") {
+		t.Errorf("got %+v", statsOf(w, "relay"))
+	}
+}
+
 func TestAnEqualValueStillCountsAsWritten(t *testing.T) {
 	var got []string
 	w := worldOf(t, engine.Options{}, meter{When: everyTick, Work: func(_ engine.Tick, r meter) error {

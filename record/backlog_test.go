@@ -120,25 +120,6 @@ func TestAShutdownMarksWhatItHasNoTimeToEncode(t *testing.T) {
 	}
 }
 
-func TestAStalledDiskIsNoticedBetweenGaps(t *testing.T) {
-	run, encoder := stalling(t)
-	writes := 0
-	run.Disk = before(func() error {
-		if writes++; writes == 2 {
-			run.Clock.Sleep(20 * time.Second)
-		}
-		return nil
-	})
-	run.Start(newCamera(30<<20, 1))
-	for range 1300 {
-		encoder.stall = 50 * time.Millisecond
-		run.Step(1)
-	}
-	if !strings.Contains(strings.Join(run.Health, "\n"), "the disk is too slow") {
-		t.Errorf("health ends with %q", lastHealth(run))
-	}
-}
-
 func TestTheTickAllocatesNothing(t *testing.T) {
 	run := toy.New(t).Start(toy.Sense{}, toy.Integrate{}, newCamera(640*480*3, 3)).Step(300)
 	for range 3 { // a hand-over of each batch; between them the encoder has its turn

@@ -34,3 +34,24 @@ func TestAnEmptyBatchKeepsLittleMemoryAndThatIsCounted(t *testing.T) {
 		}
 	}
 }
+
+type picture struct{ Pixels []byte }
+
+func TestASnapshotCountsUpToItsShare(t *testing.T) {
+	for pixels, want := range map[int]int64{5 << 20: 5, maxHeld: maxSnapshotShare >> 20} {
+		world, err := engine.New(engine.Options{
+			Components: []engine.Component{engine.ComponentOf(picture{})}, Outside: map[string][]string{engine.Input: {"picture"}},
+		})
+		if err == nil {
+			err = world.Set(engine.Self, picture{make([]byte, pixels)})
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		r, b := &Recorder{world: world}, &batch{}
+		r.snapshot.Store(snapshotWanted)
+		if r.open(b, 0); b.size()>>20 != want {
+			t.Errorf("with %d pixels it counts for %d bytes, want %d MiB", pixels, b.size(), want)
+		}
+	}
+}

@@ -88,10 +88,8 @@ func (e *encoder) encode(b *batch) {
 			e.giveUp(fmt.Errorf("the recorder failed: %v", r))
 		}
 	}()
-	if e.lost == nil || errors.Is(e.lost, errSlowEncoder) {
-		if size, delay := e.disk.backlog(); size > maxBacklog || delay > maxDelay {
-			e.lose(errSlowDisk)
-		}
+	if size, delay := e.disk.backlog(); e.lost == nil && (size > maxBacklog || delay > maxDelay) {
+		e.lose(errSlowDisk)
 	}
 	if b.snapshot != nil && (e.lost == nil || e.canResume() && !e.outOfTime()) {
 		e.resume(b.snapshot)
