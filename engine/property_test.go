@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -38,7 +39,8 @@ func await(done <-chan struct{}) { <-done }
 func digest(v values, components []string) (text []byte) {
 	for _, c := range components {
 		for _, e := range slices.Sorted(maps.Keys(v[c])) {
-			text = fmt.Appendf(text, "%s[%s]=%s@%d ", c, e, v[c][e].value, v[c][e].tick)
+			text = append(text, " "+c+"["+string(e)+"]="+v[c][e].value+"@"...)
+			text = strconv.AppendUint(text, v[c][e].tick, 10)
 		}
 	}
 	return text
@@ -258,9 +260,10 @@ func TestEveryWayOfRunningAGraphGivesTheReferenceWorld(t *testing.T) {
 
 			now += time.Duration(1+r.IntN(20)) * time.Millisecond
 			want.step(now)
+			wantText := string(digest(want.now, components))
 			compare := func(name string, w *engine.World) {
-				if got, want := digest(valuesOf(components, w.Table), components), digest(want.now, components); string(got) != string(want) {
-					t.Fatalf("seed %d, tick %d, %s:\n got %s\nwant %s", seed, tick+1, name, got, want)
+				if got := string(digest(valuesOf(components, w.Table), components)); got != wantText {
+					t.Fatalf("seed %d, tick %d, %s:\n got %s\nwant %s", seed, tick+1, name, got, wantText)
 				}
 			}
 			for name, w := range worlds {

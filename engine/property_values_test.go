@@ -1,10 +1,10 @@
 package engine_test
 
 import (
-	"fmt"
 	"math"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 	"sync/atomic"
 )
@@ -65,7 +65,30 @@ func newKind[T any](name string, hasSlices bool, values []T) valueKind {
 }
 
 // textOf is the same for two values just if the engine is to find them equal.
-func textOf(value any) string { return fmt.Sprintf("%+v", value) }
+func textOf(value any) string { return string(appendText(nil, reflect.ValueOf(value))) }
+
+// appendText is much quicker than package fmt, and this test spends its time here.
+func appendText(text []byte, v reflect.Value) []byte {
+	switch v.Kind() {
+	case reflect.Struct:
+		for i := range v.NumField() {
+			text = appendText(text, v.Field(i))
+		}
+	case reflect.Array, reflect.Slice:
+		for i := range v.Len() {
+			text = appendText(text, v.Index(i))
+		}
+	case reflect.String:
+		text = append(text, v.String()...)
+	case reflect.Bool:
+		text = strconv.AppendBool(text, v.Bool())
+	case reflect.Int64:
+		text = strconv.AppendInt(text, v.Int(), 10)
+	default:
+		text = strconv.AppendFloat(text, v.Float(), 'g', -1, 64)
+	}
+	return append(text, ',')
+}
 
 func kindOf(component string) valueKind {
 	folder, _, _ := strings.Cut(component, "/")
