@@ -5,13 +5,7 @@
 package alloctest
 
 import (
-	"bytes"
-	"fmt"
 	"runtime"
-	"runtime/pprof"
-	"slices"
-	"strconv"
-	"strings"
 	"sync"
 )
 
@@ -44,30 +38,24 @@ func marked(runs int, f func()) {
 	}
 }
 
-// notOurs lists what allocates on the caller's goroutine at times that the
-// caller cannot control. Each is the start of a function's name.
-var notOurs = []string{
-	"sync.(*Pool).",                     // emptied by the collector, and at random by the race detector
-	"runtime.acquireSudog",              // a cache for goroutines that block
-	"runtime.buildTypeAssertCache",      // filled at a random one of about 1,000 calls
-	"runtime.buildInterfaceSwitchCache", // likewise
-	"runtime.(*timers).",                // a heap shared with other goroutines' timers
-	"runtime.gcStart",                   // starts the collector's workers
-}
-
 type total struct{ objects, bytes int }
 
 // measuring guards the profile's rate, which is the process's.
 var measuring sync.Mutex
 
-func measure(function string, f func()) total {
+func measure(function string, f func()) (sum total) {
 	measuring.Lock()
 	defer measuring.Unlock()
-	before := profiled(function)
+	before := profile()
 	runtime.GC() // discards the part-used blocks, in which a small object would leave no record
 	profileAll(f)
-	after := profiled(function)
-	return total{after.objects - before.objects, after.bytes - before.bytes}
+	for s, after := range profile() {
+		if after != before[s] && s.isInside(function) {
+			sum.objects += after.objects - before[s].objects
+			sum.bytes += after.bytes - before[s].bytes
+		}
+	}
+	return sum
 }
 
 func profileAll(f func()) {
@@ -76,41 +64,19 @@ func profileAll(f func()) {
 	f()
 }
 
-// profiled adds up what the profile has seen a function allocate so far. It
-// reads the text form, whose stacks have 128 frames to runtime.MemProfile's 32.
-func profiled(function string) (sum total) {
+// profile returns what each stack has been seen to allocate so far.
+func profile() map[stack]total {
 	runtime.GC() // the profile is as of the last collection
-	var text bytes.Buffer
-	_ = pprof.Lookup("allocs").WriteTo(&text, 1) // a buffer takes every write
-	for line := range strings.Lines(text.String()) {
-		// A record is "live objects: live bytes [all objects: all bytes] @ addresses".
-		counts, stack, _ := strings.Cut(line, " @ ")
-		var live, all total
-		_, err := fmt.Sscanf(counts, "%d: %d [%d: %d]", &live.objects, &live.bytes, &all.objects, &all.bytes)
-		if err == nil && isInside(function, stack) {
-			sum.objects += all.objects
-			sum.bytes += all.bytes
-		}
+	var records []runtime.MemProfileRecord
+	n, complete := runtime.MemProfile(nil, true)
+	for !complete {
+		records = make([]runtime.MemProfileRecord, 2*n)
+		n, complete = runtime.MemProfile(records, true)
 	}
-	return sum
-}
-
-func isInside(function, stack string) bool {
-	var addresses []uintptr
-	for word := range strings.FieldsSeq(stack) {
-		address, _ := strconv.ParseUint(word, 0, 64) // the profile wrote it
-		addresses = append(addresses, uintptr(address))
+	totals := map[stack]total{}
+	for _, r := range records[:n] {
+		t := totals[r.Stack0]
+		totals[r.Stack0] = total{t.objects + int(r.AllocObjects), t.bytes + int(r.AllocBytes)}
 	}
-	frames := runtime.CallersFrames(addresses)
-	for more := true; more; {
-		var frame runtime.Frame
-		frame, more = frames.Next()
-		if slices.ContainsFunc(notOurs, func(start string) bool { return strings.HasPrefix(frame.Function, start) }) {
-			return false
-		}
-		if strings.HasSuffix(frame.Function, function) {
-			return true
-		}
-	}
-	return false
+	return totals
 }

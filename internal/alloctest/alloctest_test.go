@@ -56,7 +56,7 @@ func TestOtherGoroutinesCountOnlyByName(t *testing.T) {
 	defer close(ask)
 	go func() {
 		for range ask {
-			allocate()
+			deep(50, func() { allocate() })
 			done <- struct{}{}
 		}
 	}()
