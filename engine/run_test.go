@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"reflect"
 	"runtime"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/internal/alloctest"
 )
 
 const period = 10 * time.Millisecond
@@ -150,7 +152,7 @@ func countWakes[T any](t *testing.T, values ...T) uint64 {
 }
 
 func TestOnlyAChangeWakesAReader(t *testing.T) {
-	nan := float32(someNumbers[3])
+	nan := float32(math.NaN())
 	if got := countWakes(t, Mixed{Ratio: nan, Label: "ab"}, Mixed{Ratio: -nan, Label: strings.Clone("ab")}); got != 1 {
 		t.Errorf("equal values woke it %d times", got)
 	}
@@ -160,16 +162,30 @@ func TestOnlyAChangeWakesAReader(t *testing.T) {
 	if same := (Picture{[]byte{1}}); countWakes(t, same, same) != 2 {
 		t.Error("a value with a slice counted as unchanged")
 	}
-	// A run that is sampled for its statistics takes the long way, so there are many.
+	// There are enough runs for some to be timed and some not.
 	const rounds = 50
 	for name, c := range map[string]struct{ got, want uint64 }{
 		"one byte":  {countWakes(t, slices.Repeat([]Flag{{}, {true}, {true}}, rounds)...), 2 * rounds},
 		"no bytes":  {countWakes(t, make([]Empty, rounds)...), 1},
-		"one float": {countWakes(t, slices.Repeat([]Level{{1}, {1}, {someNumbers[3]}, {someNumbers[4]}}, rounds)...), 2 * rounds},
+		"one float": {countWakes(t, slices.Repeat([]Level{{1}, {1}, {math.NaN()}, {-math.NaN()}}, rounds)...), 2 * rounds},
 	} {
 		if c.got != c.want {
 			t.Errorf("values of %s woke it %d times, not %d", name, c.got, c.want)
 		}
+	}
+}
+
+func TestAnEmptyNameIsRefusedAsARunsFirstWrite(t *testing.T) {
+	w := worldOf(t, engine.Options{}, meter{When: everyTick, Work: func(t engine.Tick, r meter) error {
+		if t.Number() == 1 {
+			r.Out.Remove("left")
+		} else {
+			r.Out.Set("", Distance{})
+		}
+		return nil
+	}})
+	if step(w, 2); !strings.Contains(statsOf(w, "relay").LastError, "1 to 128 bytes") {
+		t.Errorf("got %+v", statsOf(w, "relay"))
 	}
 }
 
@@ -372,11 +388,11 @@ func TestASteadyTickAllocatesNothing(t *testing.T) {
 	must(t, errors.Join(w.Set("left", Speed{1}), w.Set("right", Speed{2})))
 	journal, mirror := &engine.Journal{}, engine.NewMirror(func(engine.Component) bool { return true })
 	w.SwapJournal(journal)
-	if allocs := testing.AllocsPerRun(3, func() {
+	if allocs := alloctest.Count(3, func() {
 		step(w, 500)
 		w.Publish(mirror)
 		journal.Reset()
 	}); allocs != 0 {
-		t.Errorf("%v allocations in 500 ticks", allocs)
+		t.Errorf("%v allocations in 1,500 ticks", allocs)
 	}
 }
