@@ -105,7 +105,7 @@ func (a *app) reportCalibration(run *calibrationRun, err error) error {
 	return a.print(data, func(w io.Writer) {
 		fmt.Fprintln(w, summary)
 		for _, warning := range data.Warnings {
-			fmt.Fprintln(a.stderr, "warning:", warning)
+			fmt.Fprintln(textOnly(a.stderr), "warning:", warning)
 		}
 	})
 }

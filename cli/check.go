@@ -44,7 +44,7 @@ func checkCommand(a *app) *cobra.Command {
 		}{config.Name, len(graph.Systems), len(graph.Components), append([]string{}, warnings...)}
 		return a.print(data, func(w io.Writer) {
 			for _, warning := range warnings {
-				fmt.Fprintln(a.stderr, "warning:", warning)
+				fmt.Fprintln(textOnly(a.stderr), "warning:", warning)
 			}
 			fmt.Fprintf(w, "%s is fine: robot %s has %d systems and %d components\n", args[0], data.Name, data.Systems, data.Components)
 		})

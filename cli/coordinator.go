@@ -16,7 +16,7 @@ import (
 var coordinatorCommand = group("coordinator", "Start, stop and inspect the clock loop of a running robot",
 	apiCall("status", "Print how the clock loop is doing", 0, coordinatorStatus),
 	startCoordinatorCommand,
-	apiCall("stop", "Stop ticking, which stops the motors", 0, stopCoordinator),
+	stopCoordinatorCommand,
 	apiCall("mutations JSON|FILE|-", `Apply {"mutations": [...]}`, 1, applyMutations),
 	apiCall("metrics", "Print the Prometheus metrics", 0, printMetrics),
 	apiCall("openapi", "Print the API's OpenAPI document", 0, printOpenAPI),
@@ -26,8 +26,10 @@ func coordinatorStatus(r remote, _ []string) error {
 	return show(r, http.MethodGet, "coordinator/status", nil, printCoordinator)
 }
 
-func stopCoordinator(r remote, _ []string) error {
-	return show(r, http.MethodPost, "coordinator/stop", nil, printCoordinator)
+func stopCoordinatorCommand(a *app) *cobra.Command {
+	return a.targetCommand("stop", "Stop ticking, which stops the motors", cobra.NoArgs, func(command *cobra.Command, t target, _ []string) error {
+		return a.onEvery(command, t, func(r remote) error { return show(r, http.MethodPost, "coordinator/stop", nil, printCoordinator) })
+	})
 }
 
 func applyMutations(r remote, args []string) error {

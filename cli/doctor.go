@@ -41,7 +41,7 @@ Without a config it looks at whatever is plugged in, and only warns.`,
 		data := map[string]any{"findings": findings}
 		summary := fmt.Sprintf("%d ok, %d to improve, %d to fix", counts[bringup.OK], counts[bringup.Warn], counts[bringup.Fail])
 		if !a.json {
-			printFindings(a.stdout, findings)
+			printFindings(textOnly(a.stdout), findings)
 		}
 		if counts[bringup.Fail] > 0 {
 			return &failure{code: "not_ready", err: errors.New("the robot is not ready: " + summary), data: data}

@@ -68,7 +68,7 @@ mx,my,mz in any unit. A heading can give another unit, as in "gx (deg/s)".`,
 			Warnings []string     `json:"warnings"`
 		}{fuseColumns, rows, warnings}, func(io.Writer) {
 			for _, warning := range warnings {
-				fmt.Fprintln(a.stderr, "warning:", warning)
+				fmt.Fprintln(textOnly(a.stderr), "warning:", warning)
 			}
 		})
 	}

@@ -48,7 +48,7 @@ func hilRunCommand(a *app) *cobra.Command {
 		for _, file := range scenarioFiles(args) {
 			results = append(results, hil.Run(command.Context(), file, o))
 			if !a.json {
-				fmt.Fprintln(a.stdout, results[len(results)-1])
+				fmt.Fprintln(textOnly(a.stdout), results[len(results)-1])
 			}
 			if command.Context().Err() != nil {
 				break

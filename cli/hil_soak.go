@@ -47,7 +47,7 @@ func hilSoakCommand(a *app) *cobra.Command {
 			return err
 		}
 		if !a.json {
-			printSoak(a.stdout, result)
+			printSoak(textOnly(a.stdout), result)
 		}
 		return &failure{code: "soak_failed", data: result, err: cmp.Or(err, fmt.Errorf("%d of %d seeds failed", len(result.Findings), result.Seeds))}
 	}

@@ -90,6 +90,7 @@ func TestOfRobotsThatShareAFolderAStopReachesAllAndACommandNone(t *testing.T) {
 	for _, url := range []string{simulated, actual, other} {
 		expect("get self safety/stop --url "+url, 0, `{"engaged":true}`)
 	}
+	expect("coordinator stop", 0, "stopped other (simulated), rover, rover (simulated)\n")
 	endActual()
 	expectAddress(other)
 }

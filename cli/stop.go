@@ -54,7 +54,7 @@ port, it engages that robot's safety/stop instead.`,
 		if _, err := load(args[0]); err != nil && len(outcomes) == 0 {
 			return err
 		} else if err != nil {
-			fmt.Fprintf(a.stderr, "warning: stopping the motors in spite of this:\n%v\n", err)
+			fmt.Fprintf(textOnly(a.stderr), "warning: stopping the motors in spite of this:\n%v\n", err)
 		}
 		return a.printStop(outcomes, found.Gaps)
 	}
