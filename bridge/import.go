@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -160,16 +161,24 @@ func (im *importer) take(r route, wild []string, m link.Message) error {
 	return nil
 }
 
-var errResent = errors.New("its _time shows it to be the last command sent again, which is not obeyed twice")
+// longestResend is how far a command's _time may step back and still be taken for
+// an old one sent again. Beyond it, the sender's clock has been set.
+const longestResend = time.Minute
+
+var errResent = errors.New("its _time shows it to be an earlier command sent again, which is not obeyed twice")
 
 // checkCommand holds an import that moves the robot to the rules of any command.
 // A robot sends its exports again when it reconnects, and those are no news either.
 func (im *importer) checkCommand(held *imported, row engine.Row, m link.Message) error {
-	written := timeIn(m.Payload)
-	resent := !written.IsZero() && written.Equal(held.commanded[row.Component])
-	if held.commanded[row.Component] = written; resent && !m.Retained {
-		return errResent
+	this, newest := stampedCommand{timeIn(m.Payload), row.Value}, held.commanded[row.Component]
+	if this.at.IsZero() {
+		return im.commands.unfit(m)
 	}
+	older := newest.at.Sub(this.at)
+	if older > 0 && older < longestResend || older == 0 && this.value == newest.value {
+		return cmp.Or(im.commands.unfit(m), errResent)
+	}
+	held.commanded[row.Component] = this
 	return im.commands.unfit(m)
 }
 

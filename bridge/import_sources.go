@@ -27,8 +27,14 @@ type source struct {
 // imported is what has been written to one of a source's entities.
 type imported struct {
 	components map[string]bool
-	commanded  map[string]time.Time // the _time of the last message, for each component that moves the robot
-	link       *peer.Link           // nil until it has one
+	commanded  map[string]stampedCommand // the newest, for each component that moves the robot
+	link       *peer.Link                // nil until it has one
+}
+
+// stampedCommand is a value with the _time that its sender gave it.
+type stampedCommand struct {
+	at    time.Time
+	value any
 }
 
 func (im *importer) takeStatus(r route, m link.Message) {
@@ -72,7 +78,7 @@ func (im *importer) entity(s *source, e engine.Entity) *imported {
 		return nil
 	}
 	if s.entities[e] == nil && im.entities < maxImported {
-		s.entities[e] = &imported{components: map[string]bool{}, commanded: map[string]time.Time{}}
+		s.entities[e] = &imported{components: map[string]bool{}, commanded: map[string]stampedCommand{}}
 		im.entities++
 	}
 	return s.entities[e]

@@ -96,11 +96,18 @@ func TestAnImportedGoalIsHeldToTheRulesOfACommand(t *testing.T) {
 	}
 	r.awaitHealth(device.Degraded, "a retained command is never obeyed")
 	expectGoal("")
-	client.Send("pendant", `{"position":2,"_time":"2026-01-01T00:00:00Z"}`)
-	client.Send("pendant", `{"position":3,"_time":"2026-01-01T00:00:00Z"}`) // sent again; the position only tells them apart
-	expectGoal("{2}")
+	send := func(position int, at string) {
+		client.Send("pendant", fmt.Sprintf(`{"position":%d,"_time":"2026-01-01T%sZ"}`, position, at))
+	}
+	send(1, "12:00:00")
+	send(2, "12:00:01")
+	send(3, "12:00:01") // a clock that counts whole seconds
+	expectGoal("{3}")
 	client.Send("pendant", `{"position":4}`)
-	client.Send("pendant", `{"position":5}`)
+	send(1, "12:00:00") // these two are sent again
+	send(3, "12:00:01")
+	expectGoal("{4}")
+	send(5, "11:00:00") // the clock was set back
 	expectGoal("{5}")
 }
 

@@ -13,6 +13,7 @@ import (
 
 	"github.com/cognet-robot/cognet/internal/coordinator"
 	"github.com/cognet-robot/cognet/internal/coordinator/client"
+	"github.com/cognet-robot/cognet/internal/stopconfig"
 	"github.com/cognet-robot/cognet/robot"
 )
 
@@ -22,7 +23,22 @@ type target struct {
 	stateDir       string
 	api            robot.API
 	robot          string // the name given with --robot, which the API checks
-	configured     string // the name in the config that was given
+	// These are of the config that was given. Its name is empty if it has problems.
+	configPath, configName string
+	unreadable             error // why it cannot be loaded at all, which only a stop goes on past
+}
+
+// takeConfig makes do with a config that has problems, for those must not keep anyone from stopping the robot.
+func (t *target) takeConfig(path string, extensions robot.Extensions) {
+	config, err := robot.Load(path, extensions)
+	if config == nil {
+		found := stopconfig.Read(path, nil, extensions.Protocols)
+		t.stateDir, t.api.Token, t.unreadable = found.StateDir, found.API.Token, err
+		return
+	}
+	if t.stateDir, t.api = config.StateDir, config.API; err == nil {
+		t.configPath, t.configName = path, config.Name
+	}
 }
 
 // candidates lists the robots on this machine that the command may be for. It is
@@ -32,14 +48,24 @@ func (t target) candidates() ([]coordinator.Running, error) {
 		return nil, nil
 	}
 	all := coordinator.ListRunning(t.stateDir)
-	named := slices.DeleteFunc(slices.Clone(all), func(r coordinator.Running) bool { return r.Name != cmp.Or(t.robot, t.configured) })
+	named := slices.DeleteFunc(slices.Clone(all), func(r coordinator.Running) bool { return !t.mayMean(r) })
 	switch {
 	case len(named) > 0:
 		return named, nil
-	case len(all) > 0 && t.robot == "" && t.configured != "":
-		return nil, fmt.Errorf("%w: %s is not running with the state_dir %s; to reach one that is, give its --url:%s", client.ErrUnreachable, t.configured, t.stateDir, listRobots(all))
+	case len(all) > 0 && t.robot == "" && t.configName != "":
+		return nil, fmt.Errorf("%w: %s is not running with the state_dir %s; to reach one that is, give its --url:%s", client.ErrUnreachable, t.configName, t.stateDir, listRobots(all))
 	}
 	return all, nil
+}
+
+// mayMean also goes by a config's path, since --set may have given its robot another name.
+func (t target) mayMean(r coordinator.Running) bool {
+	if t.robot != "" {
+		return r.Name == t.robot
+	}
+	given, _ := os.Stat(t.configPath)
+	used, _ := os.Stat(r.Config)
+	return t.configName == "" || r.Name == t.configName || r.Config == "" || os.SameFile(given, used)
 }
 
 func describeRobot(r coordinator.Running) string {

@@ -17,7 +17,6 @@ import (
 	"github.com/cognet-robot/cognet/internal/coordinator"
 	"github.com/cognet-robot/cognet/internal/coordinator/client"
 	"github.com/cognet-robot/cognet/internal/textfile"
-	"github.com/cognet-robot/cognet/robot"
 )
 
 const maxRequestFile = 4 << 20
@@ -49,13 +48,7 @@ func (a *app) targetCommand(use, short string, args cobra.PositionalArgs, run fu
 		t := target{address: cmp.Or(*address, os.Getenv("COGNET_URL")), token: *token, stateDir: "state", robot: *name}
 		t.api.SetDefaults()
 		if *configPath != "" {
-			config, err := robot.Load(*configPath, a.extensions)
-			if config == nil { // its other problems must not keep anyone from stopping the robot
-				return err
-			}
-			if t.stateDir, t.api = config.StateDir, config.API; err == nil {
-				t.configured = config.Name
-			}
+			t.takeConfig(*configPath, a.extensions)
 		}
 		t.stateDir = cmp.Or(*stateDir, t.stateDir)
 		return apiFailure(run(command, t, args))
@@ -65,7 +58,7 @@ func (a *app) targetCommand(use, short string, args cobra.PositionalArgs, run fu
 
 func (a *app) onOne(command *cobra.Command, t target, run func(remote) error) error {
 	c, err := t.only()
-	if err != nil {
+	if err = cmp.Or(t.unreadable, err); err != nil {
 		return err
 	}
 	return run(remote{a, c, command})
@@ -75,6 +68,9 @@ func (a *app) onOne(command *cobra.Command, t target, run func(remote) error) er
 // fails unless it reaches them all.
 func (a *app) onEvery(command *cobra.Command, t target, run func(remote) error) error {
 	robots, _ := t.candidates()
+	if len(robots) > 0 {
+		t.unreadable = nil
+	}
 	if len(robots) < 2 {
 		return a.onOne(command, t, run)
 	}

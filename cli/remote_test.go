@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/internal/coordinator"
+	"github.com/cognet-robot/cognet/internal/mqtttest"
 	"github.com/cognet-robot/cognet/robot"
 )
 
@@ -66,6 +67,12 @@ func TestOfRobotsThatShareAFolderAStopReachesAllAndACommandNone(t *testing.T) {
 	simulated, _ := runIn(t, dir, "--sim "+deviceless)
 	actual, endActual := runIn(t, dir, deviceless)
 	other, _ := runIn(t, dir, "--sim --set name=other "+deviceless)
+	configs := t.TempDir()
+	for name, text := range map[string]string{"rover.yaml": "name: rover", "broken.yaml": "name: [rover"} {
+		if err := os.WriteFile(filepath.Join(configs, name), []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
 	expect := func(line string, status int, text string) {
 		t.Helper()
 		if got := commandIn(t, dir, line); got.status != status || !strings.Contains(got.output, text) {
@@ -84,8 +91,15 @@ func TestOfRobotsThatShareAFolderAStopReachesAllAndACommandNone(t *testing.T) {
 	expect("set self safety/stop ON --config ../configs/arm.yaml", 1, "arm is not running")
 	expect("coordinator status --robot other", 0, "other is running")
 
-	expect("set self safety/stop ON --config ../configs/rover.yaml", 0, "stopped rover, rover (simulated)\n")
+	expect("set self safety/stop ON --config "+configs+"/rover.yaml", 0, "stopped rover, rover (simulated)\n")
 	expect("get self safety/stop --url "+other, 1, "")
+	expect("get --config "+configs+"/broken.yaml", 1, "broken.yaml")
+	for _, line := range []string{
+		"set self safety/stop ON --config ../configs/rover.yaml", // of which all three were made
+		"set self safety/stop ON --config " + configs + "/broken.yaml", "set safety/stop engaged=true", "set self safety/auto --remove",
+	} {
+		expect(line, 0, "stopped other (simulated), rover, rover (simulated)\n")
+	}
 	expect("set self safety/stop engaged=true --json", 0, `"stopped":["other (simulated)","rover","rover (simulated)"]`)
 	for _, url := range []string{simulated, actual, other} {
 		expect("get self safety/stop --url "+url, 0, `{"engaged":true}`)
@@ -172,4 +186,15 @@ func TestTheStoredTokenGoesOnlyToItsOwnRobot(t *testing.T) {
 			t.Errorf("%q: %+v, %v", address, c, err)
 		}
 	}
+}
+
+func TestARobotWhoseStateFolderWasDeletedCanStillBeStopped(t *testing.T) {
+	t.Setenv("COGNET_URL", "")
+	t.Setenv("COGNET_TOKEN", "")
+	dir := filepath.Join(t.TempDir(), "state")
+	runIn(t, dir, "--sim")
+	if err := os.Rename(dir, dir+".old"); err != nil {
+		t.Fatal(err)
+	}
+	mqtttest.Until(t, "a stop to get in", func() bool { return commandIn(t, dir, "set self safety/stop ON").status == 0 })
 }

@@ -15,6 +15,9 @@ func setCommand(a *app) *cobra.Command {
 	var remove bool
 	var version uint64
 	command := a.targetCommand("set ENTITY COMPONENT [JSON|FILE|-|FIELD=VALUE...]", "Set an input of a running robot", cobra.MinimumNArgs(2), func(command *cobra.Command, t target, args []string) error {
+		if len(args) == 2 && !remove && input.AsksForHalt(args[0], []byte(args[1])) { // its entity was left out
+			args = append([]string{"self"}, args...)
+		}
 		m := coordinator.Mutation{EntityID: args[0]}
 		if command.Flags().Changed("expected-version") {
 			m.ExpectedVersion = &version
@@ -24,7 +27,9 @@ func setCommand(a *app) *cobra.Command {
 		}
 		send := a.onOne
 		if remove {
-			m.RemoveComponents = args[1:]
+			if m.RemoveComponents = args[1:]; args[1] == "safety/auto" { // which turns it off
+				send = a.onEvery
+			}
 		} else {
 			value, err := a.readValue(args[2:])
 			if typed := strings.Join(args[2:], " "); err != nil && input.AsksForHalt(args[1], []byte(typed)) {

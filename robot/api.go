@@ -87,18 +87,18 @@ func (p *apiPart) start(r *Robot) (err error) {
 	if r.config.API.off() {
 		return nil
 	}
-	query := "" // a token from the config is a secret, and is not printed
+	generated, query := "", "" // a token from the config is a secret, and is not printed
 	if p.options.Token == "" {
 		if p.options.Token, err = coordinator.StoredToken(r.stateDir()); err != nil {
 			r.log.Error("the token is not safely stored, so use the one in the dashboard's address", "error", err)
 		}
-		query = "?token=" + url.QueryEscape(p.options.Token)
+		generated, query = p.options.Token, "?token="+url.QueryEscape(p.options.Token)
 	}
 	p.options.Robot, p.ready = r.dashboardFacts(), make(chan struct{})
 	if p.server, err = coordinator.Listen(p.options, p.ready); err != nil {
 		return fmt.Errorf("api.listen: %w: stop what uses that address, or choose another, as in --set api.listen=127.0.0.1:8081", err)
 	}
-	if err := partOf[*claimPart](r).announce(p.server.URL()); err != nil {
+	if err := partOf[*claimPart](r).announce(p.server.URL(), generated); err != nil {
 		r.log.Warn("the API's address was not stored, so give its clients --url", "error", err)
 	}
 	r.endpoints = append(r.endpoints, Endpoint{Name: "dashboard", Address: p.server.URL() + "/" + query})

@@ -3,6 +3,7 @@ package robot
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"sync"
 	"time"
 
@@ -23,7 +24,8 @@ type claimPart struct {
 }
 
 func (p *claimPart) start(r *Robot) error {
-	p.claim = coordinator.NewClaim(r.stateDir(), r.config.Name, r.options.Sim)
+	config, _ := filepath.Abs(r.config.file) // without it, clients take the robot to be of any config
+	p.claim = coordinator.NewClaim(r.stateDir(), coordinator.Running{Name: r.config.Name, Simulated: r.options.Sim, Config: config})
 	err := p.claim.Hold()
 	if errors.Is(err, coordinator.ErrClaimed) {
 		return fmt.Errorf("state_dir: a robot named %s is already running with %s, and the two would share one stop: end that one, or give this one another name or state_dir",
@@ -59,8 +61,8 @@ func (p *claimPart) locked(f func() error) error {
 	return f()
 }
 
-func (p *claimPart) announce(url string) error {
-	return p.locked(func() error { return p.claim.Announce(url) })
+func (p *claimPart) announce(url, token string) error {
+	return p.locked(func() error { return p.claim.Announce(url, token) })
 }
 
 func (p *claimPart) stop(bool) {

@@ -13,11 +13,12 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Each robot that runs with a state folder keeps a file in this folder of it
-// locked, with its API's address inside. The kernel frees the lock of one that dies.
+// Each robot that runs with a state folder keeps a file there locked, with its
+// API's address and its config's path inside. The kernel frees the lock of one that dies.
 const (
-	runningFolder = "running"
+	runningSuffix = ".running"
 	simSuffix     = ".sim"
+	maxClaimFile  = 8 << 10
 	// claimPatience lets a process that has just been killed finish dying.
 	claimPatience = 2 * time.Second
 )
@@ -30,33 +31,39 @@ type Running struct {
 	Name      string
 	Simulated bool
 	URL       string // empty if its API is off, or the address could not be stored
+	Config    string // the absolute path of its config; empty if that could not be stored
 }
 
 func (r Running) path(dir string) string {
 	if r.Simulated {
-		return filepath.Join(dir, runningFolder, r.Name+simSuffix)
+		return filepath.Join(dir, r.Name+simSuffix+runningSuffix)
 	}
-	return filepath.Join(dir, runningFolder, r.Name)
+	return filepath.Join(dir, r.Name+runningSuffix)
 }
 
 // ListRunning returns the robots that run with a state folder.
 func ListRunning(dir string) (robots []Running) {
-	entries, _ := os.ReadDir(filepath.Join(dir, runningFolder)) // absent until one has run
+	entries, _ := os.ReadDir(dir) // absent until one has run
 	for _, entry := range entries {
+		name, isClaim := strings.CutSuffix(entry.Name(), runningSuffix)
 		var r Running
-		r.Name, r.Simulated = strings.CutSuffix(entry.Name(), simSuffix)
-		file, err := os.Open(r.path(dir))
-		if err != nil {
-			continue
-		}
-		if errors.Is(unix.Flock(int(file.Fd()), unix.LOCK_SH|unix.LOCK_NB), unix.EWOULDBLOCK) {
-			address, _ := io.ReadAll(io.LimitReader(file, 1024))
-			r.URL = strings.TrimSpace(string(address))
+		if r.Name, r.Simulated = strings.CutSuffix(name, simSuffix); isClaim && r.read(dir) {
 			robots = append(robots, r)
 		}
-		unlock(file)
 	}
 	return robots
+}
+
+// read fills in what a robot's file says, and reports whether the robot may be running.
+func (r *Running) read(dir string) bool {
+	file, err := os.Open(r.path(dir))
+	if err != nil {
+		return errors.Is(err, fs.ErrPermission) // a stop must not pass it by in silence
+	}
+	defer unlock(file)
+	text, _ := io.ReadAll(io.LimitReader(file, maxClaimFile))
+	r.URL, r.Config, _ = strings.Cut(string(text), "\n")
+	return errors.Is(unix.Flock(int(file.Fd()), unix.LOCK_SH|unix.LOCK_NB), unix.EWOULDBLOCK)
 }
 
 // unlock does not leave that to the closing, because a child between fork and exec shares the lock.
@@ -70,14 +77,15 @@ type Claim struct {
 	dir   string
 	robot Running
 	file  *os.File // nil while the place is not held
+	token string   // a generated one, which belongs in the folder
+	told  bool     // the folder has all that clients need
 }
 
 // NewClaim holds nothing until Hold is called.
-func NewClaim(dir, name string, simulated bool) *Claim {
-	return &Claim{dir: dir, robot: Running{Name: name, Simulated: simulated}}
-}
+func NewClaim(dir string, robot Running) *Claim { return &Claim{dir: dir, robot: robot} }
 
-// Hold takes the place, or takes it again if its file has been deleted.
+// Hold takes the place. Called again, it puts back what a deleted folder has
+// lost, or a full disk had no room for.
 func (c *Claim) Hold() error {
 	for deadline := time.Now().Add(claimPatience); !c.held(); {
 		if err := c.take(); errors.Is(err, unix.EWOULDBLOCK) && time.Now().Before(deadline) {
@@ -88,7 +96,10 @@ func (c *Claim) Hold() error {
 			return err
 		}
 	}
-	return nil
+	if c.told {
+		return nil
+	}
+	return c.tell()
 }
 
 func (c *Claim) held() bool {
@@ -105,31 +116,55 @@ func (c *Claim) take() error {
 		unlock(c.file)
 		c.file = nil
 	}
+	if err := os.MkdirAll(c.dir, 0o750); err != nil {
+		return err
+	}
 	path := c.robot.path(c.dir)
-	if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
-		return err
+	file, err := lock(path, os.O_RDWR|os.O_CREATE)
+	if errors.Is(err, fs.ErrPermission) { // it may be left from a run under sudo
+		if left, lockErr := lock(path, os.O_RDONLY); lockErr == nil {
+			defer unlock(left)
+			return os.Remove(path)
+		} else if errors.Is(lockErr, unix.EWOULDBLOCK) {
+			return lockErr
+		}
 	}
-	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600)
-	if err != nil {
-		return err
+	if err == nil {
+		_ = file.Chmod(0o644) // whatever the umask; not every file system can
+		c.file, c.told = file, false
 	}
-	if err := unix.Flock(int(file.Fd()), unix.LOCK_EX|unix.LOCK_NB); err != nil {
-		return errors.Join(err, file.Close())
-	}
-	c.file = file
-	return c.Announce(c.robot.URL)
+	return err
 }
 
-// Announce tells clients on this machine where the robot's API is.
-func (c *Claim) Announce(url string) error {
-	if c.robot.URL = url; c.file == nil {
-		return errors.New("the state folder cannot be written")
+func lock(path string, flags int) (*os.File, error) {
+	file, err := os.OpenFile(path, flags, 0o644)
+	if err != nil {
+		return nil, err
 	}
+	if err := unix.Flock(int(file.Fd()), unix.LOCK_EX|unix.LOCK_NB); err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return file, nil
+}
+
+// Announce tells clients on this machine where the robot's API is. The token is
+// empty unless it was generated.
+func (c *Claim) Announce(url, token string) error {
+	c.robot.URL, c.token, c.told = url, token, false
+	return c.Hold()
+}
+
+func (c *Claim) tell() error {
 	err := c.file.Truncate(0)
 	if err == nil {
-		_, err = c.file.WriteAt([]byte(url), 0)
+		_, err = c.file.WriteAt([]byte(c.robot.URL+"\n"+c.robot.Config), 0)
 	}
-	return errors.Join(err, c.updateAddressFile())
+	if _, missing := os.Stat(filepath.Join(c.dir, TokenFile)); c.token != "" && errors.Is(missing, fs.ErrNotExist) {
+		err = errors.Join(err, WriteLine(c.dir, TokenFile, c.token))
+	}
+	err = errors.Join(err, c.updateAddressFile())
+	c.told = err == nil
+	return err
 }
 
 // Release gives the place up.

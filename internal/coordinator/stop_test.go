@@ -36,6 +36,7 @@ func TestARequestThatIsRefusedStillStops(t *testing.T) {
 		`{"mutations": [` + entry(stop+`, "set_components": `+release) + `]}`,
 		`{"mutations": [` + entry(stop) + `], "mutations": [` + entry(release) + `]}`,
 		`{"mutations": [` + entry(stop+`, "time": 5`) + `]}`,
+		`{"mutations": [` + entry(`{"safety/stop": {"header": {"stamp": {"sec": 5}}, "engaged": true}}, "time": 5`) + `]}`,
 		`{"mutations": [` + entry(stop) + `,]}`,
 		`{"mutations": [` + entry(stop) + strings.Repeat(`,7`, 1000) + `]}`,
 		`{"mutations": [{"set_components": {"safety\/stop": "ON"}}]}`,

@@ -25,7 +25,7 @@ type halt struct {
 var (
 	yesWords  = []string{"true", "on", "yes", "1", "1.0"}
 	noWords   = []string{"false", "off", "no", "0", "0.0"}
-	stopWords = []string{"engaged", "engage", "stop", "estop", "halt", "press", "pressed"}
+	stopWords = []string{"engaged", "engage", "stop", "stopped", "estop", "emergency", "halt", "press", "pressed"}
 
 	stopHalt = halt{
 		row: engine.Row{Component: "safety/stop", Value: safety.Stop{Engaged: true}}, example: `{"engaged":true}`,
@@ -80,7 +80,8 @@ func (q *Queue) readHalt(name string, text []byte) (engine.Row, bool) {
 }
 
 // namedValue finds a component that may be a halt, with its value, in a text that need not be JSON.
-var namedValue = regexp.MustCompile(`(?i)(?:^|[\s"'{,])((?:safety\\?/)?(?:stop|auto))["']?\s*[:=]\s*(\{[^}]*|[^,}]*)`)
+// The value may hold objects two deep, as a ROS message's header does.
+var namedValue = regexp.MustCompile(`(?i)(?:^|[\s"'{,])((?:safety\\?/)?(?:stop|auto))["']?\s*[:=]\s*(\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*|[^,}]*)`)
 
 // HaltAnyway obeys the halts in the text of a request that is being refused, and
 // returns what to add to the refusal: nothing, if the text held none.

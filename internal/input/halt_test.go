@@ -12,7 +12,7 @@ import (
 )
 
 var stopForms = []string{
-	`ON`, `on`, `true`, `True`, `1`, `1.0`, `"yes"`, `STOP`, `Stop!`, `PRESS`, `engaged`, "\uFEFFON\r\n", "O\x00N\x00",
+	`ON`, `on`, `true`, `True`, `1`, `1.0`, `"yes"`, `STOP`, `Stop!`, `STOPPED`, `EMERGENCY`, `PRESS`, `engaged`, "\uFEFFON\r\n", "O\x00N\x00",
 	`engaged: true`, `engaged=1`, `{'engaged': True}`, `{"Engaged":"ON"}`, `{"engage":true}`, `{"engaged":true`, `[{"engaged":true}]`,
 	`{"engaged":true,"timestamp":1700000000}`, `{"retain":false,"engaged":true}`, `{"data":true}`, `{"state":"ON","level":0}`,
 	`{"engaged":true,"engaged":false}`, `{"engaged":false,"engaged":true}`, `{"engaged":true,"why":"` + strings.Repeat("x", 100_000) + `"}`,
