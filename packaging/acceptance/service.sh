@@ -54,6 +54,27 @@ stop_after_kill() {
 	guest systemctl restart cognet
 }
 
+# The emulated wheels run inside the guest, and the config is put back afterwards.
+guardian() {
+	local signal links=/var/lib/cognet/links
+	guest 'mv /etc/cognet/robot.yaml /root/robot.yaml'
+	guest "echo '{name: field-1, tick: 50ms, state_dir: /var/lib/cognet/state, inputs: [drive/teleop],
+		motors: {base: {protocol: feetech, port: $links/base, allow_no_watchdog: true, reply_timeout: 200ms,
+			joints: {left: {id: 1, mode: velocity}, right: {id: 2, mode: velocity}}}},
+		drive: {left: left, right: right, wheel_radius: 0.05, track: 0.2, max_speed: 0.2, max_duration: 1m}}' | tr -d '\t' >/etc/cognet/robot.yaml"
+	guest "systemd-run --unit wheels --uid cognet cognet hil serve /etc/cognet/robot.yaml --links $links && systemctl restart cognet"
+	for signal in KILL STOP; do
+		eventually says '"driven":true' guest "cognet set self drive/teleop linear=0.2 duration=60 --config /etc/cognet/robot.yaml && sleep 1 && cat $links/truth.json"
+		mark_journal
+		guest systemctl kill --kill-whom=main --signal=$signal cognet
+		eventually says 'the guardian stopped the motors.*stopped left, right.*the guardian is watching' journal
+		says '^0$' guest "grep -c '\"driven\":true' $links/truth.json || true"
+		says '^1$' guest 'cat /proc/[0-9]*/comm | grep -cx guardian'
+	done
+	guest 'mv /root/robot.yaml /etc/cognet/robot.yaml && systemctl restart cognet && systemctl stop wheels'
+	passed "after SIGKILL and SIGSTOP the guardian stops wheels that have no watchdog, before cognet stop runs and the service restarts"
+}
+
 updates() {
 	local next
 	PACKAGE=./cmd/cognet build_in_checkout "$work/next" 0.0.2
@@ -109,6 +130,7 @@ removal() {
 check_service() {
 	first_boot
 	stop_after_kill
+	guardian
 	updates
 	rollbacks
 	hung_tick
