@@ -55,7 +55,8 @@ func (s *Server) start(w http.ResponseWriter, r *http.Request) (any, error) {
 			return nil, badRequest("tick_rate_ms: %v", err)
 		}
 	}
-	if s.sourceOf(r).Sent < time.Duration(s.stoppedAt.Load()) {
+	// A start moves nothing by itself, so a connection that is older than the stop is no cause for doubt.
+	if s.sourceOf(r).Arrived < time.Duration(s.stoppedAt.Load()) {
 		return nil, refuse(http.StatusConflict, "before_stop", "%v", input.ErrBeforeStop)
 	}
 	if err := s.Loop.Start(r.Context(), period); err != nil {

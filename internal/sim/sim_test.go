@@ -47,7 +47,7 @@ func start(t *testing.T, config *robot.Config, o Options) trial {
 	if err != nil {
 		t.Fatal(err)
 	}
-	r, err := robot.New(config, robot.Options{Buses: rig, Cameras: rig.OpenCamera, Clock: c, Sim: true})
+	r, err := robot.New(config, robot.Options{StateDir: t.TempDir(), Buses: rig, Cameras: rig.OpenCamera, Clock: c, Sim: true})
 	if err != nil || r.Start() != nil {
 		t.Fatal(err)
 	}
