@@ -76,12 +76,13 @@ type history struct {
 	ownStops        haltTimes     // such as the button's
 	thawed          haltTimes     // the ends of the gaps between ticks that were too long
 	lastRound       time.Duration // zero before the first
+	longestGap      time.Duration // between two rounds, beyond which the robot was frozen; zero is no limit
 }
 
 // beginRound notices that no tick has come for too long, because one hung or
 // the whole process was frozen.
-func (h *history) beginRound(now, longestGap time.Duration) {
-	if longestGap > 0 && h.lastRound > 0 && now-h.lastRound > longestGap {
+func (h *history) beginRound(now time.Duration) {
+	if h.longestGap > 0 && h.lastRound > 0 && now-h.lastRound > h.longestGap {
 		h.thawed.note(now, "")
 	}
 	h.lastRound = now

@@ -89,3 +89,16 @@ func TestOnlyAHaltOutlastsAFreeze(t *testing.T) {
 		}
 	}
 }
+
+func TestAFreezeBetweenTwoQueuesOfOneRoundIsNoticed(t *testing.T) {
+	r := newRig(t)
+	r.SetLimits(time.Hour, 150*ms)
+	imports := input.New(input.Options{Beside: r.Queue, Now: func() time.Duration { return r.now }})
+	r.now = time.Second
+	r.Apply(r.world)
+	r.now += 200 * ms
+	imports.Apply(r.world)
+	if err := r.arrive(r.now+ms, release, input.Source{Sent: 1100 * ms, Arrived: 1100 * ms}); !errors.Is(err, input.ErrFrozen) {
+		t.Errorf("got %v", err)
+	}
+}

@@ -40,9 +40,6 @@ type Options struct {
 	// MaxWait is how long anything but a halt may wait for a tick; it should be
 	// several ticks. Zero means DefaultMaxWait.
 	MaxWait time.Duration
-	// LongestGap is the time between two calls of Apply beyond which the robot
-	// counts as frozen, and obeys no command that waited. Zero is no limit.
-	LongestGap time.Duration
 	// Beside, if set, is the robot's main queue, whose stops hold for this one too.
 	Beside *Queue
 	// Writer is engine.Input unless given.
@@ -240,7 +237,7 @@ func (q *Queue) Apply(w *engine.World) (applied int) {
 		entries = q.take(q.spare)
 	}
 	now := q.options.Now() // after the take, so that a freeze before any of them is noticed
-	q.history.beginRound(now, q.options.LongestGap)
+	q.history.beginRound(now)
 	for _, e := range entries {
 		result := q.apply(w, e, now)
 		if result.Err == nil {
@@ -270,10 +267,11 @@ func (q *Queue) apply(w *engine.World, e *entry, now time.Duration) (r Result) {
 	return r
 }
 
-// SetLimits changes MaxWait and LongestGap, for a tick of a new period. Like
-// Apply, it is for the loop's goroutine.
+// SetLimits fits the queue to a tick's period. It sets MaxWait, and the time
+// without a tick after which no command that waited is obeyed. Like Apply, it is
+// for the loop's goroutine.
 func (q *Queue) SetLimits(maxWait, longestGap time.Duration) {
-	q.options.MaxWait, q.options.LongestGap = maxWait, longestGap
+	q.options.MaxWait, q.history.longestGap = maxWait, longestGap
 }
 
 func (q *Queue) take(empty []*entry) []*entry {
