@@ -37,7 +37,7 @@ type rover struct {
 	log      strings.Builder
 	started  map[string]int // the id of each system's newest worker
 	pids     map[string]int // and of the newest that has attached
-	timedOut bool           // the last command was to move, and only its age stops the rover
+	timedOut bool           // the last command was to move, and only drive.timeout stops the rover
 	auto     bool
 }
 
@@ -64,7 +64,9 @@ func (r *rover) afterTick(w *engine.World) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.auto = status.Auto
-	r.timedOut = status.Auto && !status.Stopped && asked.Linear > 0 && twist == drive.Twist{}
+	// The command grows old in the same time in which its worker's failures turn auto off, so either may come first.
+	workerFailing := slices.ContainsFunc(systems, func(s string) bool { return status.AutoOff == "auto depends on "+s+", which is failing" })
+	r.timedOut = (status.Auto || workerFailing) && !status.Stopped && asked.Linear > 0 && twist == drive.Twist{}
 }
 
 func (r *rover) must(err error) {
