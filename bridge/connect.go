@@ -101,7 +101,7 @@ func (b *Bridge) clientID() string {
 // stopClientID is the id of the link's connection over which a stop comes first.
 func (b *Bridge) stopClientID() string {
 	if b.config.StopLink {
-		return b.clientID() + "-stop"
+		return b.clientID() + link.ExpressSuffix
 	}
 	return b.clientID()
 }

@@ -31,6 +31,8 @@ const (
 	maxJoints           = 32
 )
 
+const noPort = "no port is given: set it to a path such as /dev/ttyACM0; cognet scan lists them"
+
 // Config describes the controllers on one serial port.
 type Config struct {
 	Protocol        string           `yaml:"protocol" doc:"What the port speaks: roboclaw, dynamixel, feetech, arduino or a protocol of your own."`
@@ -75,7 +77,7 @@ func (c Config) Keys() []string { return slices.Sorted(maps.Keys(c.Joints)) }
 // reports the rest.
 func (c *Config) Check(report func(key, problem string)) {
 	if c.Port == "" {
-		report("port", "no port is given: set it to a path such as /dev/ttyACM0; cognet scan lists them")
+		report("port", noPort)
 	}
 	if c.Baud != 0 && (c.Baud < 1200 || c.Baud > 12_000_000) {
 		report("baud", fmt.Sprintf("%d is not a baud rate: use the device's, such as 115200", c.Baud))

@@ -28,7 +28,7 @@ func stopSection(env drivers.Env, c Config, own []Protocol) error {
 		return err
 	}
 	if c.Port == "" {
-		return errors.New("no port is given: set it to a path such as /dev/ttyACM0; cognet scan lists them")
+		return errors.New(noPort)
 	}
 	timeout := max(minReplyTimeout, min(cmp.Or(c.ReplyTimeout, defaultReplyTimeout), maxReplyTimeout))
 	link, err := dial(env, c.Port, cmp.Or(c.Baud, p.Spec().Bauds[0]), timeout)

@@ -25,9 +25,7 @@ func (s slots) free() { <-s }
 // and may never read its replies.
 const strangerBuffer = 64 << 10
 
-func connectionOf(r *http.Request) *admission.Conn {
-	return r.Context().Value(connectionKey{}).(*connectionTimes).conn.(*admission.Conn)
-}
+func connectionOf(r *http.Request) *admission.Conn { return timesOf(r).conn }
 
 // exemptWebSockets keeps open dashboards and workers from being closed to make
 // room. They have limits of their own.

@@ -4,11 +4,11 @@ import (
 	"context"
 	"net"
 	"net/http"
-	"syscall"
 	"time"
 
 	"golang.org/x/sys/unix"
 
+	"github.com/cognet-robot/cognet/internal/admission"
 	"github.com/cognet-robot/cognet/internal/input"
 )
 
@@ -23,20 +23,24 @@ const (
 // with no clock but ours. A client sends a request only after it has connected,
 // or has had the answer to its last one.
 type connectionTimes struct {
-	conn  net.Conn
+	conn  *admission.Conn
 	free  time.Duration // when it was accepted, or its last request was answered
 	began time.Duration // when the head of this request had been read
 }
 
 type connectionKey struct{}
 
+func timesOf(r *http.Request) *connectionTimes {
+	return r.Context().Value(connectionKey{}).(*connectionTimes)
+}
+
 func (s *Server) timeConnection(ctx context.Context, conn net.Conn) context.Context {
-	return context.WithValue(ctx, connectionKey{}, &connectionTimes{conn: conn, free: s.Loop.Now()})
+	return context.WithValue(ctx, connectionKey{}, &connectionTimes{conn: conn.(*admission.Conn), free: s.Loop.Now()})
 }
 
 func (s *Server) timeRequests(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		times := r.Context().Value(connectionKey{}).(*connectionTimes)
+		times := timesOf(r)
 		times.began = s.Loop.Now()
 		next.ServeHTTP(w, r)
 		times.free = s.Loop.Now()
@@ -45,18 +49,14 @@ func (s *Server) timeRequests(next http.Handler) http.Handler {
 
 // sourceOf is for a request whose body has been read.
 func (s *Server) sourceOf(r *http.Request) input.Source {
-	times := r.Context().Value(connectionKey{}).(*connectionTimes)
+	times := timesOf(r)
 	arrived := min(times.began, s.Loop.Now()-sinceLastByte(times.conn)+kernelTick)
 	return input.Source{Route: "http " + r.RemoteAddr, Sent: min(times.free, arrived), Arrived: arrived, Late: s.Loop.Now()-arrived > slowestRequest}
 }
 
 // sinceLastByte asks the kernel, which goes on receiving while this process is frozen.
-func sinceLastByte(conn net.Conn) (age time.Duration) {
-	socket, ok := conn.(syscall.Conn)
-	if !ok {
-		return 0
-	}
-	raw, err := socket.SyscallConn()
+func sinceLastByte(conn *admission.Conn) (age time.Duration) {
+	raw, err := conn.SyscallConn()
 	if err != nil {
 		return 0
 	}

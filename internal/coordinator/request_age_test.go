@@ -28,7 +28,7 @@ func TestARequestsWaitInTheKernelCounts(t *testing.T) {
 	conn, err := listener.Accept()
 	must(err)
 	defer conn.Close()
-	if age := sinceLastByte(conn); age < wait/2 {
+	if age := sinceLastByte(conn.(*admission.Conn)); age < wait/2 {
 		t.Errorf("it waited %v, and counts as %v old", wait, age)
 	}
 }

@@ -46,7 +46,7 @@ func (r *reader) file(path string, depth int) *yamlfile.Node {
 	return yamlfile.Merge(r.file(bases[0], depth+1), root)
 }
 
-// readText replaces bytes that are not text, such as a comment in Latin-1.
+// readText also takes a file with zero bytes in it, as a power cut can leave.
 func readText(path string) (string, error) {
 	f, err := os.Open(path)
 	if err != nil {

@@ -24,6 +24,9 @@ import (
 // that comes in is cut short, to a length that is still over this limit.
 const MaxPayload = 4 << 20
 
+// ExpressSuffix is added to the client id for the second connection.
+const ExpressSuffix = "-stop"
+
 // maxInFlight bounds the messages that the broker has yet to acknowledge.
 const maxInFlight = 256
 
@@ -109,7 +112,7 @@ func (l *Link) open() error {
 		return err
 	}
 	if len(o.ExpressTopics) > 0 {
-		if err := l.connect(mqtt.NewClientOptions().SetClientID(o.ClientID+"-stop"), true); err != nil {
+		if err := l.connect(mqtt.NewClientOptions().SetClientID(o.ClientID+ExpressSuffix), true); err != nil {
 			return err
 		}
 		// First, so that the express lane has every urgent message that the main one has.
