@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cognet-robot/cognet/internal/suggest"
-	"github.com/cognet-robot/cognet/internal/yamlfile"
+	"github.com/cognet-robot/cognet/internal/text/suggest"
+	"github.com/cognet-robot/cognet/internal/text/yamlfile"
 )
 
 var noSuchEntity = &fault{message: "the entity does not exist, so nothing can be set on it: test for that with alive()"}

@@ -7,7 +7,7 @@ import (
 	"time"
 	"unsafe"
 
-	"github.com/cognet-robot/cognet/internal/yamlfile"
+	"github.com/cognet-robot/cognet/internal/text/yamlfile"
 )
 
 // Fields are reached by offset, because reflection would cost more than the rest of an expression.

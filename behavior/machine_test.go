@@ -9,7 +9,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/cognet-robot/cognet/internal/alloctest"
+	"github.com/cognet-robot/cognet/internal/project/alloctest"
 	"github.com/cognet-robot/cognet/types/body"
 	"github.com/cognet-robot/cognet/types/joint"
 )

@@ -9,7 +9,7 @@ import (
 
 	"github.com/expr-lang/expr/ast"
 
-	"github.com/cognet-robot/cognet/internal/suggest"
+	"github.com/cognet-robot/cognet/internal/text/suggest"
 )
 
 // reference compiles a chain such as ball.body.pose.x, up to the point of reading it.

@@ -12,7 +12,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/cognet-robot/cognet/internal/yamlfile"
+	"github.com/cognet-robot/cognet/internal/text/yamlfile"
 )
 
 // Limits at compile time.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cognet-robot/cognet/internal/suggest"
-	"github.com/cognet-robot/cognet/internal/yamlfile"
+	"github.com/cognet-robot/cognet/internal/text/suggest"
+	"github.com/cognet-robot/cognet/internal/text/yamlfile"
 )
 
 // query selects the entities that hold all of some components and, if it names one, came from a template.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/cognet-robot/cognet/internal/yamlfile"
+	"github.com/cognet-robot/cognet/internal/text/yamlfile"
 )
 
 // rule is one compiled behaviour.

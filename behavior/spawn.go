@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/cognet-robot/cognet/internal/suggest"
+	"github.com/cognet-robot/cognet/internal/text/suggest"
 )
 
 // template is the components that a spawned entity starts with.

@@ -3,7 +3,7 @@ package behavior
 import (
 	"strings"
 
-	"github.com/cognet-robot/cognet/internal/yamlfile"
+	"github.com/cognet-robot/cognet/internal/text/yamlfile"
 )
 
 // otherSpellings has YAML's other words for true, false and none, in any case.

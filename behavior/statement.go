@@ -3,8 +3,8 @@ package behavior
 import (
 	"slices"
 
-	"github.com/cognet-robot/cognet/internal/suggest"
-	"github.com/cognet-robot/cognet/internal/yamlfile"
+	"github.com/cognet-robot/cognet/internal/text/suggest"
+	"github.com/cognet-robot/cognet/internal/text/yamlfile"
 )
 
 // statement is a compiled node. It leaves what it would do in the frame's operations, which are

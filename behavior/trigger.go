@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/cognet-robot/cognet/internal/suggest"
-	"github.com/cognet-robot/cognet/internal/yamlfile"
+	"github.com/cognet-robot/cognet/internal/text/suggest"
+	"github.com/cognet-robot/cognet/internal/text/yamlfile"
 )
 
 // trigger reports whether an instance fires on this tick, and updates what it remembers. On the

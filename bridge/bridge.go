@@ -17,8 +17,8 @@ import (
 
 	"github.com/cognet-robot/cognet/bridge/internal/link"
 	"github.com/cognet-robot/cognet/engine"
-	"github.com/cognet-robot/cognet/internal/broker"
-	"github.com/cognet-robot/cognet/internal/input"
+	"github.com/cognet-robot/cognet/internal/logic/input"
+	"github.com/cognet-robot/cognet/internal/network/broker"
 	"github.com/cognet-robot/cognet/types/device"
 )
 

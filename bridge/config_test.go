@@ -9,7 +9,7 @@ import (
 
 	mqtt "github.com/eclipse/paho.mqtt.golang"
 
-	"github.com/cognet-robot/cognet/internal/mqtttest"
+	"github.com/cognet-robot/cognet/internal/project/mqtttest"
 )
 
 func TestConfigMistakesNameTheirKeyAndFix(t *testing.T) {

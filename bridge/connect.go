@@ -18,7 +18,7 @@ import (
 	"github.com/eclipse/paho.mqtt.golang/packets"
 
 	"github.com/cognet-robot/cognet/bridge/internal/link"
-	"github.com/cognet-robot/cognet/internal/broker"
+	"github.com/cognet-robot/cognet/internal/network/broker"
 	"github.com/cognet-robot/cognet/types/device"
 )
 

@@ -11,7 +11,7 @@ import (
 
 	"github.com/cognet-robot/cognet/bridge/internal/link"
 	"github.com/cognet-robot/cognet/engine"
-	"github.com/cognet-robot/cognet/internal/schema"
+	"github.com/cognet-robot/cognet/internal/text/schema"
 	"github.com/cognet-robot/cognet/types/device"
 	"github.com/cognet-robot/cognet/types/safety"
 	"github.com/cognet-robot/cognet/types/vision"

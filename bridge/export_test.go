@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/cognet-robot/cognet/internal/alloctest"
-	"github.com/cognet-robot/cognet/internal/mqtttest"
+	"github.com/cognet-robot/cognet/internal/project/alloctest"
+	"github.com/cognet-robot/cognet/internal/project/mqtttest"
 	"github.com/cognet-robot/cognet/types/body"
 	"github.com/cognet-robot/cognet/types/device"
 	"github.com/cognet-robot/cognet/types/joint"

@@ -8,7 +8,7 @@ import (
 
 	"github.com/cognet-robot/cognet/bridge/internal/link"
 	"github.com/cognet-robot/cognet/engine"
-	"github.com/cognet-robot/cognet/internal/schema"
+	"github.com/cognet-robot/cognet/internal/text/schema"
 )
 
 // feed is one way in which a component goes out, with a topic for each entity.

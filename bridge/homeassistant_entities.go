@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/cognet-robot/cognet/engine"
-	"github.com/cognet-robot/cognet/internal/schema"
+	"github.com/cognet-robot/cognet/internal/text/schema"
 )
 
 // stockSensors are the fields that Home Assistant is offered unasked.

@@ -16,8 +16,8 @@ import (
 
 	"github.com/cognet-robot/cognet/bridge/internal/link"
 	"github.com/cognet-robot/cognet/engine"
-	"github.com/cognet-robot/cognet/internal/input"
-	"github.com/cognet-robot/cognet/internal/schema"
+	"github.com/cognet-robot/cognet/internal/logic/input"
+	"github.com/cognet-robot/cognet/internal/text/schema"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/cognet-robot/cognet/engine"
-	"github.com/cognet-robot/cognet/internal/schema"
+	"github.com/cognet-robot/cognet/internal/text/schema"
 	"github.com/cognet-robot/cognet/types/peer"
 )
 

@@ -11,8 +11,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cognet-robot/cognet/internal/broker"
-	"github.com/cognet-robot/cognet/internal/textfile"
+	"github.com/cognet-robot/cognet/internal/network/broker"
+	"github.com/cognet-robot/cognet/internal/text/textfile"
 )
 
 const maxSecretFile = 1 << 20

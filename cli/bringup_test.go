@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/cognet-robot/cognet/internal/bringup"
-	"github.com/cognet-robot/cognet/internal/calibration"
+	"github.com/cognet-robot/cognet/internal/board/calibration"
+	"github.com/cognet-robot/cognet/internal/commands/bringup"
 )
 
 // onBareBoard runs a command on a board with no devices, and returns its stdout.

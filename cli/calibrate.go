@@ -13,8 +13,8 @@ import (
 
 	"github.com/cognet-robot/cognet/drivers/imu"
 	"github.com/cognet-robot/cognet/hil/emulate"
-	"github.com/cognet-robot/cognet/internal/bringup"
-	"github.com/cognet-robot/cognet/internal/calibration"
+	"github.com/cognet-robot/cognet/internal/board/calibration"
+	"github.com/cognet-robot/cognet/internal/commands/bringup"
 	"github.com/cognet-robot/cognet/robot"
 )
 

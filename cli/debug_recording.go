@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cognet-robot/cognet/internal/inquiry"
-	"github.com/cognet-robot/cognet/internal/recording"
+	"github.com/cognet-robot/cognet/internal/recorder/inquiry"
+	"github.com/cognet-robot/cognet/internal/recorder/recording"
 )
 
 func recordedConfigCommand(a *app) *cobra.Command {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cognet-robot/cognet/internal/inquiry"
+	"github.com/cognet-robot/cognet/internal/recorder/inquiry"
 )
 
 func worldCommand(a *app) *cobra.Command {

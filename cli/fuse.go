@@ -16,8 +16,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cognet-robot/cognet/internal/fusion"
-	"github.com/cognet-robot/cognet/internal/imucsv"
+	"github.com/cognet-robot/cognet/internal/logic/fusion"
+	"github.com/cognet-robot/cognet/internal/recorder/imucsv"
 )
 
 const (

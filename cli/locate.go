@@ -11,9 +11,9 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/cognet-robot/cognet/internal/commands/stopconfig"
 	"github.com/cognet-robot/cognet/internal/coordinator"
 	"github.com/cognet-robot/cognet/internal/coordinator/client"
-	"github.com/cognet-robot/cognet/internal/stopconfig"
 	"github.com/cognet-robot/cognet/robot"
 )
 

@@ -16,9 +16,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cognet-robot/cognet/hil/emulate"
-	"github.com/cognet-robot/cognet/internal/guardian"
-	"github.com/cognet-robot/cognet/internal/guardian/motorguard"
-	"github.com/cognet-robot/cognet/internal/version"
+	"github.com/cognet-robot/cognet/internal/board/guardian"
+	"github.com/cognet-robot/cognet/internal/host/version"
+	"github.com/cognet-robot/cognet/internal/service/motorguard"
 	"github.com/cognet-robot/cognet/robot"
 )
 

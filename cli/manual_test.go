@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cognet-robot/cognet/internal/manual"
+	"github.com/cognet-robot/cognet/internal/project/manual"
 )
 
 func commandTree() *cobra.Command {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/cognet-robot/cognet/hil/emulate"
 	"github.com/cognet-robot/cognet/hil/physics"
-	"github.com/cognet-robot/cognet/internal/clock"
+	"github.com/cognet-robot/cognet/internal/host/clock"
 )
 
 // servoBench is Feetech servos behind a real pty, and a config for them.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cognet-robot/cognet/internal/starter"
+	"github.com/cognet-robot/cognet/internal/commands/starter"
 )
 
 func newCommand(a *app) *cobra.Command {

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/cognet-robot/cognet/internal/starter"
+	"github.com/cognet-robot/cognet/internal/commands/starter"
 )
 
 func TestANewProjectRunsItsOwnSystem(t *testing.T) {

@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cognet-robot/cognet/internal/codegen"
-	"github.com/cognet-robot/cognet/internal/codegen/source"
-	"github.com/cognet-robot/cognet/internal/yamlfile"
+	"github.com/cognet-robot/cognet/internal/coordinator/codegen"
+	"github.com/cognet-robot/cognet/internal/coordinator/codegen/source"
+	"github.com/cognet-robot/cognet/internal/text/yamlfile"
 )
 
 func prepareCommand(a *app) *cobra.Command {

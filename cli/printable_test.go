@@ -12,7 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/cognet-robot/cognet/engine"
-	"github.com/cognet-robot/cognet/internal/recording/toy"
+	"github.com/cognet-robot/cognet/internal/recorder/toy"
 	"github.com/cognet-robot/cognet/record"
 )
 

@@ -16,7 +16,7 @@ import (
 
 	"github.com/cognet-robot/cognet/internal/coordinator"
 	"github.com/cognet-robot/cognet/internal/coordinator/client"
-	"github.com/cognet-robot/cognet/internal/textfile"
+	"github.com/cognet-robot/cognet/internal/text/textfile"
 )
 
 const maxRequestFile = 4 << 20

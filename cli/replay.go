@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cognet-robot/cognet/internal/inquiry"
-	"github.com/cognet-robot/cognet/internal/replay"
+	"github.com/cognet-robot/cognet/internal/recorder/inquiry"
+	"github.com/cognet-robot/cognet/internal/recorder/replay"
 	"github.com/cognet-robot/cognet/robot"
 )
 

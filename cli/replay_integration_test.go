@@ -25,8 +25,8 @@ func TestMCAPsOwnReadersAcceptRecordings(t *testing.T) {
 	file, repaired := recordTour(t), filepath.Join(t.TempDir(), "repaired.mcap")
 	cut := cutCopy(t, file)
 	runCommandLine(t, 0, "debug", "repair", cut, "--output", repaired)
-	const check = "../internal/recording/interop/check.mjs"
-	for _, file := range []string{file, repaired, "../internal/replay/testdata/v1.mcap"} {
+	const check = "../internal/recorder/interop/check.mjs"
+	for _, file := range []string{file, repaired, "../internal/recorder/replay/testdata/v1.mcap"} {
 		var counts map[string]uint64
 		if err := json.Unmarshal(outputOf(t, exec.Command("node", check, file)), &counts); err != nil {
 			t.Fatal(err)

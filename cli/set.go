@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cognet-robot/cognet/internal/coordinator"
-	"github.com/cognet-robot/cognet/internal/input"
+	"github.com/cognet-robot/cognet/internal/logic/input"
 )
 
 func setCommand(a *app) *cobra.Command {

@@ -14,9 +14,9 @@ import (
 
 	"github.com/cognet-robot/cognet/drivers"
 	"github.com/cognet-robot/cognet/drivers/motor"
-	"github.com/cognet-robot/cognet/internal/buses"
-	"github.com/cognet-robot/cognet/internal/clock"
-	"github.com/cognet-robot/cognet/internal/stopconfig"
+	"github.com/cognet-robot/cognet/internal/board/buses"
+	"github.com/cognet-robot/cognet/internal/commands/stopconfig"
+	"github.com/cognet-robot/cognet/internal/host/clock"
 )
 
 const (

@@ -13,10 +13,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/cognet-robot/cognet/internal/buses"
+	"github.com/cognet-robot/cognet/internal/board/buses"
+	"github.com/cognet-robot/cognet/internal/commands/stopconfig"
 	"github.com/cognet-robot/cognet/internal/coordinator"
 	"github.com/cognet-robot/cognet/internal/coordinator/client"
-	"github.com/cognet-robot/cognet/internal/stopconfig"
 	"github.com/cognet-robot/cognet/types/device"
 )
 

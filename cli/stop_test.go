@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/cognet-robot/cognet/internal/buses"
+	"github.com/cognet-robot/cognet/internal/board/buses"
 )
 
 const twoWheels = `version: 1

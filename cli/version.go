@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cognet-robot/cognet/drivers/camera"
-	"github.com/cognet-robot/cognet/internal/version"
+	"github.com/cognet-robot/cognet/internal/host/version"
 )
 
 func versionCommand(a *app) *cobra.Command {

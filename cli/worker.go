@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cognet-robot/cognet/internal/codegen"
 	"github.com/cognet-robot/cognet/internal/coordinator"
+	"github.com/cognet-robot/cognet/internal/coordinator/codegen"
 	"github.com/cognet-robot/cognet/internal/coordinator/workers"
 )
 

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/cognet-robot/cognet/engine"
-	"github.com/cognet-robot/cognet/internal/schema"
+	"github.com/cognet-robot/cognet/internal/text/schema"
 )
 
 func ExampleComponentFromSchema() {

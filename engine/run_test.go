@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/engine"
-	"github.com/cognet-robot/cognet/internal/alloctest"
+	"github.com/cognet-robot/cognet/internal/project/alloctest"
 )
 
 const period = 10 * time.Millisecond

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/cognet-robot/cognet/internal/clock"
+	"github.com/cognet-robot/cognet/internal/host/clock"
 	"github.com/cognet-robot/cognet/robot"
 )
 

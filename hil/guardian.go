@@ -2,7 +2,7 @@ package hil
 
 import (
 	"github.com/cognet-robot/cognet/drivers"
-	"github.com/cognet-robot/cognet/internal/guardian"
+	"github.com/cognet-robot/cognet/internal/board/guardian"
 	"github.com/cognet-robot/cognet/internal/sim"
 )
 

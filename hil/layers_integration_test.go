@@ -45,7 +45,7 @@ var removals = []struct {
 		[]string{"rover-layer3-shutdown", "arm-layer3-shutdown"}, ""},
 	{"4 watchdog", "drivers/motor/roboclaw_board.go", "	before, err := b.insist(clawTimeout, 1)", "	if GONE { want = 0 }; before, err := b.insist(clawTimeout, 1)",
 		[]string{"rover-layer4-kill", "rover-unplug"}, ""},
-	{"4 guardian", "internal/guardian/stop.go", "	return w.Stop(key)", "	if GONE { return nil }; return w.Stop(key)",
+	{"4 guardian", "internal/board/guardian/stop.go", "	return w.Stop(key)", "	if GONE { return nil }; return w.Stop(key)",
 		[]string{"feetech-guardian-kill", "feetech-guardian-unplug", "feetech-guardian-referee"}, ""},
 }
 

@@ -11,8 +11,8 @@ import (
 	mqtt "github.com/eclipse/paho.mqtt.golang"
 
 	"github.com/cognet-robot/cognet/bridge"
-	"github.com/cognet-robot/cognet/internal/broker"
-	"github.com/cognet-robot/cognet/internal/input"
+	"github.com/cognet-robot/cognet/internal/logic/input"
+	"github.com/cognet-robot/cognet/internal/network/broker"
 	"github.com/cognet-robot/cognet/robot"
 )
 

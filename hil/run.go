@@ -13,8 +13,8 @@ import (
 	"github.com/cognet-robot/cognet/bridge"
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/hil/internal/scenario"
-	"github.com/cognet-robot/cognet/internal/clock"
-	"github.com/cognet-robot/cognet/internal/guardian"
+	"github.com/cognet-robot/cognet/internal/board/guardian"
+	"github.com/cognet-robot/cognet/internal/host/clock"
 	"github.com/cognet-robot/cognet/internal/sim"
 	"github.com/cognet-robot/cognet/robot"
 )

@@ -10,7 +10,7 @@ import (
 	"github.com/cognet-robot/cognet/hil/internal/expect"
 	"github.com/cognet-robot/cognet/hil/internal/scenario"
 	"github.com/cognet-robot/cognet/internal/sim"
-	"github.com/cognet-robot/cognet/internal/yamlfile"
+	"github.com/cognet-robot/cognet/internal/text/yamlfile"
 )
 
 // startPatience is how long devices may take to come up; a cold camera is slow.

@@ -48,7 +48,7 @@ checkout_version() {
 
 # build_program OUTPUT VERSION [FLAG...] builds the main package in this folder, or in $PACKAGE.
 build_program() {
-	go build -trimpath -ldflags "-s -w -X github.com/cognet-robot/cognet/internal/version.release=v$2" \
+	go build -trimpath -ldflags "-s -w -X github.com/cognet-robot/cognet/internal/host/version.release=v$2" \
 		-o "$1" "${@:3}" "${PACKAGE:-.}"
 }
 

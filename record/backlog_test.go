@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/engine"
-	"github.com/cognet-robot/cognet/internal/alloctest"
-	"github.com/cognet-robot/cognet/internal/clock"
-	"github.com/cognet-robot/cognet/internal/recording/toy"
+	"github.com/cognet-robot/cognet/internal/host/clock"
+	"github.com/cognet-robot/cognet/internal/project/alloctest"
+	"github.com/cognet-robot/cognet/internal/recorder/toy"
 )
 
 type Frame struct {

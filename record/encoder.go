@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/engine"
-	"github.com/cognet-robot/cognet/internal/recording"
+	"github.com/cognet-robot/cognet/internal/recorder/recording"
 )
 
 const (

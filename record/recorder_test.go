@@ -13,10 +13,10 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/engine"
-	"github.com/cognet-robot/cognet/internal/clock"
-	"github.com/cognet-robot/cognet/internal/recording"
-	"github.com/cognet-robot/cognet/internal/recording/toy"
-	"github.com/cognet-robot/cognet/internal/replay"
+	"github.com/cognet-robot/cognet/internal/host/clock"
+	"github.com/cognet-robot/cognet/internal/recorder/recording"
+	"github.com/cognet-robot/cognet/internal/recorder/replay"
+	"github.com/cognet-robot/cognet/internal/recorder/toy"
 	"github.com/cognet-robot/cognet/record"
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/cognet-robot/cognet/drivers/motor"
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/internal/coordinator"
-	"github.com/cognet-robot/cognet/internal/version"
+	"github.com/cognet-robot/cognet/internal/host/version"
 )
 
 // API is the api section of a config.

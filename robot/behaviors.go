@@ -8,9 +8,9 @@ import (
 
 	"github.com/cognet-robot/cognet/behavior"
 	"github.com/cognet-robot/cognet/engine"
-	"github.com/cognet-robot/cognet/internal/behaviorsystem"
-	"github.com/cognet-robot/cognet/internal/textfile"
-	"github.com/cognet-robot/cognet/internal/yamlfile"
+	"github.com/cognet-robot/cognet/internal/logic/behaviorsystem"
+	"github.com/cognet-robot/cognet/internal/text/textfile"
+	"github.com/cognet-robot/cognet/internal/text/yamlfile"
 )
 
 // inlineSource names the rules written in the config itself.

@@ -13,7 +13,7 @@ import (
 
 	"github.com/google/renameio/v2"
 
-	"github.com/cognet-robot/cognet/internal/textfile"
+	"github.com/cognet-robot/cognet/internal/text/textfile"
 )
 
 const (

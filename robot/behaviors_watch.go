@@ -8,8 +8,8 @@ import (
 
 	"github.com/cognet-robot/cognet/behavior"
 	"github.com/cognet-robot/cognet/engine"
-	"github.com/cognet-robot/cognet/internal/behaviorsystem"
-	"github.com/cognet-robot/cognet/internal/clock"
+	"github.com/cognet-robot/cognet/internal/host/clock"
+	"github.com/cognet-robot/cognet/internal/logic/behaviorsystem"
 )
 
 const (

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/cognet-robot/cognet/drivers/motor"
-	"github.com/cognet-robot/cognet/internal/calibration"
-	"github.com/cognet-robot/cognet/internal/yamlfile"
+	"github.com/cognet-robot/cognet/internal/board/calibration"
+	"github.com/cognet-robot/cognet/internal/text/yamlfile"
 )
 
 // measuringError is how far, in radians, a config may differ from a calibrated

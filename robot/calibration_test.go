@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/engine"
-	"github.com/cognet-robot/cognet/internal/calibration"
-	"github.com/cognet-robot/cognet/internal/clock"
+	"github.com/cognet-robot/cognet/internal/board/calibration"
+	"github.com/cognet-robot/cognet/internal/host/clock"
 	"github.com/cognet-robot/cognet/internal/sim"
 	"github.com/cognet-robot/cognet/robot"
 	"github.com/cognet-robot/cognet/types/body"
@@ -32,7 +32,7 @@ sim: {joints: {lead: {position: 2}}}
 		t.Fatal(err)
 	}
 	path := calibration.Path(config.StateDir, simulated)
-	sample, err := calibration.Load("../internal/calibration/testdata/v1.json")
+	sample, err := calibration.Load("../internal/board/calibration/testdata/v1.json")
 	if err == nil {
 		err = calibration.Update(path, func(f *calibration.File) { *f = sample })
 	}

@@ -7,7 +7,7 @@ import (
 	"github.com/cognet-robot/cognet/drivers/camera"
 	"github.com/cognet-robot/cognet/drivers/gpio"
 	"github.com/cognet-robot/cognet/drivers/motor"
-	"github.com/cognet-robot/cognet/internal/devname"
+	"github.com/cognet-robot/cognet/internal/host/devname"
 )
 
 // checkHardware makes sure that no two devices are given the same hardware.

@@ -6,8 +6,8 @@ import (
 
 	"github.com/cognet-robot/cognet/drivers"
 	"github.com/cognet-robot/cognet/drivers/motor"
-	"github.com/cognet-robot/cognet/internal/guardian"
-	"github.com/cognet-robot/cognet/internal/guardian/motorguard"
+	"github.com/cognet-robot/cognet/internal/board/guardian"
+	"github.com/cognet-robot/cognet/internal/service/motorguard"
 )
 
 // knownBuses can say whether a device is on this machine's own buses, where a

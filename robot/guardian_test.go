@@ -11,8 +11,8 @@ import (
 
 	"github.com/cognet-robot/cognet/drivers"
 	"github.com/cognet-robot/cognet/engine"
-	"github.com/cognet-robot/cognet/internal/clock"
-	"github.com/cognet-robot/cognet/internal/guardian"
+	"github.com/cognet-robot/cognet/internal/board/guardian"
+	"github.com/cognet-robot/cognet/internal/host/clock"
 	"github.com/cognet-robot/cognet/internal/sim"
 	"github.com/cognet-robot/cognet/robot"
 	"github.com/cognet-robot/cognet/types/safety"

@@ -8,7 +8,7 @@ import (
 
 	"github.com/cognet-robot/cognet/drivers/motor"
 	"github.com/cognet-robot/cognet/engine"
-	"github.com/cognet-robot/cognet/internal/input"
+	"github.com/cognet-robot/cognet/internal/logic/input"
 )
 
 var alwaysInputs = []string{"safety/stop", "safety/auto"}

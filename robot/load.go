@@ -12,8 +12,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cognet-robot/cognet/internal/broker"
-	"github.com/cognet-robot/cognet/internal/yamlfile"
+	"github.com/cognet-robot/cognet/internal/network/broker"
+	"github.com/cognet-robot/cognet/internal/text/yamlfile"
 )
 
 const maxExtends = 8

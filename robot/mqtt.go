@@ -6,8 +6,8 @@ import (
 
 	"github.com/cognet-robot/cognet/bridge"
 	"github.com/cognet-robot/cognet/engine"
-	"github.com/cognet-robot/cognet/internal/broker"
-	"github.com/cognet-robot/cognet/internal/version"
+	"github.com/cognet-robot/cognet/internal/host/version"
+	"github.com/cognet-robot/cognet/internal/network/broker"
 	"github.com/cognet-robot/cognet/types/device"
 )
 

@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/cognet-robot/cognet/engine"
-	"github.com/cognet-robot/cognet/internal/mqtttest"
-	"github.com/cognet-robot/cognet/internal/recording"
+	"github.com/cognet-robot/cognet/internal/project/mqtttest"
+	"github.com/cognet-robot/cognet/internal/recorder/recording"
 	"github.com/cognet-robot/cognet/robot"
 	"github.com/cognet-robot/cognet/types/peer"
 )

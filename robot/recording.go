@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/cognet-robot/cognet/internal/version"
+	"github.com/cognet-robot/cognet/internal/host/version"
 	"github.com/cognet-robot/cognet/record"
 	"github.com/cognet-robot/cognet/types/device"
 )

@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"github.com/cognet-robot/cognet/engine"
-	"github.com/cognet-robot/cognet/internal/behaviorsystem"
-	"github.com/cognet-robot/cognet/internal/recording"
-	"github.com/cognet-robot/cognet/internal/replay"
-	"github.com/cognet-robot/cognet/internal/yamlfile"
+	"github.com/cognet-robot/cognet/internal/logic/behaviorsystem"
+	"github.com/cognet-robot/cognet/internal/recorder/recording"
+	"github.com/cognet-robot/cognet/internal/recorder/replay"
+	"github.com/cognet-robot/cognet/internal/text/yamlfile"
 )
 
 // ReplayOptions says what to run a recording through. The zero value is the

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/cognet-robot/cognet/internal/buses"
+	"github.com/cognet-robot/cognet/internal/board/buses"
 )
 
 // fakeSystemd listens as systemd does, and tells robots of this test where.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/cognet-robot/cognet/drivers/motor"
 	"github.com/cognet-robot/cognet/engine"
-	"github.com/cognet-robot/cognet/internal/suggest"
+	"github.com/cognet-robot/cognet/internal/text/suggest"
 	"github.com/cognet-robot/cognet/systems/control"
 	"github.com/cognet-robot/cognet/systems/estimate"
 	"github.com/cognet-robot/cognet/systems/perceive"

@@ -14,9 +14,9 @@ import (
 	"github.com/coder/websocket"
 
 	"github.com/cognet-robot/cognet/engine"
-	"github.com/cognet-robot/cognet/internal/broker"
-	"github.com/cognet-robot/cognet/internal/clock"
-	"github.com/cognet-robot/cognet/internal/mqtttest"
+	"github.com/cognet-robot/cognet/internal/host/clock"
+	"github.com/cognet-robot/cognet/internal/network/broker"
+	"github.com/cognet-robot/cognet/internal/project/mqtttest"
 	"github.com/cognet-robot/cognet/internal/sim"
 	"github.com/cognet-robot/cognet/robot"
 	"github.com/cognet-robot/cognet/types/joint"

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/cognet-robot/cognet/internal/input"
+	"github.com/cognet-robot/cognet/internal/logic/input"
 )
 
 // command is something that can set a robot going.

@@ -13,11 +13,11 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/engine"
-	"github.com/cognet-robot/cognet/internal/codegen"
-	"github.com/cognet-robot/cognet/internal/codegen/source"
+	"github.com/cognet-robot/cognet/internal/coordinator/codegen"
+	"github.com/cognet-robot/cognet/internal/coordinator/codegen/source"
 	"github.com/cognet-robot/cognet/internal/coordinator/workers"
-	"github.com/cognet-robot/cognet/internal/schema"
-	"github.com/cognet-robot/cognet/internal/yamlfile"
+	"github.com/cognet-robot/cognet/internal/text/schema"
+	"github.com/cognet-robot/cognet/internal/text/yamlfile"
 )
 
 // Languages holds the keys of a config that bring in other languages.

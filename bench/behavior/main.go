@@ -27,8 +27,8 @@ import (
 	"github.com/cognet-robot/cognet/behavior"
 	"github.com/cognet-robot/cognet/bench/report"
 	"github.com/cognet-robot/cognet/engine"
-	"github.com/cognet-robot/cognet/internal/alloctest"
-	"github.com/cognet-robot/cognet/internal/behaviorsystem"
+	"github.com/cognet-robot/cognet/internal/logic/behaviorsystem"
+	"github.com/cognet-robot/cognet/internal/project/alloctest"
 	"github.com/cognet-robot/cognet/types/joint"
 )
 

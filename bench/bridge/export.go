@@ -13,7 +13,7 @@ import (
 	"github.com/cognet-robot/cognet/bench/report"
 	"github.com/cognet-robot/cognet/bridge"
 	"github.com/cognet-robot/cognet/engine"
-	"github.com/cognet-robot/cognet/internal/input"
+	"github.com/cognet-robot/cognet/internal/logic/input"
 	"github.com/cognet-robot/cognet/types/body"
 	"github.com/cognet-robot/cognet/types/device"
 )

@@ -22,7 +22,7 @@ import (
 
 	"github.com/cognet-robot/cognet/bench/report"
 	"github.com/cognet-robot/cognet/engine"
-	"github.com/cognet-robot/cognet/internal/codegen"
+	"github.com/cognet-robot/cognet/internal/coordinator/codegen"
 	"github.com/cognet-robot/cognet/internal/coordinator/workers"
 	"github.com/cognet-robot/cognet/types/drive"
 	"github.com/cognet-robot/cognet/types/vision"

@@ -12,7 +12,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/cognet-robot/cognet/internal/mqtttest"
+	"github.com/cognet-robot/cognet/internal/project/mqtttest"
 	"github.com/cognet-robot/cognet/internal/sim"
 	"github.com/cognet-robot/cognet/types/body"
 )

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/internal/coordinator"
-	"github.com/cognet-robot/cognet/internal/mqtttest"
+	"github.com/cognet-robot/cognet/internal/project/mqtttest"
 )
 
 func TestAReleaseThatWaitedOutAFreezeIsRefused(t *testing.T) {

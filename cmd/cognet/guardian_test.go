@@ -17,7 +17,7 @@ import (
 
 	"github.com/cognet-robot/cognet/cli"
 	"github.com/cognet-robot/cognet/drivers/motor"
-	"github.com/cognet-robot/cognet/internal/mqtttest"
+	"github.com/cognet-robot/cognet/internal/project/mqtttest"
 )
 
 const (

@@ -20,7 +20,7 @@ import (
 
 	"gocv.io/x/gocv"
 
-	"github.com/cognet-robot/cognet/internal/clock"
+	"github.com/cognet-robot/cognet/internal/host/clock"
 	"github.com/cognet-robot/cognet/types/vision"
 )
 

@@ -7,7 +7,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/cognet-robot/cognet/internal/devname"
+	"github.com/cognet-robot/cognet/internal/host/devname"
 )
 
 // kind is the way in which a source is opened.

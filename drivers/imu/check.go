@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cognet-robot/cognet/internal/devname"
-	"github.com/cognet-robot/cognet/internal/suggest"
+	"github.com/cognet-robot/cognet/internal/host/devname"
+	"github.com/cognet-robot/cognet/internal/text/suggest"
 )
 
 // CheckAll reports what Config.Check cannot see: an unknown chip, a rate that

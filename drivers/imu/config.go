@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/cognet-robot/cognet/internal/devname"
+	"github.com/cognet-robot/cognet/internal/host/devname"
 )
 
 // auto is the chip name that probes.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/cognet-robot/cognet/drivers/imu"
 	"github.com/cognet-robot/cognet/hil/emulate"
-	"github.com/cognet-robot/cognet/internal/alloctest"
+	"github.com/cognet-robot/cognet/internal/project/alloctest"
 	"github.com/cognet-robot/cognet/types/body"
 	"github.com/cognet-robot/cognet/types/device"
 )

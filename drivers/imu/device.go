@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/drivers"
-	"github.com/cognet-robot/cognet/internal/devname"
+	"github.com/cognet-robot/cognet/internal/host/devname"
 	"github.com/cognet-robot/cognet/types/body"
 )
 

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/drivers"
-	"github.com/cognet-robot/cognet/internal/clock"
+	"github.com/cognet-robot/cognet/internal/host/clock"
 )
 
 // instant answers at once whatever the baud rate, as a USB device does.

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/drivers"
-	"github.com/cognet-robot/cognet/internal/guardian"
+	"github.com/cognet-robot/cognet/internal/board/guardian"
 )
 
 // minCommandLife is how long motors go on without hearing from Act, unless

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/drivers"
-	"github.com/cognet-robot/cognet/internal/guardian"
+	"github.com/cognet-robot/cognet/internal/board/guardian"
 	"github.com/cognet-robot/cognet/types/joint"
 )
 

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/cognet-robot/cognet/internal/suggest"
+	"github.com/cognet-robot/cognet/internal/text/suggest"
 )
 
 var builtIn = []Protocol{roboClaw{}, dynamixel{}, feetech{}, arduino{}}

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/hil/emulate"
-	"github.com/cognet-robot/cognet/internal/guardian"
+	"github.com/cognet-robot/cognet/internal/board/guardian"
 	"github.com/cognet-robot/cognet/types/joint"
 )
 

@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"github.com/cognet-robot/cognet/cli"
-	"github.com/cognet-robot/cognet/internal/mqtttest"
+	"github.com/cognet-robot/cognet/internal/project/mqtttest"
 	"github.com/cognet-robot/cognet/types/body"
 	"github.com/cognet-robot/cognet/types/drive"
 	"github.com/cognet-robot/cognet/types/safety"

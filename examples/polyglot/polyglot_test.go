@@ -18,7 +18,7 @@ import (
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/hil"
 	"github.com/cognet-robot/cognet/hil/hiltest"
-	"github.com/cognet-robot/cognet/internal/clock"
+	"github.com/cognet-robot/cognet/internal/host/clock"
 	"github.com/cognet-robot/cognet/internal/sim"
 	"github.com/cognet-robot/cognet/robot"
 	"github.com/cognet-robot/cognet/types/drive"

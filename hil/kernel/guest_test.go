@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/hil/kernel/internal/usb"
-	"github.com/cognet-robot/cognet/internal/mqtttest"
+	"github.com/cognet-robot/cognet/internal/project/mqtttest"
 	"github.com/cognet-robot/cognet/types/device"
 )
 

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/engine"
-	"github.com/cognet-robot/cognet/internal/input"
+	"github.com/cognet-robot/cognet/internal/logic/input"
 	"github.com/cognet-robot/cognet/types/drive"
 )
 

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/cognet-robot/cognet/engine"
-	"github.com/cognet-robot/cognet/internal/schema"
+	"github.com/cognet-robot/cognet/internal/text/schema"
 )
 
 // PageSize is the most entities in one reply, which bounds what a request adds

@@ -10,7 +10,7 @@ import (
 	"github.com/coder/websocket/wsjson"
 
 	"github.com/cognet-robot/cognet/engine"
-	"github.com/cognet-robot/cognet/internal/schema"
+	"github.com/cognet-robot/cognet/internal/text/schema"
 	"github.com/cognet-robot/cognet/types/vision"
 )
 

@@ -4,7 +4,7 @@ import (
 	"net"
 	"net/http"
 
-	"github.com/cognet-robot/cognet/internal/admission"
+	"github.com/cognet-robot/cognet/internal/network/admission"
 )
 
 // slots bounds how many of something there are at once, without waiting.

@@ -7,7 +7,7 @@ import (
 	"net/http"
 
 	"github.com/cognet-robot/cognet/engine"
-	"github.com/cognet-robot/cognet/internal/input"
+	"github.com/cognet-robot/cognet/internal/logic/input"
 )
 
 const maxMutations = 1000 // in one request; within the input queue's capacity

@@ -8,8 +8,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/cognet-robot/cognet/internal/admission"
-	"github.com/cognet-robot/cognet/internal/input"
+	"github.com/cognet-robot/cognet/internal/logic/input"
+	"github.com/cognet-robot/cognet/internal/network/admission"
 )
 
 const (

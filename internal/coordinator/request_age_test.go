@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/cognet-robot/cognet/internal/admission"
+	"github.com/cognet-robot/cognet/internal/network/admission"
 )
 
 func TestARequestsWaitInTheKernelCounts(t *testing.T) {

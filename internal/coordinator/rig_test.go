@@ -17,8 +17,8 @@ import (
 	"github.com/coder/websocket"
 
 	"github.com/cognet-robot/cognet/engine"
-	"github.com/cognet-robot/cognet/internal/clock"
 	"github.com/cognet-robot/cognet/internal/coordinator"
+	"github.com/cognet-robot/cognet/internal/host/clock"
 	"github.com/cognet-robot/cognet/internal/sim"
 	"github.com/cognet-robot/cognet/robot"
 	"github.com/cognet-robot/cognet/types/drive"

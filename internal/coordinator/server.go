@@ -15,9 +15,9 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/engine"
-	"github.com/cognet-robot/cognet/internal/admission"
 	"github.com/cognet-robot/cognet/internal/coordinator/workers"
-	"github.com/cognet-robot/cognet/internal/input"
+	"github.com/cognet-robot/cognet/internal/logic/input"
+	"github.com/cognet-robot/cognet/internal/network/admission"
 )
 
 // Limits on what clients may ask for.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/cognet-robot/cognet/internal/input"
+	"github.com/cognet-robot/cognet/internal/logic/input"
 )
 
 // Status is the coordinator as the API reports it.

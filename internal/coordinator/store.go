@@ -14,7 +14,7 @@ import (
 
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/internal/coordinator/workers"
-	"github.com/cognet-robot/cognet/internal/textfile"
+	"github.com/cognet-robot/cognet/internal/text/textfile"
 )
 
 const (

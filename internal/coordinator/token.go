@@ -11,7 +11,7 @@ import (
 
 	"github.com/google/renameio/v2"
 
-	"github.com/cognet-robot/cognet/internal/textfile"
+	"github.com/cognet-robot/cognet/internal/text/textfile"
 )
 
 // The one-line files in state_dir by which clients on the robot find the API.

@@ -21,31 +21,28 @@ const (
 // layers lists folders from the top down. An import may point down or stay in
 // its layer, never up. The longest match places a package.
 var layers = [][]string{
-	{"cmd", "examples", "packaging", "internal/project", "internal/manual", "internal/mqtttest"},
+	{"cmd", "examples", "packaging", "internal/project"},
 	{"cli"},
-	{"internal/starter", "internal/configdoc", "internal/stopconfig"},
-	{"hil", "internal/sim", "internal/bringup"},
+	{"internal/commands"},
+	{"hil", "internal/sim"},
 	{"robot"},
-	{"internal/coordinator"},
-	{"internal/codegen", "sdk"},
-	{"bridge", "internal/broker", "internal/admission"},
-	{"internal/recording/toy"},
-	{"record", "internal/recording", "internal/replay", "internal/inquiry"},
-	{"drivers", "internal/buses", "internal/calibration", "internal/guardian/motorguard"},
-	{"internal/guardian"},
-	{"systems", "internal/fusion", "internal/imucsv"},
-	{"behavior", "internal/behaviorsystem"},
-	{"internal/input"},
+	{"internal/service"},
+	{"internal/catalog"},
+	{"hil/emulate", "hil/physics"},
+	{"internal/coordinator", "sdk"},
+	{"bridge", "internal/network"},
+	{"record", "internal/recorder"},
+	{"drivers", "internal/board"},
+	{"systems", "behavior", "internal/logic"},
 	{"types"},
-	{"internal/schema"},
-	{"engine"},
-	{"portable", "internal/alloctest", "internal/clock", "internal/devname", "internal/yamlfile", "internal/suggest", "internal/textfile", "internal/version"},
+	{"engine", "internal/text"},
+	{"portable", "internal/host"},
 }
 
 // pure packages touch no clock, file, network or device.
 var pure = []string{
 	"engine", "behavior", "types", "systems", "portable",
-	"internal/fusion", "internal/behaviorsystem", "internal/yamlfile", "internal/suggest", "internal/textfile",
+	"internal/logic/fusion", "internal/logic/behaviorsystem", "internal/text/yamlfile", "internal/text/suggest", "internal/text/textfile",
 }
 
 var (
@@ -136,7 +133,7 @@ func TestTheCoreIsPure(t *testing.T) {
 func TestTheEdgeHoldsNoRobotLogic(t *testing.T) {
 	eachSource(t, func(name string, _ *ast.File, imports []string) {
 		for _, imported := range imports {
-			logic := within(strings.TrimPrefix(imported, module), "systems", "behavior", "internal/fusion") != ""
+			logic := within(strings.TrimPrefix(imported, module), "systems", "behavior", "internal/logic/fusion") != ""
 			if logic && within(name, "drivers", "bridge", "internal/coordinator") != "" {
 				t.Errorf("%s imports %s", name, imported)
 			}

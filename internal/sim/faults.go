@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cognet-robot/cognet/internal/suggest"
+	"github.com/cognet-robot/cognet/internal/text/suggest"
 )
 
 // Switch starts or ends one fault. The amount is its rate, its seconds, its

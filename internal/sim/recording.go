@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/hil/emulate"
-	"github.com/cognet-robot/cognet/internal/imucsv"
+	"github.com/cognet-robot/cognet/internal/recorder/imucsv"
 	"github.com/cognet-robot/cognet/types/body"
 )
 

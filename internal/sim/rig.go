@@ -21,9 +21,9 @@ import (
 	"github.com/cognet-robot/cognet/drivers/motor"
 	"github.com/cognet-robot/cognet/hil/emulate"
 	"github.com/cognet-robot/cognet/hil/physics"
-	"github.com/cognet-robot/cognet/internal/buses"
-	"github.com/cognet-robot/cognet/internal/clock"
-	"github.com/cognet-robot/cognet/internal/suggest"
+	"github.com/cognet-robot/cognet/internal/board/buses"
+	"github.com/cognet-robot/cognet/internal/host/clock"
+	"github.com/cognet-robot/cognet/internal/text/suggest"
 )
 
 // Options is what a rig needs besides a config.

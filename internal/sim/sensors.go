@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/cognet-robot/cognet/hil/emulate"
-	"github.com/cognet-robot/cognet/internal/yamlfile"
+	"github.com/cognet-robot/cognet/internal/text/yamlfile"
 	"github.com/cognet-robot/cognet/types/body"
 )
 

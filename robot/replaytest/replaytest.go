@@ -10,7 +10,7 @@ package replaytest
 import (
 	"testing"
 
-	"github.com/cognet-robot/cognet/internal/replay"
+	"github.com/cognet-robot/cognet/internal/recorder/replay"
 	"github.com/cognet-robot/cognet/robot"
 )
 

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/engine"
-	"github.com/cognet-robot/cognet/internal/alloctest"
+	"github.com/cognet-robot/cognet/internal/project/alloctest"
 	"github.com/cognet-robot/cognet/types/body"
 	"github.com/cognet-robot/cognet/types/device"
 	motion "github.com/cognet-robot/cognet/types/drive"

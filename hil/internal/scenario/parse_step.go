@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/hil/internal/expect"
-	"github.com/cognet-robot/cognet/internal/suggest"
-	"github.com/cognet-robot/cognet/internal/yamlfile"
+	"github.com/cognet-robot/cognet/internal/text/suggest"
+	"github.com/cognet-robot/cognet/internal/text/yamlfile"
 )
 
 // How long a step waits when it does not say.

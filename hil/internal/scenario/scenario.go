@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/cognet-robot/cognet/internal/yamlfile"
+	"github.com/cognet-robot/cognet/internal/text/yamlfile"
 )
 
 const (

@@ -17,7 +17,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/engine"
-	"github.com/cognet-robot/cognet/internal/suggest"
+	"github.com/cognet-robot/cognet/internal/text/suggest"
 )
 
 const (

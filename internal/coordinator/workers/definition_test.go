@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/cognet-robot/cognet/internal/codegen"
+	"github.com/cognet-robot/cognet/internal/coordinator/codegen"
 )
 
 func TestUpdateChangesOnlyTheKeysGiven(t *testing.T) {

@@ -3,8 +3,8 @@ package workers
 import (
 	"encoding/json"
 
-	"github.com/cognet-robot/cognet/internal/codegen"
-	"github.com/cognet-robot/cognet/internal/codegen/source"
+	"github.com/cognet-robot/cognet/internal/coordinator/codegen"
+	"github.com/cognet-robot/cognet/internal/coordinator/codegen/source"
 )
 
 // ReadFile returns the definition in a *.system.py or *.system.ts file, without

@@ -19,7 +19,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/cognet-robot/cognet/internal/codegen"
+	"github.com/cognet-robot/cognet/internal/coordinator/codegen"
 	"github.com/cognet-robot/cognet/sdk"
 )
 

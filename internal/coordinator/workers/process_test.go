@@ -19,8 +19,8 @@ import (
 
 	"github.com/creack/pty"
 
-	"github.com/cognet-robot/cognet/internal/codegen"
-	"github.com/cognet-robot/cognet/internal/mqtttest"
+	"github.com/cognet-robot/cognet/internal/coordinator/codegen"
+	"github.com/cognet-robot/cognet/internal/project/mqtttest"
 )
 
 // family is a worker with a child, neither of which heeds a polite signal.

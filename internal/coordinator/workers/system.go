@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/engine"
-	"github.com/cognet-robot/cognet/internal/schema"
+	"github.com/cognet-robot/cognet/internal/text/schema"
 )
 
 // System returns the async system that sends a definition's runs to its worker.

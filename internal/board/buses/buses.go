@@ -1,0 +1,144 @@
+// Package buses opens a Linux board's real I2C buses, serial ports and GPIO
+// pins. When one cannot be opened, the error says why and what to do.
+package buses
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"periph.io/x/conn/v3/gpio"
+	"periph.io/x/conn/v3/gpio/gpioreg"
+	"periph.io/x/conn/v3/i2c"
+	"periph.io/x/host/v3"
+	"periph.io/x/host/v3/sysfs"
+
+	"github.com/cognet-robot/cognet/drivers"
+	"github.com/cognet-robot/cognet/internal/host/devname"
+)
+
+type board struct {
+	dev     string // "/dev"
+	openI2C func(number int) (i2c.BusCloser, error)
+
+	mu   sync.Mutex
+	i2c  map[int]openBus
+	pins map[string]string // the name by which each was first asked for
+}
+
+type openBus struct {
+	bus  i2c.BusCloser
+	node fs.FileInfo
+}
+
+// New returns this machine's buses. It opens nothing.
+func New() drivers.Buses {
+	return &board{dev: "/dev", openI2C: func(n int) (i2c.BusCloser, error) { return sysfs.NewI2C(n) }}
+}
+
+// IsReal tells package robot that a guardian process can reach every device on these buses.
+func (*board) IsReal(string) bool { return true }
+
+// I2C bypasses periph's registry, which lists the buses only once, so a bus that
+// appears or is replugged later is found.
+func (b *board) I2C(name string) (i2c.Bus, error) {
+	number, err := devname.I2C(name)
+	if err != nil {
+		return nil, fmt.Errorf("%w (%s)", err, b.i2cPresent())
+	}
+	path := filepath.Join(b.dev, fmt.Sprint("i2c-", number))
+	node, err := os.Stat(path)
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if old, known := b.i2c[number]; known {
+		if err == nil && os.SameFile(old.node, node) {
+			return old.bus, nil
+		}
+		// Until an unplugged adapter's node is closed, the kernel notices no other USB device come or go.
+		_ = old.bus.Close()
+		delete(b.i2c, number)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s does not exist (%s): on a Pi, put dtparam=i2c_arm=on in /boot/firmware/config.txt and reboot; elsewhere try sudo modprobe i2c-dev", path, b.i2cPresent())
+	}
+	bus, err := b.openI2C(number)
+	if err != nil {
+		if denied := accessDenied(path); denied != nil { // periph flattens its errors to text
+			return nil, denied
+		}
+		return nil, fmt.Errorf("opening %s: %w", path, err)
+	}
+	if b.i2c == nil {
+		b.i2c = map[int]openBus{}
+	}
+	b.i2c[number] = openBus{bus, node}
+	return bus, nil
+}
+
+func (b *board) i2cPresent() string { return present("I2C buses", glob(b.dev, "i2c-*")) }
+
+// Pin takes the name of a line, such as GPIO17.
+func (b *board) Pin(name string) (gpio.PinIn, error) {
+	if _, err := host.Init(); err != nil {
+		return nil, fmt.Errorf("finding the GPIO pins: %w", err)
+	}
+	if pin := gpioreg.ByName(name); pin != nil {
+		return b.claim(pin, name)
+	}
+	chips := glob(b.dev, "gpiochip*")
+	if len(chips) == 0 {
+		return nil, fmt.Errorf("there is no pin %s, because this machine has no /dev/gpiochip*: run on the robot's board, or use --sim", name)
+	}
+	for _, chip := range chips {
+		if denied := accessDenied(chip); denied != nil {
+			return nil, errors.Join(denied, errors.New("then restart cognet, which lists the pins only once"))
+		}
+	}
+	var names []string
+	for _, pin := range gpioreg.All() {
+		names = append(names, pin.Name())
+	}
+	return nil, fmt.Errorf("there is no pin %s (%s): gpioinfo lists them all", name, present("pins", names))
+}
+
+// claim refuses a pin under a second name, such as P1_11 beside GPIO17, where a
+// config's check cannot see that two buttons are one.
+func (b *board) claim(pin gpio.PinIO, name string) (gpio.PinIn, error) {
+	line := pin.Name()
+	if alias, ok := pin.(gpio.RealPin); ok {
+		line = alias.Real().Name()
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if first, taken := b.pins[line]; taken && first != name {
+		return nil, fmt.Errorf("%s is the same pin as %s, which is in use: give each device a pin of its own", name, first)
+	}
+	if b.pins == nil {
+		b.pins = map[string]string{}
+	}
+	b.pins[line] = name
+	return pin, nil
+}
+
+func glob(dir string, patterns ...string) (paths []string) {
+	for _, pattern := range patterns {
+		matches, _ := filepath.Glob(filepath.Join(dir, pattern))
+		paths = append(paths, matches...)
+	}
+	return paths
+}
+
+func present(what string, names []string) string {
+	const most = 12
+	switch {
+	case len(names) == 0:
+		return "no " + what + " are present"
+	case len(names) > most:
+		return fmt.Sprintf("%s present: %s and %d more", what, strings.Join(names[:most], ", "), len(names)-most)
+	}
+	return what + " present: " + strings.Join(names, ", ")
+}

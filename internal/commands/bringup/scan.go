@@ -1,0 +1,214 @@
+package bringup
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"periph.io/x/conn/v3/i2c"
+
+	"github.com/cognet-robot/cognet/drivers"
+	"github.com/cognet-robot/cognet/drivers/imu"
+	"github.com/cognet-robot/cognet/drivers/motor"
+	"github.com/cognet-robot/cognet/internal/host/clock"
+	"github.com/cognet-robot/cognet/internal/host/devname"
+	"github.com/cognet-robot/cognet/robot"
+)
+
+// ScanOptions says where to look. With any Ports or Buses, nothing else is looked at.
+type ScanOptions struct {
+	Ports, Buses []string
+	Protocols    []motor.Protocol
+	Extensions   robot.Extensions
+	Clock        clock.Clock
+	// Progress is told of each try, by one goroutine at a time.
+	Progress func(doing string)
+}
+
+// Inventory is what a scan found.
+type Inventory struct {
+	IMUs    []IMU    `json:"imus"`
+	Motors  []Port   `json:"motors"`
+	Cameras []Camera `json:"cameras"`
+	// Notes says where nothing was found, and what was left alone and why.
+	Notes []string `json:"notes"`
+	// Config is all of the above as the text of a config.
+	Config string `json:"config"`
+}
+
+// Empty reports whether no device was found.
+func (v *Inventory) Empty() bool { return len(v.IMUs)+len(v.Motors)+len(v.Cameras) == 0 }
+
+func (v *Inventory) note(format string, args ...any) {
+	v.Notes = append(v.Notes, printable(fmt.Sprintf(format, args...)))
+}
+
+// IMU is a chip that answered.
+type IMU struct {
+	Bus      string `json:"bus"`
+	BusSpeed int    `json:"bus_speed,omitempty"`
+	Address  int    `json:"address"`
+	Chip     string `json:"chip"`
+	Model    string `json:"model"`
+}
+
+// Port is a serial port and the motors that answered on it.
+type Port struct {
+	Port   string        `json:"port"`
+	Joints []motor.Found `json:"joints"`
+}
+
+// Scan looks for IMUs, motors and cameras. It sends only requests to read, and
+// never opens a console or a port that another program is seen to hold.
+func Scan(ctx context.Context, b Board, o ScanOptions) (*Inventory, error) {
+	v := &Inventory{IMUs: []IMU{}, Motors: []Port{}, Cameras: []Camera{}, Notes: []string{}}
+	if len(o.Ports)+len(o.Buses) == 0 {
+		o.Ports, o.Buses = v.usualPlaces(b)
+		v.Cameras = append(v.Cameras, b.cameras()...)
+	}
+	v.scanBuses(b, o)
+	if err := v.scanPorts(ctx, b, o); err != nil {
+		return nil, err
+	}
+	v.Config = v.config(o.Extensions)
+	return v, nil
+}
+
+func (v *Inventory) usualPlaces(b Board) (ports, buses []string) {
+	if ports = b.usbPorts(); len(ports) == 0 {
+		v.note("there is no USB serial port: check the controller's power, and that its cable carries data")
+	}
+	for _, uart := range b.uarts() {
+		// A UART may lead to Bluetooth, or to a controller in simple serial mode, where any byte is a speed.
+		v.note("%s was left alone, as UARTs are: if a controller in packet mode is on it, give --port %[1]s", uart)
+	}
+	wired, internal := b.i2cBuses()
+	if len(wired) == 0 {
+		v.note("there is no I2C bus for sensors: %s", b.enableI2C())
+	}
+	for _, number := range wired {
+		buses = append(buses, strconv.Itoa(number))
+	}
+	if len(internal) > 0 {
+		v.note("the board's own I2C buses %v were left alone: give --bus to scan one", internal)
+	}
+	return ports, buses
+}
+
+// unclaimedBus hides the addresses that belong to the kernel's drivers.
+type unclaimedBus struct {
+	i2c.Bus
+	claimed func(address uint16) bool
+}
+
+func (u unclaimedBus) Tx(address uint16, w, r []byte) error {
+	if u.claimed(address) {
+		return errors.New("no such device or address")
+	}
+	return u.Bus.Tx(address, w, r)
+}
+
+func (v *Inventory) scanBuses(b Board, o ScanOptions) {
+	seen := map[int]bool{}
+	for _, name := range o.Buses {
+		number, err := devname.I2C(name)
+		if err != nil {
+			v.note("%v", err)
+			continue
+		} else if seen[number] {
+			continue
+		}
+		seen[number] = true
+		o.Progress("looking for IMUs on " + devname.I2CNode(number))
+		bus, err := b.Buses.I2C(name)
+		if err != nil {
+			v.note("%v", err)
+			continue
+		}
+		found, err := imu.Probe(unclaimedBus{bus, func(address uint16) bool {
+			driver := b.kernelDriver(number, address)
+			if driver != "" {
+				v.note("0x%02x on %s was left alone: the kernel's driver %s has it", address, devname.I2CNode(number), driver)
+			}
+			return driver != ""
+		}}, o.Clock, o.Extensions.Chips...)
+		if err != nil {
+			v.note("%s: %v", devname.I2CNode(number), err)
+		} else if len(found) == 0 {
+			v.note("no IMU answers on %s: check its power, and that SDA and SCL are not swapped", devname.I2CNode(number))
+		}
+		for _, f := range found {
+			v.IMUs = append(v.IMUs, IMU{Bus: strconv.Itoa(number), BusSpeed: b.busSpeed(number), Address: int(f.Address), Chip: f.Chip, Model: f.Model})
+		}
+	}
+}
+
+// freePorts drops the ports that must not be opened: even that changes a
+// holder's baud rate, and resets some boards.
+func (v *Inventory) freePorts(b Board, ports []string) (free []string) {
+	running := b.processes()
+	var seen []string
+	for _, port := range ports {
+		node := b.node(port)
+		if slices.Contains(seen, node) {
+			continue
+		}
+		seen = append(seen, node)
+		if what, fix := b.console(node, running); what != "" {
+			v.note("%s was left alone, because it is %s: %s", port, what, fix)
+		} else if holders := b.holders(node, running); len(holders) > 0 {
+			v.note("%s was left alone, because %s has it: stop that first", port, strings.Join(holders, " and "))
+		} else if port == node {
+			free = append(free, b.stableName("/dev/serial", node))
+		} else {
+			free = append(free, port)
+		}
+	}
+	return free
+}
+
+// scanPorts tries all ports at once, because a silent one takes half a minute.
+func (v *Inventory) scanPorts(ctx context.Context, b Board, o ScanOptions) error {
+	ports := v.freePorts(b, o.Ports)
+	found, problems := make([][]motor.Found, len(ports)), make([]error, len(ports))
+	var telling sync.Mutex
+	var finished atomic.Int32
+	wake := o.Clock.NewSignal()
+	for i, port := range ports {
+		o.Clock.Go(func() {
+			found[i], problems[i] = motor.Probe(drivers.Env{Clock: o.Clock, Buses: b.Buses}, port, o.Protocols, func(protocol string, baud int) {
+				telling.Lock()
+				defer telling.Unlock()
+				if ctx.Err() == nil {
+					o.Progress(fmt.Sprintf("trying %s at %d baud on %s", protocol, baud, port))
+				}
+			})
+			finished.Add(1)
+			wake.Notify()
+		})
+	}
+	for int(finished.Load()) < len(ports) {
+		if ctx.Err() != nil {
+			telling.Lock() // wait for the last word of progress
+			defer telling.Unlock()
+			return errors.New("the scan was interrupted")
+		}
+		wake.Wait(100 * time.Millisecond)
+	}
+	for i, port := range ports {
+		if problems[i] != nil {
+			v.note("%v", problems[i])
+		} else if len(found[i]) == 0 {
+			v.note("no motor answers on %s: check the motors' own power; new servos all have id 1 and drown each other out, so connect one at a time", port)
+		} else {
+			v.Motors = append(v.Motors, Port{Port: port, Joints: found[i]})
+		}
+	}
+	return nil
+}

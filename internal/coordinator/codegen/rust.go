@@ -1,0 +1,113 @@
+package codegen
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cognet-robot/cognet/internal/coordinator/codegen/source"
+)
+
+// rustModule writes one folder as a module that needs no crate.
+type rustModule struct {
+	text
+	folder *folder
+	enums  map[string][]string // those written so far
+}
+
+func (c *Catalog) rustFiles(files Files) {
+	var file text
+	file.line("// %s", marker)
+	for _, f := range c.used() {
+		m := rustModule{folder: f, enums: map[string][]string{}}
+		for _, d := range f.structs {
+			m.declare(d)
+		}
+		file.line("\n/// The components of %s.\n#[allow(dead_code, non_snake_case)]\npub mod %s {", f.name, moduleName(f.name))
+		file.comment("    ", strings.TrimPrefix(m.String(), "\n"))
+		file.line("}")
+	}
+	files["rust/components.rs"] = file.bytes()
+}
+
+// declare writes Default out, since it cannot be derived for long arrays.
+func (m *rustModule) declare(d *source.Decl) {
+	var fields, zeros text
+	for _, f := range d.Fields {
+		name := f.Name
+		if slices.Contains([]string{"self", "Self", "super", "crate"}, name) {
+			name += "_"
+		} else if slices.Contains(rustKeywords, name) {
+			name = "r#" + name
+		}
+		fields.comment("    /// ", fieldDoc(f))
+		fields.line("    pub %s: %s,", name, m.typeOf(&f.Type, typeName(d)+source.Pascal(f.Name)))
+		zeros.line("            %s: %s,", name, rustZero(&f.Type))
+	}
+	m.line("")
+	m.comment("/// ", typeDoc(d))
+	m.line("#[derive(Clone, Debug, PartialEq)]\npub struct %s {\n%s}", typeName(d), fields.String())
+	m.line("\nimpl Default for %s {\n    fn default() -> Self {\n        Self {\n%s        }\n    }\n}", typeName(d), zeros.String())
+	if isComponent(d) {
+		m.line("\nimpl %s {\n    /// The component's name.\n    pub const NAME: &'static str = %q;\n}", typeName(d), componentName(d))
+	}
+}
+
+func rustZero(t *source.Type) string {
+	if t.Len > 0 {
+		return "::std::array::from_fn(|_| " + rustZero(t.Elem) + ")"
+	}
+	return "Default::default()"
+}
+
+// typeOf names an enum after its field, unless it was declared with a name.
+func (m *rustModule) typeOf(t *source.Type, field string) string {
+	switch {
+	case t.Kind == source.List && t.Len > 0:
+		return fmt.Sprintf("[%s; %d]", m.typeOf(t.Elem, field), t.Len)
+	case t.Kind == source.List:
+		return "Vec<" + m.typeOf(t.Elem, field) + ">"
+	case t.Kind == source.Struct && t.Decl.Folder() == m.folder.name:
+		return typeName(t.Decl)
+	case t.Kind == source.Struct:
+		return "super::" + moduleName(t.Decl.Folder()) + "::" + typeName(t.Decl)
+	case len(t.Enum) > 0 && t.Decl != nil:
+		return m.enum(typeName(t.Decl), typeDoc(t.Decl), t.Enum)
+	case len(t.Enum) > 0:
+		return m.enum(field, "", t.Enum)
+	case t.Kind == source.String:
+		return "String"
+	case t.Kind == source.Bool:
+		return "bool"
+	}
+	return source.Numbers[t.Kind]
+}
+
+func (m *rustModule) enum(name, doc string, values []string) string {
+	for m.enums[name] != nil || slices.ContainsFunc(m.folder.structs, func(d *source.Decl) bool { return typeName(d) == name }) {
+		if slices.Equal(m.enums[name], values) {
+			return name
+		}
+		name += "Choice"
+	}
+	m.enums[name] = values
+	var variants []string
+	var arms text
+	for i, value := range values {
+		variant := source.Pascal(value)
+		if !identifier.MatchString(variant) || variant == "Self" {
+			variant = "Choice" + strconv.Itoa(i)
+		}
+		for slices.Contains(variants, variant) {
+			variant += strconv.Itoa(i)
+		}
+		variants = append(variants, variant)
+		arms.line("            Self::%s => %q,", variant, value)
+	}
+	m.line("")
+	m.comment("/// ", doc)
+	m.line("#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]\npub enum %s {\n    #[default]\n    %s,\n}", name, strings.Join(variants, ",\n    "))
+	m.line("\nimpl %s {\n    /// The choice as it is written in JSON.\n    pub fn as_str(self) -> &'static str {\n        match self {\n%s        }\n    }\n}", name, arms.String())
+	return name
+}

@@ -1,0 +1,227 @@
+package replay
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/internal/recorder/recording"
+)
+
+// Difference is a place where a replay departs from its recording.
+type Difference struct {
+	Tick      uint64 `json:"tick"`
+	System    string `json:"system"`
+	Entity    string `json:"entity"`    // empty if the run failed on one side only
+	Component string `json:"component"` // likewise
+	Field     string `json:"field"`     // such as "accel.x"; empty if the whole write differs
+	Recorded  string `json:"recorded"`  // JSON, or words such as "no write"
+	Replayed  string `json:"replayed"`
+}
+
+func (d *Difference) String() string {
+	place := ""
+	if d.Component != "" {
+		place = fmt.Sprintf(", entity %s, %s", d.Entity, d.Component)
+	}
+	if d.Field != "" {
+		place += ", field " + d.Field
+	}
+	return fmt.Sprintf("tick %d, system %s%s: recorded %s, replayed %s", d.Tick, d.System, place, d.Recorded, d.Replayed)
+}
+
+const (
+	noWrite   = "no write"
+	noFailure = "no failure"
+)
+
+// matches is the quick test: the same bytes in the same order, and no failures.
+func (p *replayer) matches() bool {
+	t := &p.tick
+	same, rest := len(t.failures) == 0, t.writes
+	p.report.RecordedFailures += uint64(len(t.failures))
+	skipSupplied := func() {
+		for len(rest) > 0 && rest[0].supplied {
+			rest = rest[1:]
+		}
+	}
+	for e := range p.journal.All() {
+		if e.Kind == engine.Failed {
+			p.report.ReplayedFailures++
+			same = false
+		}
+		if c := p.compared(e); same && c != nil {
+			skipSupplied()
+			if same = len(rest) > 0; same {
+				w := &rest[0]
+				same, rest = w.component == c && string(w.entity) == string(e.Entity) && bytes.Equal(t.value(w), p.encode(c, e)), rest[1:]
+			}
+		}
+	}
+	skipSupplied()
+	return same && len(rest) == 0
+}
+
+// compared returns the component of an event that is a write to be compared, or nil.
+func (p *replayer) compared(e *engine.Event) *component {
+	if e.Kind != engine.Wrote {
+		return nil
+	}
+	c := p.components[e.Component.Name]
+	if c.writer.standIn {
+		return nil
+	}
+	if !p.recorded[c.Name] {
+		if !slices.Contains(p.report.Unrecorded, c.Name) {
+			p.report.Unrecorded = append(p.report.Unrecorded, c.Name)
+		}
+		return nil
+	}
+	return c
+}
+
+// encode returns a write as it would be recorded, until the next call.
+func (p *replayer) encode(c *component, e *engine.Event) []byte {
+	if p.data = p.data[:0]; e.Value.IsValid() {
+		p.data = c.codec.Append(p.data, e.Value, c.mode)
+	}
+	return p.data
+}
+
+// noteDifference is the careful test, which does not mind the order in which
+// systems finished. Of a tick's differences the one that ran first is the cause.
+func (p *replayer) noteDifference() {
+	found := append(p.failureDifferences(), p.writeDifferences()...)
+	if len(found) == 0 {
+		return
+	}
+	if p.report.DifferingTicks++; p.report.Difference != nil {
+		return
+	}
+	order := func(d Difference) int {
+		if s := p.systems[d.System]; s != nil {
+			return s.order
+		}
+		return -1
+	}
+	first := slices.MinFunc(found, func(a, b Difference) int { return cmp.Compare(order(a), order(b)) })
+	first.Tick = p.tick.Number
+	p.report.Difference = &first
+}
+
+// failureDifferences does not compare messages, which may hold addresses and times.
+func (p *replayer) failureDifferences() (found []Difference) {
+	recorded := slices.Clone(p.tick.failures)
+	for e := range p.journal.All() {
+		if e.Kind != engine.Failed {
+			continue
+		}
+		if i := slices.IndexFunc(recorded, func(f *recording.Failure) bool { return f.System == e.System }); i >= 0 {
+			recorded = slices.Delete(recorded, i, i+1)
+		} else {
+			found = append(found, Difference{System: e.System, Recorded: noFailure, Replayed: "the failure " + strconv.Quote(e.Failure.Error)})
+		}
+	}
+	for _, f := range recorded {
+		found = append(found, Difference{System: f.System, Recorded: "the failure " + strconv.Quote(f.Error), Replayed: noFailure})
+	}
+	return found
+}
+
+func (p *replayer) writeDifferences() (found []Difference) {
+	type slot struct {
+		component *component
+		entity    string
+	}
+	t := &p.tick
+	waiting := map[slot][]*recordedWrite{}
+	for i := range t.writes {
+		if w := &t.writes[i]; !w.supplied {
+			key := slot{w.component, string(w.entity)}
+			waiting[key] = append(waiting[key], w)
+		}
+	}
+	for e := range p.journal.All() {
+		c := p.compared(e)
+		if c == nil {
+			continue
+		}
+		key, replayed := slot{c, string(e.Entity)}, p.encode(c, e)
+		d := Difference{System: e.System, Entity: key.entity, Component: c.Name, Recorded: noWrite, Replayed: show(replayed)}
+		differs := true
+		if queue := waiting[key]; len(queue) > 0 {
+			waiting[key] = queue[1:]
+			d.Field, d.Recorded, d.Replayed, differs = diff(t.value(queue[0]), replayed)
+		}
+		if differs {
+			if found = append(found, d); p.report.Difference != nil {
+				return found // enough to count the tick
+			}
+		}
+	}
+	for i := range t.writes {
+		w := &t.writes[i]
+		if queue := waiting[slot{w.component, string(w.entity)}]; len(queue) > 0 && queue[0] == w {
+			found = append(found, Difference{System: w.writer, Entity: string(w.entity), Component: w.component.Name, Recorded: show(t.value(w)), Replayed: noWrite})
+		}
+	}
+	return found
+}
+
+// diff finds the first field in which two values differ. Exact JSON spells each
+// value one way only, so equal text means equal bits. A field that the type has
+// gained since the recording has nothing to differ from.
+func diff(recorded, replayed []byte) (field, was, is string, differs bool) {
+	if bytes.Equal(recorded, replayed) {
+		return "", "", "", false
+	}
+	a, isObject := recording.Members(recorded)
+	if b, alsoObject := recording.Members(replayed); isObject && alsoObject {
+		for _, member := range a {
+			other := recording.Lookup(b, member.Name)
+			if other == nil {
+				return member.Name, show(member.Value), "no such field", true
+			}
+			if field, was, is, differs = diff(member.Value, other); differs {
+				return within(member.Name, field), was, is, true
+			}
+		}
+		return "", "", "", false
+	}
+	var x, y []json.RawMessage
+	if json.Unmarshal(recorded, &x) != nil || json.Unmarshal(replayed, &y) != nil {
+		return "", show(recorded), show(replayed), true
+	}
+	if len(x) != len(y) {
+		return "length", strconv.Itoa(len(x)), strconv.Itoa(len(y)), true
+	}
+	for i := range x {
+		if field, was, is, differs = diff(x[i], y[i]); differs {
+			return within("["+strconv.Itoa(i)+"]", field), was, is, true
+		}
+	}
+	return "", "", "", false
+}
+
+func within(outer, inner string) string {
+	if inner == "" || inner[0] == '[' {
+		return outer + inner
+	}
+	return outer + "." + inner
+}
+
+func show(value []byte) string {
+	const longest = 200
+	switch {
+	case len(value) == 0:
+		return "a removal"
+	case len(value) > longest:
+		return strings.ToValidUTF8(string(value[:longest]), "") + "…"
+	}
+	return string(value)
+}
