@@ -56,7 +56,7 @@ type apiPart struct {
 func (p *apiPart) declare(a *assembly) { p.replay = a.replay }
 
 func (p *apiPart) bind(r *Robot) {
-	p.loop = &apiLoop{Robot: r}
+	p.loop = &apiLoop{robot: r}
 	if p.replay {
 		return
 	}

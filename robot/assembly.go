@@ -4,12 +4,15 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"log/slog"
 	"reflect"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/cognet-robot/cognet/drivers"
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/internal/host/clock"
 	"github.com/cognet-robot/cognet/internal/text/schema"
 	"github.com/cognet-robot/cognet/internal/text/suggest"
 	"github.com/cognet-robot/cognet/internal/text/yamlfile"
@@ -22,12 +25,29 @@ import (
 	"github.com/cognet-robot/cognet/types/vision"
 )
 
-// assembly is a robot whose world is still being described.
+// assembly collects the systems and components of a world that does not exist yet.
 type assembly struct {
-	*Robot
-	replay  bool
+	config     *Config
+	options    Options
+	clock      clock.Clock
+	lockstep   bool // the clock is virtual
+	replay     bool
+	log        *slog.Logger
+	supervisor *drivers.Supervisor
+	guardian   *guardianPart
+
+	// These add to the robot's own problems and warnings.
+	problems   *yamlfile.Problems
+	report     func(key, problem string)
+	warn       func(key, message string)
+	addWarning func(yamlfile.Problem)
+
 	systems []engine.System
 	engine  engine.Options
+	// safetyPath names the systems without which the robot could fail to stop. It
+	// is stopped while one is switched off, and the first such is given as the
+	// reason. A name that the world lacks is ignored.
+	safetyPath []string
 }
 
 // lockstepPatience is how long a virtual clock stands still for an async run.
@@ -46,7 +66,13 @@ func (r *Robot) assemble(replay bool) *assembly {
 	extensions := r.config.extensions
 	stock := engine.Exported(slices.Concat(
 		body.Exports, device.Exports, drive.Exports, joint.Exports, power.Exports, safety.Exports, vision.Exports)...)
-	a := &assembly{Robot: r, replay: replay, engine: engine.Options{
+	a := &assembly{
+		config: r.config, options: r.options, clock: r.clock, lockstep: r.lockstep, replay: replay,
+		log: r.log, supervisor: r.supervisor, guardian: partOf[*guardianPart](r),
+		problems: &r.problems, report: r.report, warn: r.warn, addWarning: r.addWarning,
+		safetyPath: stockSafetyPath(),
+	}
+	a.engine = engine.Options{
 		Components: slices.Concat(stock, []engine.Component{engine.ComponentOf(vision.Frame{})}, extensions.Components),
 		Outside:    map[string][]string{},
 		Services:   extensions.Services,
@@ -55,7 +81,7 @@ func (r *Robot) assemble(replay bool) *assembly {
 		OnFailure:  r.loop.watch.failed,
 		Stopwatch:  r.clock.Now,
 		Replay:     replay,
-	}}
+	}
 	if r.lockstep {
 		a.engine.Await = func(done <-chan struct{}) {
 			select {
@@ -128,6 +154,7 @@ func (r *Robot) build(a *assembly) {
 		r.report("world", err.Error())
 	} else {
 		r.world = world
+		partOf[*holdPart](r).watchPath(world, a.safetyPath)
 		for _, p := range r.parts {
 			p.bind(r)
 		}

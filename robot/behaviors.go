@@ -22,6 +22,7 @@ type behaviorPart struct {
 	recorded *engine.Definition // in a replay with edited rules, the system whose saved state they start from
 
 	robot  *Robot
+	owner  *Config
 	config behaviorsystem.Config
 	inline *yamlfile.Node // nil if there are only files
 	spec   behaviorsystem.Spec
@@ -38,7 +39,7 @@ func (p *behaviorPart) declare(a *assembly) {
 	}
 	a.engine.Components = append(a.engine.Components, engine.ComponentOf(behavior.Position{}))
 	p.graph = behaviorGraph(a)
-	p.robot = a.Robot
+	p.owner = a.config
 	problems := p.decode(section)
 	sources, unread := p.read()
 	p.spec = behaviorsystem.Spec{Sources: sources, Entities: a.config.entityKeys(), Trace: p.config.Trace}
@@ -51,7 +52,7 @@ func (p *behaviorPart) declare(a *assembly) {
 		a.problems.Add(problem)
 	}
 	for _, warning := range warnings {
-		a.warnings = append(a.warnings, warning.Error())
+		a.addWarning(warning)
 	}
 	if len(mistakes) == 0 {
 		a.add(system)
@@ -90,7 +91,7 @@ func (p *behaviorPart) read() (sources []behavior.Source, problems yamlfile.Prob
 			data, err = textfile.Clean(data) // the text is recorded in JSON, which holds only UTF-8
 		}
 		if err != nil {
-			problems.Add(p.robot.config.problem("behaviors.files", fmt.Sprintf("%s: %v", path, err)))
+			problems.Add(p.owner.problem("behaviors.files", fmt.Sprintf("%s: %v", path, err)))
 			continue
 		}
 		sources = append(sources, behavior.Source{Name: path, Text: string(data)})
@@ -164,9 +165,10 @@ func (c *Config) entityKeys() []string {
 }
 
 func (p *behaviorPart) start(r *Robot) error {
-	if p.robot == nil {
+	if p.owner == nil {
 		return nil
 	}
+	p.robot = r
 	p.store = newBehaviorStore(r)
 	spec := p.spec
 	spec.Saved = p.store.load()

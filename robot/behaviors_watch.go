@@ -19,7 +19,7 @@ const (
 
 // behaviorWatch does, beside the tick, what would block it: it logs failures and reloads edited files.
 type behaviorWatch struct {
-	*behaviorPart
+	part *behaviorPart
 	wake clock.Signal
 	quit atomic.Bool
 
@@ -34,7 +34,7 @@ type ruleFailure struct{ instance, path, message, entity string }
 
 func startBehaviorWatch(p *behaviorPart) *behaviorWatch {
 	w := &behaviorWatch{
-		behaviorPart: p, wake: p.robot.clock.NewSignal(), failures: make(chan ruleFailure, 64),
+		part: p, wake: p.robot.clock.NewSignal(), failures: make(chan ruleFailure, 64),
 		logged: map[string]time.Duration{}, seen: p.spec.Sources, tried: p.spec.Sources,
 	}
 	p.robot.clock.Go(func() {
@@ -56,7 +56,7 @@ func (w *behaviorWatch) stop() {
 
 // noteFailures is called after a tick. What does not fit in the queue is still in the world and the recording.
 func (w *behaviorWatch) noteFailures() {
-	table, err := w.robot.world.Table(behaviorsystem.Failures)
+	table, err := w.part.robot.world.Table(behaviorsystem.Failures)
 	if err != nil {
 		return
 	}
@@ -66,22 +66,22 @@ func (w *behaviorWatch) noteFailures() {
 			w.failures <- ruleFailure{string(table.Entity(row)), text("Path"), text("Message"), text("Entity")}
 		}
 	}
-	w.noted = w.robot.world.Now().Tick
+	w.noted = w.part.robot.world.Now().Tick
 }
 
 func (w *behaviorWatch) logFailures() {
 	for range len(w.failures) {
-		f, now := <-w.failures, w.robot.clock.Now()
+		f, now := <-w.failures, w.part.robot.clock.Now()
 		if last, ok := w.logged[f.path]; !ok || now-last >= behaviorFailureGap {
 			w.logged[f.path] = now
-			w.robot.log.Warn("a behaviour failed", "instance", f.instance, "path", f.path, "cause", f.message, "entity", f.entity)
+			w.part.robot.log.Warn("a behaviour failed", "instance", f.instance, "path", f.path, "cause", f.message, "entity", f.entity)
 		}
 	}
 }
 
 // poll reloads the files once they have changed and then stayed the same, so as not to catch an editor half-way.
 func (w *behaviorWatch) poll() {
-	sources, unread := w.read()
+	sources, unread := w.part.read()
 	settled := slices.Equal(sources, w.seen)
 	if w.seen = sources; !settled || slices.Equal(sources, w.tried) {
 		return
@@ -92,13 +92,13 @@ func (w *behaviorWatch) poll() {
 		err = w.reload(sources)
 	}
 	if err != nil {
-		w.robot.log.Error("the edited behaviours were not loaded, and the old ones go on", "problems", err)
+		w.part.robot.log.Error("the edited behaviours were not loaded, and the old ones go on", "problems", err)
 	}
 }
 
 func (w *behaviorWatch) reload(sources []behavior.Source) error {
-	graph := behaviorsystem.Graph{Outside: w.graph.Outside, Constants: w.graph.Constants}
-	err := w.robot.Do(context.Background(), func(world *engine.World) {
+	graph := behaviorsystem.Graph{Outside: w.part.graph.Outside, Constants: w.part.graph.Constants}
+	err := w.part.robot.Do(context.Background(), func(world *engine.World) {
 		for _, s := range world.Systems() {
 			graph.Systems = append(graph.Systems, s.Definition)
 		}
@@ -109,21 +109,21 @@ func (w *behaviorWatch) reload(sources []behavior.Source) error {
 	if err != nil {
 		return err
 	}
-	spec := w.spec
+	spec := w.part.spec
 	spec.Sources = sources
-	system, warnings, problems := w.compile(spec, graph)
+	system, warnings, problems := w.part.compile(spec, graph)
 	if err := problems.Err(); err != nil {
 		return err
 	}
 	var refused error
-	if err := w.robot.Do(context.Background(), func(world *engine.World) { refused = replaceBehaviors(world, system) }); err != nil {
+	if err := w.part.robot.Do(context.Background(), func(world *engine.World) { refused = replaceBehaviors(world, system) }); err != nil {
 		return err
 	}
 	if refused == nil {
 		clear(w.logged)
-		w.robot.log.Info("behaviours reloaded")
+		w.part.robot.log.Info("behaviours reloaded")
 		for _, warning := range warnings {
-			w.robot.log.Warn(warning.Error())
+			w.part.robot.log.Warn(warning.Error())
 		}
 	}
 	return refused

@@ -34,7 +34,7 @@ func (r *Robot) calibrate() error {
 	} else if err != nil || len(saved.IMUs)+len(saved.Joints) == 0 {
 		return err
 	}
-	o := overlay{Robot: r, path: path, root: c.root.Clone()}
+	o := overlay{config: c, problems: &r.problems, report: r.report, warn: r.warn, path: path, root: c.root.Clone()}
 	for _, key := range sortedKeys(saved.IMUs) {
 		o.imu(key, saved.IMUs[key])
 	}
@@ -53,9 +53,11 @@ func (r *Robot) calibrate() error {
 
 // overlay writes a saved calibration into a copy of a config's tree.
 type overlay struct {
-	*Robot
-	path string
-	root *yamlfile.Node
+	config       *Config
+	problems     *yamlfile.Problems
+	report, warn func(key, message string)
+	path         string
+	root         *yamlfile.Node
 }
 
 // fill sets a key unless the config does, and reports whether it did.
@@ -80,7 +82,7 @@ func (o overlay) set(key string, values ...float64) {
 	if len(values) > 1 {
 		text = "[" + text + "]"
 	}
-	o.problems = append(o.problems, o.root.Set(key, text)...)
+	*o.problems = append(*o.problems, o.root.Set(key, text)...)
 	o.root.Find(key).File = o.path
 }
 

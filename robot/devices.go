@@ -30,7 +30,7 @@ func (a *assembly) addDevices() {
 	}
 	a.add(drivers.Watch{Supervisor: a.supervisor})
 	if len(c.Motors) > 0 {
-		pulses := partOf[*guardianPart](a.Robot).newPulses(c.Motors)
+		pulses := a.guardian.newPulses(c.Motors)
 		sense, act, err := motor.New(env, a.supervisor, c.Motors, motor.Options{Tick: c.Tick, Protocols: c.extensions.Protocols, Pulses: pulses})
 		add("motors", err, sense, act)
 	}

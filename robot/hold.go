@@ -8,10 +8,12 @@ import (
 	"github.com/cognet-robot/cognet/types/safety"
 )
 
-// safetyPath lists the systems without which the robot could fail to stop.
-var safetyPath = []string{
-	"robot/hold", "drivers/watch", "imu/sense", "motor/sense", "gpio/sense", "estimate/attitude", "estimate/battery",
-	"control/guard", "control/drive", "control/joints", "motor/act",
+// stockSafetyPath is what an assembly's safetyPath starts with.
+func stockSafetyPath() []string {
+	return []string{
+		"robot/hold", "drivers/watch", "imu/sense", "motor/sense", "gpio/sense", "estimate/attitude", "estimate/battery",
+		"control/guard", "control/drive", "control/joints", "motor/act",
+	}
 }
 
 // longestGap is the pause between two ticks after which the motors will have
@@ -101,8 +103,12 @@ func (p *holdPart) bind(r *Robot) {
 	p.robot, p.buttons = r, entities(sortedKeys(r.config.Buttons))
 	p.keeper = newLatchKeeper(newLatchFile(r.savedDir(), r.config.Name), r.log)
 	p.auto, p.log = newAutoInputs(r.config), newStopLog(r)
-	for _, name := range safetyPath {
-		if r.world.Enabled(name) {
+}
+
+// watchPath keeps the robot stopped while any of these systems is switched off.
+func (p *holdPart) watchPath(w *engine.World, systems []string) {
+	for _, name := range systems {
+		if w.Enabled(name) {
 			p.path = append(p.path, pathSystem{name, name + " was switched off"})
 		}
 	}

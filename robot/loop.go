@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -24,7 +25,11 @@ const (
 // loop ticks the world on absolute deadlines. Its fields are for its own
 // goroutine, and for calls that it makes, unless they are atomic or locked.
 type loop struct {
-	*Robot
+	clock    clock.Clock
+	lockstep bool // the clock is virtual
+	log      *slog.Logger
+	robot    *Robot
+
 	period   time.Duration
 	ticking  bool // false while the coordinator is stopped
 	calls    chan *call
@@ -72,7 +77,7 @@ func (r *Robot) Status() Status {
 }
 
 func newLoop(r *Robot) *loop {
-	l := &loop{Robot: r, ticking: true, calls: make(chan *call, maxCalls), exited: r.clock.NewSignal()}
+	l := &loop{clock: r.clock, lockstep: r.lockstep, log: r.log, robot: r, ticking: true, calls: make(chan *call, maxCalls), exited: r.clock.NewSignal()}
 	l.watch = watchdog{loop: l, wake: r.clock.NewSignal()}
 	l.setPeriod(r.config.Tick)
 	l.shared = Status{Running: true, Period: l.period}
@@ -88,13 +93,13 @@ func (l *loop) setPeriod(period time.Duration) {
 // stopped no command is written, so the motors stop. A period of zero is kept.
 func (l *loop) setTicking(ticking bool, period time.Duration) error {
 	if period != 0 {
-		if problem := l.config.tickProblem(period); problem != "" {
+		if problem := l.robot.config.tickProblem(period); problem != "" {
 			return errors.New(problem)
 		}
 		l.setPeriod(period)
 	}
 	if !ticking {
-		partOf[*holdPart](l.Robot).interrupt("the coordinator was stopped")
+		partOf[*holdPart](l.robot).interrupt("the coordinator was stopped")
 	}
 	l.ticking = ticking
 	l.mu.Lock()
@@ -122,8 +127,8 @@ func (l *loop) run() {
 	if precise, ok := l.clock.(interface{ SleepUntil(time.Duration) }); ok {
 		sleepUntil = precise.SleepUntil
 		// The loop and each device block, and so does a simulated port's other end.
-		spareProcessors(1 + 2*len(l.config.Motors) + len(l.config.IMUs) + len(l.config.Cameras))
-		l.config.Realtime.claimThread(l.log)
+		spareProcessors(1 + 2*len(l.robot.config.Motors) + len(l.robot.config.IMUs) + len(l.robot.config.Cameras))
+		l.robot.config.Realtime.claimThread(l.log)
 	}
 	for deadline := l.after(l.clock.Now()); ; {
 		sleepUntil(deadline)
@@ -148,35 +153,35 @@ func (l *loop) round(now time.Duration) {
 	l.tickStart.Store(int64(now) + 1)
 	l.watch.lastRound = int64(now) + 1
 	defer l.tickStart.Store(0)
-	for _, p := range l.parts {
+	for _, p := range l.robot.parts {
 		p.beforeTick()
 	}
 	now = l.clock.Now() // so that no input is younger than the tick
-	stepped := l.ticking || l.world.Busy()
+	stepped := l.ticking || l.robot.world.Busy()
 	if l.ticking {
-		l.world.Step(now)
+		l.robot.world.Step(now)
 		l.status.LastTickAt = l.clock.Wall()
 	} else if stepped {
-		l.world.Idle(now)
+		l.robot.world.Idle(now)
 	}
 	if l.quit.Load() && l.clock.Now()-now > tickPatience {
 		return // the shutdown may have gone on without this tick
 	}
-	for _, p := range l.parts {
+	for _, p := range l.robot.parts {
 		p.afterTick()
 	}
-	if stepped && l.options.AfterTick != nil {
-		l.options.AfterTick(l.world)
+	if stepped && l.robot.options.AfterTick != nil {
+		l.robot.options.AfterTick(l.robot.world)
 	}
 	for i := 0; i < maxCallsPerTick && len(l.calls) > 0; i++ {
-		(<-l.calls).run(l.world)
+		(<-l.calls).run(l.robot.world)
 		l.callsRun++
 	}
 }
 
 func (l *loop) account(late, took time.Duration, skipped uint64) {
 	s := &l.status
-	s.Running, s.Period, s.Tick = l.ticking, l.period, l.world.Now().Tick
+	s.Running, s.Period, s.Tick = l.ticking, l.period, l.robot.world.Now().Tick
 	weight := time.Duration(min(max(s.Tick, 1), 128))
 	s.MeanTime += (took - s.MeanTime) / weight
 	s.MeanLateness += (late - s.MeanLateness) / weight
@@ -201,7 +206,7 @@ func (l *loop) busyFor() time.Duration {
 }
 
 func (l *loop) culprit() string {
-	if name := l.world.Running(); name != "" {
+	if name := l.robot.world.Running(); name != "" {
 		return name
 	}
 	return "the loop itself"
@@ -225,7 +230,7 @@ func (l *loop) do(ctx context.Context, f func(*engine.World)) error {
 		return fmt.Errorf("the tick is hung in %s", l.culprit())
 	}
 	if l.lockstep || !l.alive.Load() && !l.quit.Load() {
-		f(l.world) // nothing else is running
+		f(l.robot.world) // nothing else is running
 		l.callsRun++
 		return nil
 	}

@@ -35,7 +35,7 @@ func (p *mqttPart) declare(a *assembly) {
 		return
 	}
 	_, components := a.describe()
-	for _, c := range bridge.NewPlan(a.config.MQTT, components, a.reportMQTT(true)).Imports() {
+	for _, c := range bridge.NewPlan(a.config.MQTT, components, reportMQTT(a.report, true)).Imports() {
 		a.engine.Components = append(a.engine.Components, c)
 		a.engine.Outside[bridge.Writer] = append(a.engine.Outside[bridge.Writer], c.Name)
 	}
@@ -52,10 +52,10 @@ func (c *Config) importedEntities() (names []string) {
 }
 
 // reportMQTT passes on the problems of the imports, or else all the others.
-func (r *Robot) reportMQTT(imports bool) func(key, problem string) {
+func reportMQTT(report func(key, problem string), imports bool) func(key, problem string) {
 	return func(key, problem string) {
 		if strings.HasPrefix(key, "import") == imports {
-			r.report("mqtt."+key, problem)
+			report("mqtt."+key, problem)
 		}
 	}
 }
@@ -69,7 +69,7 @@ func (p *mqttPart) bind(r *Robot) {
 		components = append(components, c.Component)
 	}
 	p.world = r.world
-	p.bridge = bridge.New(bridge.NewPlan(r.config.MQTT, components, r.reportMQTT(false)), bridge.Robot{
+	p.bridge = bridge.New(bridge.NewPlan(r.config.MQTT, components, reportMQTT(r.report, false)), bridge.Robot{
 		Name: r.config.Name, Version: version.String(), ConfigHash: r.config.hash(),
 		Inputs: r.inputs, Now: r.clock.Now, Wall: r.clock.Wall, Log: r.log, Health: p.health,
 	})

@@ -57,12 +57,12 @@ func Replay(path string, options ReplayOptions) (*ReplayReport, error) {
 		if section := options.Config.Behaviors; section != nil && section.Kind != yamlfile.Null {
 			partOf[*behaviorPart](r).recorded = recordedBehaviors(path)
 		}
-		program, err = reconfigure(program, r.assemble(true), true)
+		program, err = r.reconfigure(program, true)
 		doubts = nil
 	case len(options.Overrides) > 0:
 		var changed *Config
 		if changed, err = overridden(path, file.Header.Config, options, doubts); err == nil {
-			program, err = reconfigure(program, replayRobot(changed, false).assemble(true), false)
+			program, err = replayRobot(changed, false).reconfigure(program, false)
 		}
 	}
 	if err != nil {
@@ -173,14 +173,15 @@ func rebuild(d engine.Definition, components []engine.Component) (engine.System,
 }
 
 // reconfigure returns the program of another config than the recorded one.
-func reconfigure(recorded replay.Program, a *assembly, withFiles bool) (replay.Program, error) {
+func (r *Robot) reconfigure(recorded replay.Program, withFiles bool) (replay.Program, error) {
+	a := r.assemble(true)
 	program := a.program()
 	definitions, components := a.describe()
 	program.Reconfigured = true
 	before, _ := engine.Describe(recorded.Options, recorded.Systems...)
 	if withFiles {
 		program.Options.Outside = a.engine.Outside
-		program.Seeds, program.Options.Constants = a.startingValues(components)
+		program.Seeds, program.Options.Constants = r.startingValues(components)
 		before = append(before, engine.Definition{Name: behaviorsystem.Name})
 	}
 	for _, d := range before {
@@ -189,5 +190,5 @@ func reconfigure(recorded replay.Program, a *assembly, withFiles bool) (replay.P
 		}
 	}
 	// A loaded config has been checked; in a recorded one, only settings can have been changed.
-	return program, slices.DeleteFunc(a.problems, func(p yamlfile.Problem) bool { return !strings.HasPrefix(p.Key, "systems") }).Err()
+	return program, slices.DeleteFunc(r.problems, func(p yamlfile.Problem) bool { return !strings.HasPrefix(p.Key, "systems") }).Err()
 }

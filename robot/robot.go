@@ -120,9 +120,9 @@ func newRobot(config *Config, options Options) *Robot {
 func (r *Robot) report(key, problem string) { r.problems.Add(r.config.problem(key, problem)) }
 
 // warn notes something in the config that works, but is probably not meant.
-func (r *Robot) warn(key, message string) {
-	r.warnings = append(r.warnings, r.config.problem(key, message).Error())
-}
+func (r *Robot) warn(key, message string) { r.addWarning(r.config.problem(key, message)) }
+
+func (r *Robot) addWarning(p yamlfile.Problem) { r.warnings = append(r.warnings, p.Error()) }
 
 // Warnings lists what in the config works, but is probably not meant.
 func (r *Robot) Warnings() []string { return slices.Clone(r.warnings) }

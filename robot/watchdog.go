@@ -79,7 +79,7 @@ func (w *watchdog) sample() {
 	if round == 0 {
 		return
 	}
-	name := w.loop.world.Running()
+	name := w.loop.robot.world.Running()
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if round != w.round {

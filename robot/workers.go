@@ -121,13 +121,13 @@ func (p *workersPart) addSystem(a *assembly, key, file string) {
 }
 
 // reportSource places problems in the source files that have them.
-func (r *Robot) reportSource(key string, err error) {
+func (a *assembly) reportSource(key string, err error) {
 	problems, placed := errors.AsType[source.Problems](err)
 	if !placed {
-		r.report(key, err.Error())
+		a.report(key, err.Error())
 	}
 	for _, p := range problems {
-		r.problems.Add(yamlfile.Problem{File: p.File, Line: p.Line, Message: p.Message})
+		a.problems.Add(yamlfile.Problem{File: p.File, Line: p.Line, Message: p.Message})
 	}
 }
 
