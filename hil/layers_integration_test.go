@@ -43,7 +43,7 @@ var removals = []struct {
 		[]string{"rover-layer3-hang", "arm-layer3-hang"}, ""},
 	{"3 shutdown", "drivers/motor/port.go", "	if controller == nil {", "	if controller == nil || GONE {",
 		[]string{"rover-layer3-shutdown", "arm-layer3-shutdown"}, ""},
-	{"4 watchdog", "drivers/motor/roboclaw_board.go", "	before, err := b.insist(clawTimeout, 1)", "	if GONE { want = 0 }; before, err := b.insist(clawTimeout, 1)",
+	{"4 watchdog", "drivers/motor/roboclaw/board.go", "	before, err := b.insist(clawTimeout, 1)", "	if GONE { want = 0 }; before, err := b.insist(clawTimeout, 1)",
 		[]string{"rover-layer4-kill", "rover-unplug"}, ""},
 	{"4 guardian", "internal/board/guardian/stop.go", "	return w.Stop(key)", "	if GONE { return nil }; return w.Stop(key)",
 		[]string{"feetech-guardian-kill", "feetech-guardian-unplug", "feetech-guardian-referee"}, ""},

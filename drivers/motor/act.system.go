@@ -28,7 +28,7 @@ func (s Act) Run(t engine.Tick) error {
 		}
 		// The tick's time, not the clock's: commands from a tick that hung are already stale.
 		if d.orders.put(t.Now(), d.outbox) {
-			d.unit.Wake()
+			d.clock.unit.Wake()
 		}
 	}
 	return nil

@@ -5,6 +5,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/cognet-robot/cognet/drivers/motor/internal/protocol"
 	"github.com/cognet-robot/cognet/types/joint"
 )
 
@@ -49,25 +50,25 @@ func (a *axis) target(now time.Duration, c joint.Command) Target {
 func (a *axis) translate(now time.Duration, c joint.Command) Target {
 	a.moving = a.moving || c.Move
 	a.asked = 0
-	scale := a.countsPerRadian()
+	scale := protocol.CountsPerRadian(a.Joint)
 	switch {
 	case a.Mode == Position:
 		if c.Move {
-			a.goal, a.hasGoal, a.holding = a.counts(c.Position), true, false
+			a.goal, a.hasGoal, a.holding = protocol.Counts(a.Joint, c.Position), true, false
 		} else if !a.holding {
 			a.goal, a.hasGoal, a.holding = a.restingPlace(now), true, true
 		}
-		return Target{Count: toInt32(a.goal), Speed: math.Abs(cmp.Or(c.Velocity, a.MaxSpeed) * scale)}
+		return Target{Count: protocol.ToInt32(a.goal), Speed: math.Abs(cmp.Or(c.Velocity, a.MaxSpeed) * scale)}
 	case !c.Move:
 		return Target{}
 	case a.Mode == Duty:
-		duty := clamp(c.Velocity/a.FullSpeed, a.MaxTorque)
+		duty := protocol.Clamp(c.Velocity/a.FullSpeed, a.MaxTorque)
 		if a.asked = duty * a.FullSpeed * scale; a.Reverse {
 			duty = -duty
 		}
 		return Target{Duty: duty}
 	}
-	a.asked = clamp(c.Velocity*scale, math.MaxInt32)
+	a.asked = protocol.Clamp(c.Velocity*scale, math.MaxInt32)
 	return Target{Speed: a.asked}
 }
 
@@ -80,10 +81,10 @@ func (a *axis) restingPlace(now time.Duration) float64 {
 		return at
 	}
 	left := a.goal - at
-	if e.speed == 0 && math.Abs(left/a.countsPerRadian()) < settled {
+	if e.speed == 0 && math.Abs(left/protocol.CountsPerRadian(a.Joint)) < settled {
 		return a.goal
 	}
-	return at + clamp(left, math.Abs(e.speed)*(now-e.began).Seconds())
+	return at + protocol.Clamp(left, math.Abs(e.speed)*(now-e.began).Seconds())
 }
 
 func (a *axis) observe(began, now time.Duration, r Reading) joint.State {
@@ -91,11 +92,7 @@ func (a *axis) observe(began, now time.Duration, r Reading) joint.State {
 	if a.CountsPerTurn != 0 {
 		a.encoder.accept(began, now, r)
 		// Adding zero turns a reversed joint's -0 into 0.
-		state.Position, state.Velocity = a.angle(float64(a.encoder.total))+0, a.encoder.speed/a.countsPerRadian()+0
+		state.Position, state.Velocity = protocol.Angle(a.Joint, float64(a.encoder.total))+0, a.encoder.speed/protocol.CountsPerRadian(a.Joint)+0
 	}
 	return state
 }
-
-func clamp(x, limit float64) float64 { return max(-limit, min(x, limit)) }
-
-func toInt32(x float64) int32 { return int32(math.Round(clamp(x, math.MaxInt32))) }

@@ -63,7 +63,7 @@ func TestReleaseGoesOnPastAMissingServo(t *testing.T) {
 
 func TestLimpJointsFollowTheHand(t *testing.T) {
 	everyServo(t, Position, func(t *testing.T, c Config) {
-		r := killed(t, c.with("b", func(j *Joint) { j.Offset = 0.25 }))
+		r := killed(t, with(c, "b", func(j *Joint) { j.Offset = 0.25 }))
 		limp, err := OpenLimp(r.env, "bus", c)
 		if err != nil {
 			t.Fatal(err)
@@ -121,7 +121,7 @@ func TestSetIDLastsAndRefusesMistakes(t *testing.T) {
 			t.Fatal(err)
 		}
 		r.line.Reset()
-		r.config.with("a", func(j *Joint) { j.ID = 7 })
+		with(r.config, "a", func(j *Joint) { j.ID = 7 })
 		r.ready().supervisor.Stop(time.Second)
 		wantError(t, SetID(r.env, "port", first, 8), "servo 1: no reply")
 		first.ID = 7

@@ -4,11 +4,13 @@ import (
 	"math"
 	"reflect"
 	"testing"
+
+	"github.com/cognet-robot/cognet/drivers/motor/internal/protocol"
 )
 
 func TestBadConfigsNameTheKeyAndTheFix(t *testing.T) {
 	a := func(protocol string, mode Mode, change func(*Joint)) Config {
-		return pair(protocol, mode).with("a", change)
+		return with(pair(protocol, mode), "a", change)
 	}
 	section := func(change func(*Config)) Config {
 		c := pair("dynamixel", Position)
@@ -43,7 +45,7 @@ func TestBadConfigsNameTheKeyAndTheFix(t *testing.T) {
 		"joints.a.follows: a joint cannot follow":  a("feetech", Position, func(j *Joint) { j.Follows = "a" }),
 		"joints.a.follows: a passive joint is nev": a("feetech", Passive, func(j *Joint) { j.Follows = "b" }),
 	} {
-		_, _, err := prepare("bus", c, nil)
+		_, _, err := Drivers(protocol.WithReleased(nil)).prepare("bus", c)
 		wantError(t, err, "motors.bus."+text)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/cognet-robot/cognet/drivers/motor/internal/protocol"
 	"github.com/cognet-robot/cognet/hil/emulate"
 	"github.com/cognet-robot/cognet/hil/physics"
 	"github.com/cognet-robot/cognet/internal/project/alloctest"
@@ -33,7 +34,7 @@ func TestWheelsTurnAsToldAndReportIt(t *testing.T) {
 
 func TestArmJointsGoToTheirGoalsAtTheirSpeed(t *testing.T) {
 	everyProtocol(t, []Mode{Position}, func(t *testing.T, c Config) {
-		r := running(t, c.with("b", func(j *Joint) { j.Offset = 0.4 }))
+		r := running(t, with(c, "b", func(j *Joint) { j.Offset = 0.4 }))
 		near(t, "b at the start", r.state("b").Position, -0.4, 0.002)
 		r.commands["a"], r.commands["b"] = joint.Command{Move: true, Position: -1, Velocity: 2}, joint.Command{Move: true, Position: 0.7}
 		r.run(300 * ms)
@@ -161,7 +162,7 @@ func TestTheDevicesOwnWatchdogStopsItWhenTheCableIsPulled(t *testing.T) {
 			_ = r.line.Replug()
 			r.stops(1100 * ms)
 		default:
-			r.stops(defaultWatchdog + 20*ms)
+			r.stops(protocol.DefaultWatchdog + 20*ms)
 		}
 	})
 }
@@ -194,7 +195,7 @@ func TestNothingResumesAfterALossAndThePositionDoesNotJump(t *testing.T) {
 				r.run(tick)
 				if r.move(); c.Protocol == "roboclaw" || c.Protocol == "dynamixel" { // its watchdog is armed again
 					r.line.Unplug()
-					r.stops(defaultWatchdog + 20*ms)
+					r.stops(protocol.DefaultWatchdog + 20*ms)
 				}
 			})
 		})
@@ -284,7 +285,7 @@ func TestALateReplyIsNeverCreditedToTheNextRequest(t *testing.T) {
 				r.shafts["a"].MoveTo(float64(i) / 10)
 				if d.controller.Read(d.readings) == nil {
 					fresh++
-					near(t, "a", d.setup.Joints[0].angle(float64(d.readings[0].Count)), float64(i)/10, 0.01)
+					near(t, "a", protocol.Angle(d.setup.Joints[0].Joint, float64(d.readings[0].Count)), float64(i)/10, 0.01)
 				}
 			}
 			if fresh < 3 {

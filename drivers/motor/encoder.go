@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"math"
 	"time"
+
+	"github.com/cognet-robot/cognet/drivers/motor/internal/protocol"
 )
 
 const (
@@ -49,7 +51,7 @@ type countSample struct {
 
 func newEncoder(c Channel, spec Spec) encoder {
 	return encoder{
-		perRadian: math.Abs(c.countsPerRadian()), travel: spec.Travel, shift: 32 - cmp.Or(spec.CounterBits, 32),
+		perRadian: math.Abs(protocol.CountsPerRadian(c.Joint)), travel: spec.Travel, shift: 32 - cmp.Or(spec.CounterBits, 32),
 		direct: c.Mode == Position, absolute: c.Mode == Passive && spec.Travel != [2]int{}, measured: spec.MeasuresSpeed,
 	}
 }

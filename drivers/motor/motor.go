@@ -1,3 +1,7 @@
+// Package motor drives wheels and arm joints. A Driver, or on a serial port a
+// Protocol, speaks to one family of controllers, in encoder counts. This package
+// adds what all of them share: units, stopping when commands cease, odometry
+// that survives wraps and reboots, and the watch for a runaway wheel.
 package motor
 
 import (
@@ -7,6 +11,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/drivers"
+	"github.com/cognet-robot/cognet/drivers/motor/internal/protocol"
 	"github.com/cognet-robot/cognet/internal/board/guardian"
 )
 
@@ -18,17 +23,20 @@ const minCommandLife = 150 * time.Millisecond
 type Options struct {
 	Tick      time.Duration
 	Protocols []Protocol // your own, beside the built-in ones
-	// Pulses is set by package robot, for the ports that have a guardian.
+	// Pulses is for the sections that have a guardian. It is for cognet's own use.
 	Pulses map[string]*guardian.Pulse
+	// Drivers is for controllers on any bus. They come after Protocols, and before the built-in ones.
+	Drivers []Driver
 }
 
-// New puts a device for each port under supervision, and returns the systems
+// New puts a device for each section under supervision, and returns the systems
 // that serve them all. It opens nothing.
 func New(env drivers.Env, supervisor *drivers.Supervisor, configs map[string]Config, options Options) (Sense, Act, error) {
+	known := Drivers(slices.Insert(protocol.WithReleased(options.Protocols), len(options.Protocols), options.Drivers...))
 	var ports []*port
 	var problems []error
 	for _, key := range slices.Sorted(maps.Keys(configs)) {
-		p, c, err := prepare(key, configs[key], options.Protocols)
+		p, c, err := known.prepare(key, configs[key])
 		if problems = append(problems, err); err == nil {
 			ports = append(ports, newPort(env, key, p, c, max(minCommandLife, 3*options.Tick)))
 		}
@@ -37,8 +45,8 @@ func New(env drivers.Env, supervisor *drivers.Supervisor, configs map[string]Con
 		return Sense{}, Act{}, err
 	}
 	for _, d := range ports {
-		d.pulse = options.Pulses[d.key]
-		d.unit = supervisor.Add(d.key, d)
+		d.clock.pulse = options.Pulses[d.key]
+		d.clock.unit = supervisor.Add(d.key, d)
 	}
 	return Sense{ports: ports}, Act{ports: ports}, nil
 }

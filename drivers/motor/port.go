@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/drivers"
-	"github.com/cognet-robot/cognet/internal/board/guardian"
+	"github.com/cognet-robot/cognet/drivers/motor/internal/protocol"
 	"github.com/cognet-robot/cognet/types/joint"
 )
 
@@ -17,30 +17,29 @@ const (
 	// their modes and watchdogs. None reboots faster.
 	trustFor   = 60 * time.Millisecond
 	retryAfter = 2 * time.Millisecond
-	// longestPoll is when a guardian takes a protocol that keeps using its link,
+	// longestPoll is when a guardian takes a driver that keeps waiting on its bus,
 	// and never returns, to be stuck.
 	longestPoll = 3 * time.Second
 )
 
-// port is the controllers on one serial port, as a supervised device.
+// port is the controllers of one config section, as a supervised device.
 type port struct {
-	key      string
-	env      drivers.Env
-	protocol Protocol
-	config   Config
-	setup    Setup
-	period   time.Duration
-	unit     *drivers.Unit
-	pulse    *guardian.Pulse // nil without a guardian
-	orders   *orders
-	outbox   []joint.Command // the tick's scratch space
+	key    string
+	env    drivers.Env
+	clock  *watchedClock // the one in env
+	driver Driver
+	config Config
+	setup  Setup
+	period time.Duration
+	orders *orders
+	outbox []joint.Command // the tick's scratch space
 
 	mu     sync.Mutex
 	states []joint.State
 	unread bool
 
 	// The rest belongs to the device's goroutine.
-	link         *Link
+	conn         *connection
 	controller   Controller
 	axes         []axis
 	commands     []joint.Command
@@ -53,11 +52,13 @@ type port struct {
 	runaway      *runaway
 }
 
-func newPort(env drivers.Env, key string, p Protocol, c Config, timeout time.Duration) *port {
-	setup, spec, n := c.setup(), p.Spec(), len(c.Joints)
+func newPort(env drivers.Env, key string, driver Driver, c Config, timeout time.Duration) *port {
+	setup, spec, n := protocol.SetupOf(c), driver.Spec(), len(c.Joints)
+	clock := &watchedClock{Clock: env.Clock}
+	env.Clock = clock
 	d := &port{
-		key: key, env: env, protocol: p, config: c, setup: setup,
-		period: max(time.Duration(float64(time.Second)/c.Rate), cycleTime(spec, c)),
+		key: key, env: env, clock: clock, driver: driver, config: c, setup: setup,
+		period: max(time.Duration(float64(time.Second)/c.Rate), protocol.CycleTime(spec, c)),
 		orders: newOrders(setup.Joints, timeout),
 		outbox: make([]joint.Command, n), commands: make([]joint.Command, n), states: make([]joint.State, n),
 		readings: make([]Reading, n), targets: make([]Target, n), sent: make([]Target, n),
@@ -66,14 +67,6 @@ func newPort(env drivers.Env, key string, p Protocol, c Config, timeout time.Dur
 		d.axes = append(d.axes, newAxis(j, spec))
 	}
 	return d
-}
-
-func (c Config) setup() Setup {
-	s := Setup{Watchdog: c.Watchdog, AllowNoWatchdog: c.AllowNoWatchdog}
-	for _, key := range c.Keys() {
-		s.Joints = append(s.Joints, Channel{key, c.Joints[key]})
-	}
-	return s
 }
 
 func (d *port) named(err error) error {
@@ -85,16 +78,15 @@ func (d *port) named(err error) error {
 
 // Open implements drivers.Device.
 func (d *port) Open() (err error) {
-	if d.link, err = dial(d.env, d.config.Port, d.config.Baud, d.config.ReplyTimeout); err != nil {
+	if d.conn, err = connect(d.env, d.driver, d.config); err != nil {
 		return d.named(err)
 	}
-	d.link.giveUp, d.link.pulse = d.unit.Stopping, d.pulse
 	if d.runaway != nil && d.env.Clock.Now() < d.runaway.until {
 		// The stop that followed it may have been lost, and not every device has a watchdog.
-		_ = d.protocol.Stop(d.link, d.setup)
+		_ = d.conn.Stop(d.setup)
 		return d.named(d.runaway)
 	}
-	controller, err := d.protocol.Open(d.link, d.setup)
+	controller, err := d.conn.Open(d.setup)
 	if err != nil {
 		return d.named(err)
 	}
@@ -111,19 +103,19 @@ func (d *port) Open() (err error) {
 // Poll implements drivers.Device.
 func (d *port) Poll() (time.Duration, error) {
 	began := d.env.Clock.Now()
-	d.link.dueBy = began + longestPoll
-	d.link.announce(0)
+	d.clock.dueBy = began + longestPoll
+	d.clock.Announce(0)
 	next, err := d.cycle(began)
-	d.link.dueBy = 0
-	d.link.announce(next)
+	d.clock.dueBy = 0
+	d.clock.Announce(next)
 	return next, err
 }
 
 // cycle sends commands before it reads, so that they wait for nothing, unless
 // the devices have yet to be vouched for.
 func (d *port) cycle(began time.Duration) (time.Duration, error) {
-	if busy := d.link.idleAt - began; busy > 0 {
-		d.link.Sleep(busy) // or commands would queue behind each other on a slow wire
+	if serial, ok := d.conn.Conn.(protocol.SerialConn); ok {
+		serial.AwaitIdle() // or commands would queue behind each other on a slow wire
 	}
 	trusted, due := began < d.trustedUntil, began >= d.readDue
 	var err error
@@ -132,14 +124,14 @@ func (d *port) cycle(began time.Duration) (time.Duration, error) {
 	} else if d.stopOwed() {
 		err = d.halt()
 	}
-	if err == nil && (due || !trusted) || missed(err) {
+	if err == nil && (due || !trusted) || protocol.Missed(err) {
 		if err = d.read(); err == nil && (!trusted || d.unsent()) {
 			err = d.command(true)
 		}
 		d.readDue = began + d.period
 	}
 	switch {
-	case missed(err):
+	case protocol.Missed(err):
 		return retryAfter, drivers.Glitch(d.named(err))
 	case err != nil:
 		return 0, d.named(err)
@@ -161,7 +153,7 @@ func (d *port) command(repeat bool) error {
 		return nil
 	}
 	if d.active() {
-		d.pulse.SetMoving(true)
+		d.clock.pulse.SetMoving(true)
 	}
 	if err := d.controller.Write(d.targets); err != nil {
 		d.trustedUntil = 0
@@ -216,7 +208,7 @@ func (d *port) read() error {
 	var doubt error
 	for i, r := range d.readings {
 		err := d.axes[i].encoder.doubt(now, r, d.axes[i].asked)
-		if err != nil && (doubt == nil || !missed(err)) {
+		if err != nil && (doubt == nil || !protocol.Missed(err)) {
 			doubt = fmt.Errorf("%s: %w", d.axes[i].Key, err)
 		}
 	}
@@ -225,7 +217,7 @@ func (d *port) read() error {
 	}
 	active := d.active()
 	if !active && !d.unsent() { // a stop was written, and the devices are there to hear it
-		d.pulse.SetMoving(false)
+		d.clock.pulse.SetMoving(false)
 	}
 	var found *runaway
 	d.mu.Lock()
@@ -246,19 +238,19 @@ func (d *port) read() error {
 
 // Close implements drivers.Device.
 func (d *port) Close() error {
-	link, controller := d.link, d.controller
-	if link == nil {
+	conn, controller := d.conn, d.controller
+	if conn == nil {
 		return nil
 	}
 	defer func() {
-		d.link, d.controller = nil, nil
-		d.pulse.Disconnect()
-		_ = link.port.Close()
+		d.conn, d.controller = nil, nil
+		d.clock.pulse.Disconnect()
+		_ = conn.Close()
 	}()
 	if controller == nil {
 		return nil
 	}
-	link.dueBy = 0 // a Poll that panicked has left it set
+	d.clock.dueBy = 0 // a Poll that panicked has left it set
 	// This reaches the motors even if nothing can be read from them, so it comes first.
 	if slices.ContainsFunc(d.axes, func(a axis) bool { return a.moving }) {
 		_ = d.halt()
@@ -269,9 +261,9 @@ func (d *port) Close() error {
 		d.states[i].Velocity = 0
 	}
 	d.mu.Unlock()
-	err := d.protocol.Stop(link, d.setup)
+	err := conn.Stop(d.setup)
 	if err == nil {
-		d.pulse.SetMoving(false)
+		d.clock.pulse.SetMoving(false)
 	}
 	return d.named(err)
 }

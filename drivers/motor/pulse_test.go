@@ -4,6 +4,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/cognet-robot/cognet/drivers/motor/feetech"
+	"github.com/cognet-robot/cognet/drivers/motor/internal/protocol"
 	"github.com/cognet-robot/cognet/hil/emulate"
 	"github.com/cognet-robot/cognet/internal/board/guardian"
 	"github.com/cognet-robot/cognet/types/joint"
@@ -11,7 +13,7 @@ import (
 
 // wayward is a protocol whose Read first does what the test says.
 type wayward struct {
-	feetech
+	Protocol
 	before *func(*Link)
 }
 
@@ -22,7 +24,7 @@ type waywardChain struct {
 }
 
 func (p wayward) Open(link *Link, setup Setup) (Controller, error) {
-	c, err := p.feetech.Open(link, setup)
+	c, err := p.Protocol.Open(link, setup)
 	return waywardChain{c, link, p.before}, err
 }
 
@@ -58,9 +60,9 @@ func TestADriverIsOverdueOnlyIfItIsStuckWithWheelsTurning(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			config, pulse, before := pair("feetech", Velocity), new(guardian.Pulse), func(*Link) {}
-			config.ReplyTimeout = maxReplyTimeout
+			config.ReplyTimeout = protocol.MaxReplyTimeout
 			r := newRig(t, config)
-			r.options = Options{Protocols: []Protocol{wayward{before: &before}}, Pulses: map[string]*guardian.Pulse{"bus": pulse}}
+			r.options = Options{Protocols: []Protocol{wayward{feetech.Protocol(), &before}}, Pulses: map[string]*guardian.Pulse{"bus": pulse}}
 			r.ready().commands["a"] = joint.Command{Move: true, Velocity: 2}
 			r.run(100 * time.Millisecond)
 			c.trouble(r, &before)

@@ -3,6 +3,7 @@ package motor
 import (
 	"log/slog"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -76,7 +77,7 @@ func pair(protocol string, mode Mode) Config {
 	return c
 }
 
-func (c Config) with(key string, change func(*Joint)) Config {
+func with(c Config, key string, change func(*Joint)) Config {
 	j := c.Joints[key]
 	change(&j)
 	c.Joints[key] = j
@@ -285,7 +286,7 @@ func wantError(t *testing.T, err error, text string) {
 func everyProtocol(t *testing.T, modes []Mode, test func(t *testing.T, c Config)) {
 	for _, p := range Protocols() {
 		for _, mode := range p.Spec().Modes {
-			if strings.Contains(list(modes), string(mode)) {
+			if slices.Contains(modes, mode) {
 				t.Run(p.Spec().Name+"/"+string(mode), func(t *testing.T) { test(t, pair(p.Spec().Name, mode)) })
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/cognet-robot/cognet/drivers/motor/internal/protocol"
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/hil/emulate"
 	"github.com/cognet-robot/cognet/types/device"
@@ -72,7 +73,7 @@ func TestOldRoboClawFirmwareGetsADeadManInsteadOfATimeout(t *testing.T) {
 	claw.OldFirmware, claw.Status = true, 1<<20
 	r.start().await(device.Degraded, "temperature warning", 2*time.Second)
 	r.move().line.Unplug()
-	r.stops(defaultWatchdog + 20*ms)
+	r.stops(protocol.DefaultWatchdog + 20*ms)
 
 	r, claw = clawRig(t, Duty)
 	claw.OldFirmware = true

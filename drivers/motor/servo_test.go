@@ -72,7 +72,7 @@ func TestAServosOwnLimitsAreRespected(t *testing.T) {
 
 func TestMaxTorqueReachesTheServo(t *testing.T) {
 	everyServo(t, Position, func(t *testing.T, c Config) {
-		r := running(t, c.with("b", func(j *Joint) { j.MaxTorque = 0.2 }))
+		r := running(t, with(c, "b", func(j *Joint) { j.MaxTorque = 0.2 }))
 		address, want := byte(100), byte(177)
 		if c.Protocol == "feetech" {
 			address, want = 48, 200

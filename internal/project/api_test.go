@@ -128,10 +128,12 @@ func apiOf(pkg *types.Package) (lines []string) {
 	}
 	show := func(t types.Type) string {
 		return types.TypeString(withoutNames(t), func(other *types.Package) string {
-			if other == pkg {
+			// A package may declare its types in an internal folder of its own, and export them by alias.
+			owner, _, _ := strings.Cut(strings.TrimPrefix(other.Path(), module), "/internal/")
+			if module+owner == pkg.Path() {
 				return ""
 			}
-			return strings.TrimPrefix(other.Path(), module)
+			return owner
 		})
 	}
 	signature := func(f *types.Func) string {
@@ -158,7 +160,7 @@ func apiOf(pkg *types.Package) (lines []string) {
 			add("func %s", signature(object))
 		case *types.TypeName:
 			t := object.Type()
-			if object.IsAlias() {
+			if object.IsAlias() && show(types.Unalias(t)) != name {
 				add("type %s = %s", name, show(types.Unalias(t)))
 			}
 			switch under := t.Underlying().(type) {

@@ -1,0 +1,150 @@
+// Package arduino speaks the text protocol of the ros_arduino_bridge sketch.
+package arduino
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/cognet-robot/cognet/drivers/motor/internal/protocol"
+)
+
+const (
+	sketchFrame   = 0.033 // s: speeds are counts in one of these
+	sketchFullPWM = 255
+	sketchBoot    = 3500 * time.Millisecond // opening the port resets an Uno or a Nano
+)
+
+// Protocol returns the protocol that a config calls arduino.
+func Protocol() protocol.Protocol { return arduino{} }
+
+type arduino struct{}
+
+func (arduino) Spec() protocol.Spec {
+	return protocol.Spec{
+		Name: "arduino", Modes: []protocol.Mode{protocol.Velocity, protocol.Duty, protocol.Passive}, Bauds: []int{57600, 115200}, IDs: [2]int{1, 2},
+		SpeedStep: 1 / sketchFrame, CycleBytes: 20, Watchdog: true, FixedWatchdog: 2 * time.Second, NoChecksum: true, NoVoltage: true,
+		Check: func(c protocol.Config, report func(key, problem string)) {
+			keys := c.Keys()
+			for _, key := range keys {
+				if mode := c.Joints[keys[0]].Mode; c.Joints[key].Mode != mode {
+					report("joints."+key+".mode", fmt.Sprintf("the sketch drives both motors the same way, and %s is in %s mode: give both the same", keys[0], mode))
+				}
+			}
+		},
+	}
+}
+
+// sketch is an opened board. Channel 1 is its left motor.
+type sketch struct {
+	link    *protocol.Link
+	joints  []protocol.Channel
+	request []byte
+	moving  bool // as last told
+}
+
+func (p arduino) Open(link *protocol.Link, setup protocol.Setup) (protocol.Controller, error) {
+	if err := p.Stop(link, setup); err != nil {
+		return nil, err
+	}
+	s := &sketch{link: link, joints: setup.Joints}
+	if setup.Joints[0].Mode != protocol.Duty {
+		return s, nil
+	}
+	return s, protocol.Retry(func() error { return cmp.Or(s.resync(), s.send('o', 0, 0)) })
+}
+
+func (arduino) Stop(link *protocol.Link, _ protocol.Setup) error {
+	s := &sketch{link: link}
+	link.MarkOutOfStep() // whatever the sketch has of an unfinished line must be ended first
+	err := untilBooted(link, func() error {
+		_ = s.send('m', 0, 0)
+		if err := s.resync(); err != nil {
+			return err
+		}
+		return s.send('m', 0, 0)
+	})
+	if protocol.Missed(err) {
+		return fmt.Errorf("%w from the board at %d baud: check that it runs ros_arduino_bridge with this BAUDRATE", err, link.Baud())
+	}
+	return err
+}
+
+func (arduino) Probe(link *protocol.Link) ([]protocol.Found, error) {
+	s := &sketch{link: link}
+	switch err := untilBooted(link, s.resync); {
+	case protocol.Missed(err):
+		return nil, nil
+	case err != nil:
+		return nil, err
+	}
+	return []protocol.Found{{ID: 1, Model: "ros_arduino_bridge"}, {ID: 2, Model: "ros_arduino_bridge"}}, nil
+}
+
+func untilBooted(link *protocol.Link, try func() error) error {
+	for {
+		if err := protocol.Retry(try); !protocol.Missed(err) || link.Age() > sketchBoot || link.Stopping() {
+			return err
+		}
+	}
+}
+
+func (s *sketch) resync() error { return s.link.Resync([]byte("b\r"), 7, sketchBaud) }
+
+func (s *sketch) send(command byte, left, right int32) error {
+	s.request = s.request[:0]
+	afterTrouble := s.link.OutOfStep()
+	if afterTrouble {
+		// An unfinished line never times out, and would swallow this one.
+		s.request = append(s.request, '\r')
+	}
+	moving := left != 0 || right != 0
+	if moving || s.moving {
+		s.request = sketchAppend(s.request, command, left, right)
+	} else {
+		// One flipped bit in "m 0 0" would set a parked robot going. Missing
+		// arguments are zero too, and cannot be garbled.
+		s.request = append(s.request, command, '\r')
+	}
+	s.moving = moving
+	var refused bool
+	err := s.link.Exchange(s.request, 4, func(received []byte) bool {
+		refused = sketchRefused(received)
+		return sketchOK(received)
+	})
+	if protocol.Missed(err) && refused && !afterTrouble && command == 'o' {
+		return errors.Join(err, errNoRawPWM)
+	}
+	return err
+}
+
+var errNoRawPWM = errors.New("the sketch refuses the raw PWM command o, which duty mode needs: flash the joshnewans fork of ros_arduino_bridge")
+
+func (s *sketch) Read(readings []protocol.Reading) error {
+	if err := s.resync(); err != nil {
+		return err
+	}
+	var counts [2]int32
+	if err := s.link.Exchange([]byte("e\r"), 7, func(received []byte) bool { return sketchNumbers(received, counts[:]) }); err != nil {
+		return err
+	}
+	for i, j := range s.joints {
+		readings[i] = protocol.Reading{Count: counts[j.ID-1]}
+	}
+	return nil
+}
+
+func (s *sketch) Write(targets []protocol.Target) error {
+	command, args := byte('m'), [2]int32{}
+	for i, j := range s.joints {
+		switch j.Mode {
+		case protocol.Velocity:
+			args[j.ID-1] = protocol.ToInt32(protocol.Clamp(targets[i].Speed*sketchFrame, math.MaxInt16))
+		case protocol.Duty:
+			command, args[j.ID-1] = 'o', protocol.ToInt32(targets[i].Duty*sketchFullPWM)
+		}
+	}
+	return s.send(command, args[0], args[1])
+}

@@ -1,0 +1,31 @@
+package protocol
+
+import "time"
+
+// How long a probe waits for a reply.
+const (
+	ProbeTimeout   = 30 * time.Millisecond  // most of a probe's requests get no reply
+	PatientTimeout = 200 * time.Millisecond // for the few whose silence decides the outcome
+)
+
+// Found is a motor that answered a probe.
+type Found struct {
+	Protocol string `json:"protocol"`
+	Baud     int    `json:"baud"`
+	Address  int    `json:"address,omitempty"`
+	ID       int    `json:"id"`
+	Model    string `json:"model"`
+}
+
+// Prober is a Protocol whose devices can be searched for.
+type Prober interface {
+	// Probe lists what answers at the link's baud rate, leaving Protocol and
+	// Baud empty. It moves nothing and changes no setting. Silence is no error.
+	Probe(link *Link) ([]Found, error)
+}
+
+// IDSetter is a Protocol whose devices have IDs that can be changed.
+type IDSetter interface {
+	// SetID gives a device an ID that outlasts its power.
+	SetID(link *Link, from, to int) error
+}

@@ -1,0 +1,147 @@
+package protocol
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Mode is how a joint is driven.
+type Mode string
+
+// The modes of a joint.
+const (
+	Velocity Mode = "velocity" // a wheel whose controller holds a speed
+	Position Mode = "position" // an arm joint
+	Duty     Mode = "duty"     // a wheel driven without feedback
+	Passive  Mode = "passive"  // read but never driven
+)
+
+// IsWheel reports whether a joint in this mode is given speeds.
+func IsWheel(m Mode) bool { return m == Velocity || m == Duty }
+
+// Defaults and limits of a Config.
+const (
+	defaultRate         = 50
+	DefaultWatchdog     = 300 * time.Millisecond
+	defaultReplyTimeout = 50 * time.Millisecond
+	minReplyTimeout     = 20 * time.Millisecond
+	MaxReplyTimeout     = 200 * time.Millisecond
+	MaxJoints           = 32
+)
+
+// Config describes the controllers on one serial port, or one controller on another bus.
+type Config struct {
+	Protocol        string           `yaml:"protocol" doc:"The controller's protocol, or its name as printed on the box; or a driver of your own."`
+	Port            string           `yaml:"port" doc:"The serial port; a path under /dev/serial/by-id/ survives a replug."`
+	Baud            int              `yaml:"baud" doc:"The baud rate; by default the protocol's usual one."`
+	Rate            float64          `yaml:"rate" doc:"How many times a second the joints are read, 20 to 500."`
+	Watchdog        time.Duration    `yaml:"watchdog" doc:"The silence after which the controller stops by itself, 100ms to 2s."`
+	ReplyTimeout    time.Duration    `yaml:"reply_timeout" doc:"How long a reply may take beyond its time on the wire, 20ms to 200ms."`
+	AllowNoWatchdog bool             `yaml:"allow_no_watchdog" doc:"Accept wheels on a device that keeps turning them if the cable is pulled or the computer crashes; a guardian stops them if cognet dies."`
+	Joints          map[string]Joint `yaml:"joints" doc:"The joints on this port; each key is an entity."`
+	Bus             string           `yaml:"bus" doc:"For a controller on I2C, CAN or PWM: the bus, by default 1, can0 or 0."`
+	Address         int              `yaml:"address" doc:"For a controller on I2C: its address; by default the driver's usual one."`
+	Settings        map[string]any   `yaml:"settings" doc:"The keys that a driver of your own takes."`
+}
+
+// Joint describes one motor. Its position is the shaft's angle, negated if
+// Reverse is set, less Offset.
+type Joint struct {
+	ID            int      `yaml:"id" doc:"The servo's ID, or the controller's channel (1 or 2)."`
+	Address       int      `yaml:"address" doc:"The controller's address, where several share a port; by default the protocol's lowest, such as 0x80."`
+	Mode          Mode     `yaml:"mode" enum:"velocity,position,duty,passive" doc:"How the joint is driven; by default position for servos and velocity otherwise."`
+	CountsPerTurn float64  `yaml:"counts_per_turn" doc:"Encoder counts in one turn of the joint, after any gears; servos have a default."`
+	Reverse       bool     `yaml:"reverse" doc:"The motor turns backwards when the joint moves forwards."`
+	Offset        float64  `yaml:"offset" doc:"What the joint would read, in radians, at the place that should be zero."`
+	Min           *float64 `yaml:"min" doc:"The lowest position that may be commanded, in radians; by default the end of the servo's travel."`
+	Max           *float64 `yaml:"max" doc:"The highest position that may be commanded, in radians; by default the end of the servo's travel."`
+	MaxSpeed      float64  `yaml:"max_speed" doc:"The highest speed that may be commanded, in rad/s; by default 1 for a position joint and no limit for a wheel."`
+	FullSpeed     float64  `yaml:"full_speed" doc:"In duty mode, the wheel's speed at full power in rad/s; by default max_speed."`
+	MaxTorque     float64  `yaml:"max_torque" doc:"The share of full output that a servo or a duty wheel may use, above 0 and up to 1."`
+	Follows       string   `yaml:"follows" doc:"A joint whose position this one copies, such as that of a passive leader arm."`
+}
+
+// SetDefaults fills in what does not depend on the protocol.
+func (c *Config) SetDefaults() {
+	c.Rate, c.Watchdog, c.ReplyTimeout = defaultRate, DefaultWatchdog, defaultReplyTimeout
+}
+
+// SetDefaults fills in what does not depend on the protocol.
+func (j *Joint) SetDefaults() { j.MaxTorque = 1 }
+
+// Keys returns the joints' keys in order.
+func (c Config) Keys() []string { return slices.Sorted(maps.Keys(c.Joints)) }
+
+// Check reports the problems that do not depend on the protocol. Resolve
+// reports the rest.
+func (c *Config) Check(report func(key, problem string)) {
+	if c.Baud != 0 && (c.Baud < 1200 || c.Baud > 12_000_000) {
+		report("baud", fmt.Sprintf("%d is not a baud rate: use the device's, such as 115200", c.Baud))
+	}
+	if !(c.Rate >= 20 && c.Rate <= 500) {
+		report("rate", fmt.Sprintf("%g reads a second is out of range: use 20 to 500", c.Rate))
+	}
+	if c.Watchdog < 100*time.Millisecond || c.Watchdog > 2*time.Second {
+		report("watchdog", fmt.Sprintf("%v is out of range: use 100ms to 2s", c.Watchdog))
+	}
+	if c.ReplyTimeout < minReplyTimeout || c.ReplyTimeout > MaxReplyTimeout {
+		report("reply_timeout", fmt.Sprintf("%v is out of range: use 20ms to 200ms", c.ReplyTimeout))
+	}
+	if n := len(c.Joints); n == 0 {
+		report("joints", "no joints are listed: add one, such as left: {id: 1, counts_per_turn: 1440}")
+	} else if n > MaxJoints {
+		report("joints", fmt.Sprintf("%d joints are more than the %d that one port may carry: use a second port", n, MaxJoints))
+	}
+	for _, key := range c.Keys() {
+		c.Joints[key].check(key, func(field, problem string) { report("joints."+key+"."+field, problem) })
+	}
+}
+
+func (j Joint) check(key string, report func(key, problem string)) {
+	for _, n := range []struct {
+		key   string
+		value float64
+	}{{"counts_per_turn", j.CountsPerTurn}, {"max_speed", j.MaxSpeed}, {"full_speed", j.FullSpeed}} {
+		if !Finite(n.value) || n.value < 0 {
+			report(n.key, fmt.Sprintf("%g is not a positive number: to turn the other way, set reverse: true", n.value))
+		}
+	}
+	for _, n := range []struct {
+		key   string
+		value *float64
+	}{{"offset", &j.Offset}, {"min", j.Min}, {"max", j.Max}} {
+		if n.value != nil && !(math.Abs(*n.value) <= 4*math.Pi) {
+			report(n.key, fmt.Sprintf("%g is more than two turns: give the angle in radians (90° is 1.57)", *n.value))
+		}
+	}
+	if j.Min != nil && j.Max != nil && *j.Min >= *j.Max {
+		report("min", fmt.Sprintf("%g is not below max, %g: swap them", *j.Min, *j.Max))
+	}
+	if !(j.MaxTorque > 0 && j.MaxTorque <= 1) {
+		report("max_torque", fmt.Sprintf("%g is not a share of full output: use a number above 0 and up to 1, such as 0.5", j.MaxTorque))
+	}
+	if j.Follows == key {
+		report("follows", "a joint cannot follow itself: name the leader's joint")
+	}
+}
+
+func list[T ~string](words []T) string {
+	text := make([]string, len(words))
+	for i, w := range words {
+		text[i] = string(w)
+	}
+	return strings.Join(text, ", ")
+}
+
+// SetupOf is what a driver is asked to open for a config.
+func SetupOf(c Config) Setup {
+	s := Setup{Watchdog: c.Watchdog, AllowNoWatchdog: c.AllowNoWatchdog}
+	for _, key := range c.Keys() {
+		s.Joints = append(s.Joints, Channel{key, c.Joints[key]})
+	}
+	return s
+}
