@@ -1,6 +1,7 @@
 package motor
 
 import (
+	"encoding/binary"
 	"testing"
 	"time"
 
@@ -95,8 +96,11 @@ func TestARebootThatKeepsTheTimeoutShowsInTheCounts(t *testing.T) {
 
 func TestRoboClawCountsWrapWithoutAJump(t *testing.T) {
 	r, claw := clawRig(t, Velocity)
-	claw.Receive(0, clawSeal([]byte{0x80, 22, 0x7F, 0xFF, 0xFF, 0x00})) // M1 rises through 2³¹
-	claw.Receive(0, clawSeal([]byte{0x80, 23, 0, 0, 1, 0}))             // M2 falls through zero
+	sealed := func(packet []byte) []byte {
+		return binary.BigEndian.AppendUint16(packet, protocol.CRC16(0x1021, 0, packet))
+	}
+	claw.Receive(0, sealed([]byte{0x80, 22, 0x7F, 0xFF, 0xFF, 0x00})) // M1 rises through 2³¹
+	claw.Receive(0, sealed([]byte{0x80, 23, 0, 0, 1, 0}))             // M2 falls through zero
 	r.ready().move().run(time.Second)
 	for key := range r.shafts {
 		position, _ := r.truth(key)

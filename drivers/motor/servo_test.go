@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/cognet-robot/cognet/drivers/motor/internal/servo"
 	"github.com/cognet-robot/cognet/hil/emulate"
 	"github.com/cognet-robot/cognet/hil/physics"
 	"github.com/cognet-robot/cognet/types/device"
@@ -53,7 +54,7 @@ func TestAHoldingArmIsNotDroppedByARestart(t *testing.T) {
 func TestAServosOwnLimitsAreRespected(t *testing.T) {
 	everyServo(t, Position, func(t *testing.T, c Config) {
 		r := newRig(t, c)
-		r.servo(0).SetRegisters(map[string]byte{"dynamixel": 48, "feetech": 11}[c.Protocol], le16(2048+326)...) // 0.5 rad
+		r.servo(0).SetRegisters(map[string]byte{"dynamixel": 48, "feetech": 11}[c.Protocol], servo.LE16(2048+326)...) // 0.5 rad
 		r.shafts["a"].MoveTo(1)
 		r.start().await(device.Lost, "servo 1 (a): it stands at 2700, outside the limits", time.Second)
 		r.staysStill(time.Second)
@@ -95,7 +96,7 @@ func TestSixServosTakeOneSyncReadAndOneSyncWriteACycle(t *testing.T) {
 		for _, packet := range r.written {
 			counts[packet[map[string]int{"dynamixel": 7, "feetech": 4}[c.Protocol]]]++
 		}
-		if len(counts) != 2 || counts[0x82] != defaultRate || counts[0x83] != defaultRate {
+		if len(counts) != 2 || counts[0x82] != 50 || counts[0x83] != 50 {
 			t.Fatalf("instructions in a second: %x", counts)
 		}
 	})
