@@ -11,13 +11,16 @@ import (
 	"github.com/cognet-robot/cognet/drivers"
 )
 
+// longestBacklog is how far a Speaker may get ahead of its baud rate before it loses bytes.
+const longestBacklog = time.Second
+
 // Line is a serial cable with a device at its far end. The host's end is a
 // port in memory (Open) or a pty (ServePTY). It is safe for concurrent use.
 type Line struct {
 	clock  drivers.Clock
 	filter *LineFilter
 
-	mu        sync.Mutex
+	mu        sync.Locker
 	device    SerialDevice
 	baud      int
 	unplugged bool
@@ -28,8 +31,12 @@ type Line struct {
 
 // NewLine returns a sound line, plugged in, whose faults draw on a seed.
 func NewLine(clock drivers.Clock, device SerialDevice, seed uint64) *Line {
-	return &Line{clock: clock, device: device, filter: NewLineFilter(seed)}
+	return &Line{clock: clock, mu: new(sync.Mutex), device: device, filter: NewLineFilter(seed)}
 }
+
+// ShareLock makes the line call its device under a lock that the device's other
+// buses take too. Call it before any other method. It is for cognet's own use.
+func (l *Line) ShareLock(lock sync.Locker) { l.mu = lock }
 
 // SetFaults replaces the line's faults.
 func (l *Line) SetFaults(faults LineFaults) { l.filter.SetFaults(faults) }
@@ -59,7 +66,25 @@ func (l *Line) SetSupply(volts float64) {
 func (l *Line) Advance() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.device.Advance(l.clock.Now())
+	l.advance(l.clock.Now())
+}
+
+// advance lets the device's time pass, and sends what it says unasked. It needs the lock.
+func (l *Line) advance(now time.Duration) {
+	l.device.Advance(now)
+	speaker, ok := l.device.(Speaker)
+	if !ok {
+		return
+	}
+	said := speaker.Speak(now)
+	switch p := l.port; {
+	case len(said) == 0:
+	case l.pty != nil:
+		l.filter.Reply(now, said)
+	case p != nil && (l.baud == 0 || l.baud == p.baud) && p.busyUntil-now < longestBacklog:
+		p.busyUntil = max(p.busyUntil, now) + p.wireTime(len(said))
+		l.filter.Reply(p.busyUntil, said)
+	}
 }
 
 // Reset cycles the device's power. The port stays open.
@@ -101,14 +126,24 @@ func (l *Line) Open(baud int) (drivers.Port, error) {
 	if board, ok := l.device.(interface{ resetOnOpen(time.Duration) }); ok {
 		board.resetOnOpen(l.clock.Now())
 	}
+	if _, speaks := l.device.(Speaker); speaks { // a new port does not hear the past
+		l.advance(l.clock.Now())
+		l.filter.discard(math.MaxInt64)
+	}
 	l.port = &linePort{line: l, baud: max(baud, 1), timeout: time.Hour}
 	return l.port, nil
 }
 
 type linePort struct {
-	line    *Line
-	baud    int
-	timeout time.Duration
+	line      *Line
+	baud      int
+	timeout   time.Duration
+	busyUntil time.Duration // when the last byte that was sent unasked arrives
+}
+
+// wireTime is how long some bytes take, with their start and stop bits.
+func (p *linePort) wireTime(bytes int) time.Duration {
+	return time.Duration(bytes) * 10 * time.Second / time.Duration(p.baud)
 }
 
 func (p *linePort) Write(sent []byte) (int, error) {
@@ -121,23 +156,29 @@ func (p *linePort) Write(sent []byte) (int, error) {
 	now := l.clock.Now()
 	if request := l.filter.Request(now, sent); len(request) > 0 && (l.baud == 0 || l.baud == p.baud) {
 		reply := l.device.Receive(now, request)
-		l.filter.Reply(now+time.Duration(len(sent)+len(reply))*10*time.Second/time.Duration(p.baud), reply)
+		l.filter.Reply(now+p.wireTime(len(sent)+len(reply)), reply)
 	}
 	return len(sent), nil
 }
 
 func (p *linePort) Read(into []byte) (int, error) {
 	l := p.line
+	_, speaks := l.device.(Speaker)
 	for deadline := l.clock.Now() + p.timeout; ; {
 		if !p.open() {
 			return 0, fs.ErrClosed
+		}
+		if speaks {
+			l.Advance()
 		}
 		now := l.clock.Now()
 		if n := l.filter.Take(now, into); n > 0 || now >= deadline || len(into) == 0 {
 			return n, nil
 		}
-		// A device speaks only when asked, so nothing can come sooner than this.
 		wake := deadline
+		if speaks {
+			wake = min(wake, now+lookEvery)
+		}
 		if due, ok := l.filter.Next(); ok {
 			wake = min(wake, due)
 		}

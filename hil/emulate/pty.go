@@ -106,7 +106,7 @@ func (l *Line) serve(p *linePTY, master, slave int) {
 		n, _ := unix.Read(master, buffer) // EAGAIN when nothing came
 		l.mu.Lock()
 		now := l.clock.Now()
-		l.device.Advance(now)
+		l.advance(now)
 		if request := l.filter.Request(now, buffer[:max(n, 0)]); len(request) > 0 && !p.closing.Load() {
 			l.filter.Reply(now, l.device.Receive(now, request))
 		}

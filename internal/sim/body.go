@@ -35,8 +35,12 @@ func (r *Rig) run() {
 	for !r.closed.Load() {
 		r.options.Clock.Sleep(longestStep)
 		r.advance()
-		for _, line := range r.sensorLines {
-			line.Advance()
+		r.mu.Lock()
+		voltage := r.voltage
+		r.mu.Unlock()
+		for _, sensor := range r.sensors {
+			sensor.SetSupply(voltage)
+			sensor.Advance()
 		}
 	}
 }
@@ -52,8 +56,8 @@ func (r *Rig) advance() {
 	// Being descheduled between the clock and the shafts would look like a jolt to the IMU.
 	for range 3 {
 		before := now
-		for _, line := range r.motors {
-			line.Advance()
+		for _, controller := range r.motors {
+			controller.Advance()
 		}
 		for _, j := range r.joints {
 			j.sampled = j.shaft.State()
@@ -63,8 +67,8 @@ func (r *Rig) advance() {
 		}
 	}
 	voltage := r.step(now)
-	for _, line := range r.motors {
-		line.SetSupply(voltage)
+	for _, controller := range r.motors {
+		controller.SetSupply(voltage)
 	}
 }
 

@@ -1,8 +1,8 @@
 package sim
 
 import (
+	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -64,11 +64,33 @@ func (r *Rig) Faults(visit func(kind, target string)) {
 	}
 }
 
+// offer adds faults to a target. If it has one of a kind already, as a device on
+// two buses does, both switches are thrown, the earlier first.
 func (r *Rig) offer(target string, switches map[string]Switch) {
 	if r.faults[target] == nil {
 		r.faults[target] = map[string]Switch{}
 	}
-	maps.Copy(r.faults[target], switches)
+	for kind, later := range switches {
+		earlier := r.faults[target][kind]
+		r.faults[target][kind] = later
+		if earlier != nil {
+			r.faults[target][kind] = func(on bool, amount float64) error {
+				return errors.Join(earlier(on, amount), later(on, amount))
+			}
+		}
+	}
+}
+
+// faultsOf returns the faults that an emulator has methods for.
+func faultsOf(device any) map[string]Switch {
+	switches := map[string]Switch{}
+	if d, ok := device.(interface{ Freeze(on bool) }); ok {
+		switches["freeze"] = Toggle(d.Freeze)
+	}
+	if d, ok := device.(interface{ Saturate(on bool) }); ok {
+		switches["saturate"] = Toggle(d.Saturate)
+	}
+	return switches
 }
 
 // Toggle makes a Switch of a fault that has no amount.

@@ -34,7 +34,27 @@ func (b mixedBus) Tx(address uint16, w, r []byte) error {
 }
 
 // I2C implements drivers.Buses.
-func (r *Rig) I2C(name string) (i2c.Bus, error) {
+func (p *process) I2C(name string) (i2c.Bus, error) {
+	bus, err := p.rig.openI2C(name)
+	if err != nil {
+		return nil, err
+	}
+	return severableI2C{bus, p}, nil
+}
+
+type severableI2C struct {
+	i2c.Bus
+	process *process
+}
+
+func (b severableI2C) Tx(address uint16, w, r []byte) error {
+	if b.process.severed.Load() {
+		return errSevered
+	}
+	return b.Bus.Tx(address, w, r)
+}
+
+func (r *Rig) openI2C(name string) (i2c.Bus, error) {
 	bus := r.i2c[devname.Bus(name)]
 	switch {
 	case bus == nil && !r.hasRealSensor():
@@ -67,10 +87,5 @@ func (r *Rig) addChip(key string, bus *i2cBus, address uint16, chip emulate.I2CD
 		"stuck_bus": Toggle(bus.Stick),
 		"reset":     once(func() { bus.Reset(address) }),
 	})
-	if c, ok := chip.(interface{ Freeze(on bool) }); ok {
-		r.offer(key, map[string]Switch{"freeze": Toggle(c.Freeze)})
-	}
-	if c, ok := chip.(interface{ Saturate(on bool) }); ok {
-		r.offer(key, map[string]Switch{"saturate": Toggle(c.Saturate)})
-	}
+	r.offer(key, faultsOf(chip))
 }

@@ -48,8 +48,16 @@ type Options struct {
 	Cameras camera.Opener
 }
 
+// stepped is an emulated device that follows the physics.
+type stepped interface {
+	Advance()
+	SetSupply(volts float64)
+}
+
 // Rig is a drivers.Buses. It runs from Build until Close.
 type Rig struct {
+	process // the robot's
+
 	hardware Hardware
 	settings Settings
 	options  Options
@@ -57,18 +65,23 @@ type Rig struct {
 	real     []string
 	scratch  string
 
-	ports       map[string]*socket // by path
-	i2c         map[string]*i2cBus
-	pins        map[string]*emulate.Pin // nil for a real one
-	cameras     map[string]*emulate.Camera
-	lines       map[string]*emulate.Line // by key
-	motors      []*emulate.Line
-	sensorLines []*emulate.Line
-	joints      []*joint
-	faults      map[string]map[string]Switch // by what they strike, then by kind
-	realFor     map[string]string            // the real device that a key belongs to
+	ports      map[string]*socket // by path
+	i2c        map[string]*i2cBus
+	buttons    map[string]*emulate.Pin // by pin
+	gpio       *emulate.GPIO
+	wiredPins  map[string]bool // the pins of gpio that an emulator is on
+	pwm        map[place]*emulate.PWMChannel
+	can        map[string]*emulate.CANBus
+	realPlaces map[place]bool
+	cameras    map[string]*emulate.Camera
+	lines      map[string]*emulate.Line // by key
+	motors     []stepped
+	sensors    []stepped
+	joints     []*joint
+	faults     map[string]map[string]Switch // by what they strike, then by kind
+	realFor    map[string]string            // the real device that a key belongs to
 
-	severed, closed atomic.Bool
+	closed atomic.Bool
 
 	stepping sync.Mutex // held while the physics advance, and taken before a line's lock
 	mu       sync.Mutex // guards what follows; nothing else is locked under it
@@ -122,11 +135,14 @@ func assemble(h Hardware, o Options) (*Rig, error) {
 	}
 	r := &Rig{
 		hardware: h, settings: settings, options: o, real: slices.Concat(settings.Real, o.Real),
-		ports: map[string]*socket{}, i2c: map[string]*i2cBus{}, pins: map[string]*emulate.Pin{},
+		ports: map[string]*socket{}, i2c: map[string]*i2cBus{}, buttons: map[string]*emulate.Pin{},
+		gpio: emulate.NewGPIO(o.Clock), wiredPins: map[string]bool{},
+		pwm: map[place]*emulate.PWMChannel{}, can: map[string]*emulate.CANBus{}, realPlaces: map[place]bool{},
 		cameras: map[string]*emulate.Camera{}, lines: map[string]*emulate.Line{},
 		faults: map[string]map[string]Switch{}, realFor: map[string]string{},
 		now: o.Clock.Now(), began: o.Clock.Now(),
 	}
+	r.rig = r
 	_, r.virtual = o.Clock.(*clock.Virtual)
 	r.options.InMemory = o.InMemory || r.virtual
 	for _, key := range r.real {
@@ -141,8 +157,8 @@ func assemble(h Hardware, o Options) (*Rig, error) {
 	r.addCameras()
 	r.addButtons()
 	r.addBody()
-	for _, line := range r.motors {
-		line.SetSupply(r.voltage)
+	for _, device := range slices.Concat(r.motors, r.sensors) {
+		device.SetSupply(r.voltage)
 	}
 	return r, err
 }

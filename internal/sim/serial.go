@@ -1,7 +1,6 @@
 package sim
 
 import (
-	"errors"
 	"fmt"
 	"sync/atomic"
 	"time"
@@ -12,8 +11,6 @@ import (
 
 // splitGap is shorter than any protocol's timeout, so a split reply must still be understood.
 const splitGap = 3 * time.Millisecond
-
-var errSevered = errors.New("the cable is pulled")
 
 // socket is a port that the config names, and what is behind it.
 type socket struct {
@@ -29,7 +26,7 @@ type socket struct {
 func (r *Rig) addLine(key, path string, device emulate.SerialDevice) *emulate.Line {
 	line := emulate.NewLine(r.options.Clock, device, r.seed(key))
 	r.lines[key], r.ports[path] = line, &socket{key: key, line: line}
-	r.offerWire(key, line)
+	r.offer(key, wireFaults(line))
 	r.offer(key, map[string]Switch{
 		"reset": once(line.Reset),
 		"unplug": func(on bool, _ float64) error {
@@ -46,27 +43,28 @@ func (r *Rig) addLine(key, path string, device emulate.SerialDevice) *emulate.Li
 func (r *Rig) addRealPort(key, path string) {
 	s := &socket{key: key, filter: emulate.NewLineFilter(r.seed(key))}
 	r.ports[path] = s
-	r.offerWire(key, s.filter)
+	r.offer(key, wireFaults(s.filter))
 	r.offer(key, map[string]Switch{"unplug": between(
 		func() { s.unplugged.Store(true); s.pulls.Add(1) },
 		func() { s.unplugged.Store(false) },
 	)})
 }
 
-// wire is an emulated line, or the filter on a real one.
+// wire is an emulated line, the filter on a real one, or a CAN node's cable.
 type wire interface {
 	Faults() emulate.LineFaults
 	SetFaults(emulate.LineFaults)
 }
 
-func (r *Rig) offerWire(key string, w wire) {
+func wireFaults(w wire) map[string]Switch {
+	switches := map[string]Switch{}
 	for kind, set := range map[string]func(f *emulate.LineFaults, amount float64){
 		"corrupt": func(f *emulate.LineFaults, rate float64) { f.Corrupt, f.Garble = rate, rate },
 		"drop":    func(f *emulate.LineFaults, rate float64) { f.Drop = rate },
 		"noise":   func(f *emulate.LineFaults, rate float64) { f.Noise = rate },
 		"delay":   func(f *emulate.LineFaults, seconds float64) { f.Delay = time.Duration(seconds * float64(time.Second)) },
 	} {
-		r.offer(key, map[string]Switch{kind: func(on bool, amount float64) error {
+		switches[kind] = func(on bool, amount float64) error {
 			if !on {
 				amount = 0
 			}
@@ -74,7 +72,7 @@ func (r *Rig) offerWire(key string, w wire) {
 			set(&faults, amount)
 			w.SetFaults(faults)
 			return nil
-		}})
+		}
 	}
 	for kind, set := range map[string]func(f *emulate.LineFaults, on bool){
 		"silence": func(f *emulate.LineFaults, on bool) { f.Silent = on },
@@ -86,30 +84,18 @@ func (r *Rig) offerWire(key string, w wire) {
 			}
 		},
 	} {
-		r.offer(key, map[string]Switch{kind: Toggle(func(on bool) {
+		switches[kind] = Toggle(func(on bool) {
 			faults := w.Faults()
 			set(&faults, on)
 			w.SetFaults(faults)
-		})})
+		})
 	}
-}
-
-// Sever makes every open port fail without a byte more reaching its device, as
-// when the robot's process is killed, or lets ports work again.
-func (r *Rig) Sever(on bool) { r.severed.Store(on) }
-
-// Unsevered returns the buses as a second process sees them: Sever leaves its ports working.
-func (r *Rig) Unsevered() drivers.Buses { return unsevered{r} }
-
-type unsevered struct{ *Rig }
-
-func (u unsevered) Serial(path string, baud int) (drivers.Port, error) {
-	return u.openSerial(path, baud, new(atomic.Bool))
+	return switches
 }
 
 // Serial implements drivers.Buses.
-func (r *Rig) Serial(path string, baud int) (drivers.Port, error) {
-	return r.openSerial(path, baud, &r.severed)
+func (p *process) Serial(path string, baud int) (drivers.Port, error) {
+	return p.rig.openSerial(path, baud, &p.severed)
 }
 
 func (r *Rig) openSerial(path string, baud int, severed *atomic.Bool) (drivers.Port, error) {
@@ -135,10 +121,6 @@ func (r *Rig) openSerial(path string, baud int, severed *atomic.Bool) (drivers.P
 		return nil, err
 	}
 	return p, nil
-}
-
-func notEmulated(place string) error {
-	return fmt.Errorf("nothing is emulated on %s: give the device an emulator, or list it under sim.real", place)
 }
 
 // proxy stands between a driver and its port. It gives a real port the faults
