@@ -23,10 +23,11 @@ func (r *Rig) addCANNode(key, name string, d emulate.CANDevice) *emulate.CANBus 
 
 // CAN implements drivers.CANOpener.
 func (p *process) CAN(name string) (opened drivers.CAN, err error) {
+	life := p.life.Load()
 	r := p.rig
 	claim := drivers.Claim{Bus: drivers.OnCAN, Name: name}
 	switch bus := r.can[name]; {
-	case p.severed.Load():
+	case life.ended.Load():
 		err = errSevered
 	case bus != nil && r.realPlaces[placeOf(claim)]:
 		err = fmt.Errorf("%s has both real and emulated nodes: list all of them under sim.real, or none", name)
@@ -40,23 +41,23 @@ func (p *process) CAN(name string) (opened drivers.CAN, err error) {
 	if err != nil {
 		return nil, err
 	}
-	return severableCAN{opened, p}, nil
+	return severableCAN{opened, life}, nil
 }
 
 type severableCAN struct {
 	drivers.CAN
-	process *process
+	life *life
 }
 
 func (c severableCAN) Send(frame drivers.CANFrame) error {
-	if c.process.severed.Load() {
+	if c.life.ended.Load() {
 		return errSevered
 	}
 	return c.CAN.Send(frame)
 }
 
 func (c severableCAN) Receive(timeout time.Duration) (drivers.CANFrame, bool, error) {
-	if c.process.severed.Load() {
+	if c.life.ended.Load() {
 		return drivers.CANFrame{}, false, errSevered
 	}
 	return c.CAN.Receive(timeout)

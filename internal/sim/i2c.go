@@ -39,16 +39,16 @@ func (p *process) I2C(name string) (i2c.Bus, error) {
 	if err != nil {
 		return nil, err
 	}
-	return severableI2C{bus, p}, nil
+	return severableI2C{bus, p.life.Load()}, nil
 }
 
 type severableI2C struct {
 	i2c.Bus
-	process *process
+	life *life
 }
 
 func (b severableI2C) Tx(address uint16, w, r []byte) error {
-	if b.process.severed.Load() {
+	if b.life.ended.Load() {
 		return errSevered
 	}
 	return b.Bus.Tx(address, w, r)

@@ -18,7 +18,7 @@ type gpioChip interface {
 
 // chipOf returns the chip that has all of these pins.
 func (p *process) chipOf(pins ...string) (gpioChip, error) {
-	if p.severed.Load() {
+	if p.life.Load().ended.Load() {
 		return nil, errSevered
 	}
 	var unwired []string
@@ -40,6 +40,7 @@ func (p *process) chipOf(pins ...string) (gpioChip, error) {
 
 // Output implements drivers.OutputOpener.
 func (p *process) Output(pin string, high bool) (drivers.Output, error) {
+	life := p.life.Load()
 	chip, err := p.chipOf(pin)
 	if err != nil {
 		return nil, err
@@ -48,11 +49,12 @@ func (p *process) Output(pin string, high bool) (drivers.Output, error) {
 	if err != nil {
 		return nil, err
 	}
-	return severableOutput{opened, p}, nil
+	return severableOutput{opened, life, life.own(opened)}, nil
 }
 
 // Edges implements drivers.EdgeOpener.
 func (p *process) Edges(pull gpio.Pull, pins ...string) (drivers.Edges, error) {
+	life := p.life.Load()
 	chip, err := p.chipOf(pins...)
 	if err != nil {
 		return nil, err
@@ -61,14 +63,15 @@ func (p *process) Edges(pull gpio.Pull, pins ...string) (drivers.Edges, error) {
 	if err != nil {
 		return nil, err
 	}
-	return severableEdges{opened, p}, nil
+	return severableEdges{opened, life, life.own(opened)}, nil
 }
 
 // Pin implements drivers.Buses.
 func (p *process) Pin(name string) (opened gpio.PinIn, err error) {
+	life := p.life.Load()
 	r := p.rig
 	switch {
-	case p.severed.Load():
+	case life.ended.Load():
 		err = errSevered
 	case r.buttons[name] != nil:
 		opened = r.buttons[name]
@@ -82,16 +85,19 @@ func (p *process) Pin(name string) (opened gpio.PinIn, err error) {
 	if err != nil {
 		return nil, err
 	}
-	return &severableInput{PinIn: opened, process: p}, nil
+	return &severableInput{PinIn: opened, life: life}, nil
 }
 
 type severableOutput struct {
 	drivers.Output
-	process *process
+	life  *life
+	close func() error
 }
 
+func (o severableOutput) Close() error { return o.close() }
+
 func (o severableOutput) Set(high bool) error {
-	if o.process.severed.Load() {
+	if o.life.ended.Load() {
 		return errSevered
 	}
 	return o.Output.Set(high)
@@ -99,18 +105,21 @@ func (o severableOutput) Set(high bool) error {
 
 type severableEdges struct {
 	drivers.Edges
-	process *process
+	life  *life
+	close func() error
 }
 
+func (e severableEdges) Close() error { return e.close() }
+
 func (e severableEdges) Read(into []drivers.Edge, timeout time.Duration) (int, error) {
-	if e.process.severed.Load() {
+	if e.life.ended.Load() {
 		return 0, errSevered
 	}
 	return e.Edges.Read(into, timeout)
 }
 
 func (e severableEdges) High(pin int) (bool, error) {
-	if e.process.severed.Load() {
+	if e.life.ended.Load() {
 		return false, errSevered
 	}
 	return e.Edges.High(pin)
@@ -121,12 +130,12 @@ func (e severableEdges) High(pin int) (bool, error) {
 // although its process is supposed to be dead.
 type severableInput struct {
 	gpio.PinIn
-	process *process
+	life    *life
 	wasHigh atomic.Bool
 }
 
 func (in *severableInput) Read() gpio.Level {
-	if !in.process.severed.Load() {
+	if !in.life.ended.Load() {
 		in.wasHigh.Store(bool(in.PinIn.Read()))
 	}
 	return gpio.Level(in.wasHigh.Load())

@@ -15,17 +15,33 @@ var errSevered = errors.New("the cable is pulled")
 // process is the rig's buses as one process has them. It implements
 // drivers.Buses and each of the optional interfaces beside it.
 type process struct {
-	rig     *Rig
-	severed atomic.Bool
+	rig  *Rig
+	life atomic.Pointer[life]
 }
 
-// Sever makes every bus of the robot fail without a bit more reaching a device,
-// as when its process is killed, or lets them work again. Output pins and PWM
-// channels keep their last state, and what is open can still be closed.
-func (r *Rig) Sever(on bool) { r.severed.Store(on) }
+func (p *process) begin(r *Rig) {
+	p.rig = r
+	p.life.Store(new(life))
+}
+
+// Sever(true) makes every bus of the robot fail without a bit more reaching a
+// device, as when its process is killed. Output pins and PWM channels keep their
+// last state. Sever(false) lets the next process open the buses; what the killed
+// one had opened stays dead, in case one of its goroutines is still running.
+func (r *Rig) Sever(on bool) {
+	if present := r.life.Load(); on {
+		present.end()
+	} else if present.ended.Load() {
+		r.begin(r)
+	}
+}
 
 // Unsevered returns the buses as a second process sees them: Sever leaves them working.
-func (r *Rig) Unsevered() drivers.Buses { return &process{rig: r} }
+func (r *Rig) Unsevered() drivers.Buses {
+	second := new(process)
+	second.begin(r)
+	return second
+}
 
 // Reserve implements drivers.Reserver. Only what is real can be reached by
 // another process, so only that is reserved.

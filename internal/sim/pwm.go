@@ -13,9 +13,10 @@ func pwmClaim(chip string, channel int) drivers.Claim {
 
 // PWM implements drivers.PWMOpener.
 func (p *process) PWM(chip string, channel int) (opened drivers.PWM, err error) {
+	life := p.life.Load()
 	claim := pwmClaim(chip, channel)
 	switch emulated := p.rig.pwm[placeOf(claim)]; {
-	case p.severed.Load():
+	case life.ended.Load():
 		err = errSevered
 	case emulated != nil:
 		opened = emulated.Open()
@@ -27,16 +28,16 @@ func (p *process) PWM(chip string, channel int) (opened drivers.PWM, err error) 
 	if err != nil {
 		return nil, err
 	}
-	return severablePWM{opened, p}, nil
+	return severablePWM{opened, life}, nil
 }
 
 type severablePWM struct {
 	drivers.PWM
-	process *process
+	life *life
 }
 
 func (s severablePWM) Set(period, high time.Duration) error {
-	if s.process.severed.Load() {
+	if s.life.ended.Load() {
 		return errSevered
 	}
 	return s.PWM.Set(period, high)

@@ -142,7 +142,7 @@ func assemble(h Hardware, o Options) (*Rig, error) {
 		faults: map[string]map[string]Switch{}, realFor: map[string]string{},
 		now: o.Clock.Now(), began: o.Clock.Now(),
 	}
-	r.rig = r
+	r.begin(r)
 	_, r.virtual = o.Clock.(*clock.Virtual)
 	r.options.InMemory = o.InMemory || r.virtual
 	for _, key := range r.real {

@@ -95,7 +95,7 @@ func wireFaults(w wire) map[string]Switch {
 
 // Serial implements drivers.Buses.
 func (p *process) Serial(path string, baud int) (drivers.Port, error) {
-	return p.rig.openSerial(path, baud, &p.severed)
+	return p.rig.openSerial(path, baud, &p.life.Load().ended)
 }
 
 func (r *Rig) openSerial(path string, baud int, severed *atomic.Bool) (drivers.Port, error) {
