@@ -46,7 +46,7 @@ var mistakes = [][2]string{
 	{doing("set: {drive.auto: {linear: true}}"), "expected type float, not bool"},
 	{doing("set: {drive.teleop: {}}"), "may not set drive/teleop: people do"},
 	{doing("set: {joint.auto: {}}"), "say whose joint/auto"},
-	{doing("set: {auto: {}}"), "could be drive.auto or joint.auto"},
+	{doing("set: {auto: {}}"), "is ambiguous: write one of drive.auto, joint.auto"},
 	{doing("set: {frnt.joint.auto: {}}"), `did you mean "front"?`},
 	{doing("set: {behavior.variable: {}}"), "no component"},
 	{doing("add: {drive.auto: {linear: 1}}"), "use set for a component"},

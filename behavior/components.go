@@ -1,12 +1,14 @@
 package behavior
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/expr-lang/expr/ast"
 
+	"github.com/cognet-robot/cognet/internal/text/shortname"
 	"github.com/cognet-robot/cognet/internal/text/suggest"
 )
 
@@ -21,21 +23,24 @@ func (c *compiler) componentAt(path []string) (*Component, int) {
 		}
 	}
 	if len(path) >= 1 {
-		if candidates := c.shortNamed(path[0]); len(candidates) == 1 {
-			return candidates[0], 1
+		if i := shortname.Index(c.shortNameTable(), slashed(path[0])); i >= 0 {
+			return &c.components[i], 1
 		}
 	}
 	return nil, 0
 }
 
-func (c *compiler) shortNamed(word string) (found []*Component) {
-	for i := range c.components {
-		if strings.HasSuffix("."+dotted(c.components[i].Name), "."+dotted(word)) {
-			found = append(found, &c.components[i])
-		}
+// shortNameTable lists the components' names as slashed spells them.
+func (c *compiler) shortNameTable() []string {
+	names := make([]string, len(c.components))
+	for i, component := range c.components {
+		names[i] = slashed(component.Name)
 	}
-	return found
+	return names
 }
+
+// slashed undoes dotted: it spells a name as the engine spells a Go type's.
+var slashed = strings.NewReplacer(".", "/", "_", "-").Replace
 
 // componentNamed resolves a name that stands alone, written with a slash or a dot.
 func (c *compiler) componentNamed(name string, at *node) *Component {
@@ -49,28 +54,25 @@ func (c *compiler) componentNamed(name string, at *node) *Component {
 	return component
 }
 
+// unknownComponent reports a path that starts with no component. The others are
+// names of other things that its first word may be a misspelling of.
 func (c *compiler) unknownComponent(path, others []string) {
-	var full, short []string
-	if candidates := c.shortNamed(path[0]); len(candidates) > 1 {
-		for _, component := range candidates {
-			full = append(full, dotted(component.Name))
+	var full, short, matches []string
+	for i, spelt := range c.shortNameTable() {
+		name := dotted(c.components[i].Name)
+		full = append(full, name)
+		short = append(short, dotted(shortname.Of(spelt)))
+		if shortname.Fits(slashed(path[0]), spelt) {
+			matches = append(matches, name)
 		}
-		c.mistake("%q could be %s: write the one that is meant", path[0], strings.Join(full, " or "))
+	}
+	if len(matches) > 1 {
+		c.mistake("%v", shortname.Ambiguous(path[0], matches...))
 		return
 	}
-	for _, component := range c.components {
-		name := dotted(component.Name)
-		full, short = append(full, name), append(short, name[strings.LastIndex(name, ".")+1:])
-	}
 	name := strings.Join(path[:min(2, len(path))], ".")
-	hint := suggest.Hint(name, full)
-	if hint == "" {
-		hint = suggest.Hint(path[0], append(short, others...))
-	}
-	if hint == "" {
-		hint = ": cognet debug graph lists the robot's components"
-	}
-	c.mistake("there is no component %q%s", name, hint)
+	nearest := cmp.Or(suggest.Closest(name, full), suggest.Closest(path[0], append(short, others...)))
+	c.mistake("%v", shortname.Unknown("component", name, nearest, "cognet debug graph lists the robot's components"))
 }
 
 // componentReference is reference where a component is expected, so that a single word is a short name.

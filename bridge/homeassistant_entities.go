@@ -8,6 +8,7 @@ import (
 
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/internal/text/schema"
+	"github.com/cognet-robot/cognet/internal/text/shortname"
 )
 
 // stockSensors are the fields that Home Assistant is offered unasked.
@@ -99,7 +100,7 @@ func (a *assistant) offerSensors(f *feed) {
 		}
 		for _, field := range fields {
 			o := sensor(name, field)
-			o.Name, o.StateTopic = title(t.entity, name[strings.LastIndexByte(name, '/')+1:]+" "+field.Path), t.name
+			o.Name, o.StateTopic = title(t.entity, shortname.Of(name)+" "+field.Path), t.name
 			a.offer(key+"_"+field.Path, o)
 		}
 	}

@@ -9,6 +9,8 @@ import (
 
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/internal/text/schema"
+	"github.com/cognet-robot/cognet/internal/text/shortname"
+	"github.com/cognet-robot/cognet/internal/text/suggest"
 	"github.com/cognet-robot/cognet/types/peer"
 )
 
@@ -79,18 +81,8 @@ func (p *Plan) exported(c engine.Component) bool {
 }
 
 func (p *Plan) find(name string) (engine.Component, error) {
-	if c, ok := p.known[name]; ok {
-		return c, nil
-	}
-	all := slices.Sorted(maps.Keys(p.known))
-	matches := slices.DeleteFunc(slices.Clone(all), func(full string) bool { return !strings.HasSuffix(full, "/"+name) })
-	switch len(matches) {
-	case 0:
-		return engine.Component{}, fmt.Errorf("there is no component %q: %s", name, schema.Suggest(name, all))
-	case 1:
-		return p.known[matches[0]], nil
-	}
-	return engine.Component{}, fmt.Errorf("%q is ambiguous: write one of %s", name, strings.Join(matches, ", "))
+	full, err := shortname.Set{Kind: "component", Names: slices.Collect(maps.Keys(p.known))}.Resolve(name)
+	return p.known[full], err
 }
 
 func (p *Plan) addImport(imp *Import, report func(key, problem string)) {
@@ -174,7 +166,7 @@ func (p *Plan) addSensor(sensor string) error {
 	}
 	switch listed, some := p.sensors[c.Name]; {
 	case single && !slices.Contains(paths, path):
-		return fmt.Errorf("%s has no number, boolean or text %q: %s", c.Name, path, schema.Suggest(path, paths))
+		return fmt.Errorf("%s has no number, boolean or text %q: %s", c.Name, path, suggest.ClosestOrList(path, paths))
 	case !single:
 		p.sensors[c.Name] = nil
 	case !some || listed != nil:

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -11,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cognet-robot/cognet/engine"
-	"github.com/cognet-robot/cognet/internal/text/suggest"
+	"github.com/cognet-robot/cognet/internal/text/shortname"
 	"github.com/cognet-robot/cognet/robot"
 )
 
@@ -56,23 +57,24 @@ func graphCommand(a *app) *cobra.Command {
 	return command
 }
 
-func pickComponent(graph robot.Graph, name string) (found robot.GraphComponent, err error) {
-	var known, matches []string
+func pickComponent(graph robot.Graph, name string) (robot.GraphComponent, error) {
+	known := shortname.Set{Kind: "component"}
 	for _, c := range graph.Components {
-		if c.Name == name {
-			return c, nil
-		}
-		short := c.Name[strings.LastIndexByte(c.Name, '/')+1:]
-		if known = append(known, c.Name, short); short == name {
-			found, matches = c, append(matches, c.Name)
-		}
+		known.Names = append(known.Names, c.Name)
 	}
-	if len(matches) == 0 {
-		err = &failure{code: "unknown_name", err: fmt.Errorf("nothing in this robot writes or reads %q%s", name, suggest.Hint(name, known))}
-	} else if len(matches) > 1 {
-		err = &failure{code: "ambiguous_name", err: fmt.Errorf("%q is ambiguous: write one of %s", name, strings.Join(matches, ", "))}
+	i, err := known.Find(name)
+	if err != nil {
+		return robot.GraphComponent{}, nameFailure(err, "unknown_name")
 	}
-	return found, err
+	return graph.Components[i], nil
+}
+
+// nameFailure gives an error of package shortname its code: ambiguous_name, or else the one given.
+func nameFailure(err error, code string) error {
+	if errors.Is(err, shortname.ErrAmbiguous) {
+		code = "ambiguous_name"
+	}
+	return &failure{code: code, err: err}
 }
 
 func printGraph(w io.Writer, graph robot.Graph) {

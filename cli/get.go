@@ -7,13 +7,12 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
-	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
 	"github.com/cognet-robot/cognet/internal/coordinator"
-	"github.com/cognet-robot/cognet/internal/text/schema"
+	"github.com/cognet-robot/cognet/internal/text/shortname"
 )
 
 func getCommand(a *app) *cobra.Command {
@@ -32,7 +31,7 @@ func getCommand(a *app) *cobra.Command {
 		if len(args) == 1 {
 			return r.print(entity, func(w io.Writer) { printEntities(w, entity) })
 		}
-		name, err := heldComponent(entity, args[1])
+		name, err := componentOf(entity, args[1])
 		if err != nil {
 			return err
 		}
@@ -57,18 +56,13 @@ func getEntities(r remote, hasAll []string) error {
 	}
 }
 
-func heldComponent(entity coordinator.Entity, name string) (string, error) {
-	held := slices.Sorted(maps.Keys(entity.Components))
-	matches := slices.DeleteFunc(slices.Clone(held), func(full string) bool { return !strings.HasSuffix(full, "/"+name) })
-	switch {
-	case slices.Contains(held, name):
-		return name, nil
-	case len(matches) == 1:
-		return matches[0], nil
-	case len(matches) > 1:
-		return "", &failure{code: "ambiguous_name", err: fmt.Errorf("%q is ambiguous: write one of %s", name, strings.Join(matches, ", "))}
+// componentOf returns the full name of one of an entity's components.
+func componentOf(entity coordinator.Entity, name string) (string, error) {
+	full, err := shortname.Set{Kind: "component", Names: slices.Collect(maps.Keys(entity.Components))}.Resolve(name)
+	if err != nil {
+		return "", nameFailure(fmt.Errorf("on %s, %w", printable(entity.EntityID), err), "component_not_found")
 	}
-	return "", &failure{code: "component_not_found", err: fmt.Errorf("%s holds no %q: %s", printable(entity.EntityID), name, schema.Suggest(name, held))}
+	return full, nil
 }
 
 func printEntities(w io.Writer, entities ...coordinator.Entity) {

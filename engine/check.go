@@ -110,7 +110,7 @@ func (c *checker) check(nodes []*node) []*member {
 	}
 	c.names, c.systems = newNames("component", len(c.components)), newNames("system", len(nodes))
 	for name := range c.components {
-		c.names.full[name] = true
+		c.names.add(name)
 	}
 	slices.SortStableFunc(nodes, func(a, b *node) int { return cmp.Compare(a.def.Name, b.def.Name) })
 	members := make([]member, len(nodes))
@@ -121,7 +121,7 @@ func (c *checker) check(nodes []*node) []*member {
 		} else if !validName(name) {
 			c.problems.add("bad_system", "%q is no name for a system: %s", name, nameRule)
 		}
-		c.systems.full[name] = true
+		c.systems.add(name)
 		members[i] = member{node: n, def: *n.def}
 		c.members = append(c.members, &members[i])
 	}

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"slices"
 )
 
 // Dynamic is a system declared at run time, by names.
@@ -69,11 +68,7 @@ func (a Access) table(verb string, names []string, inputs []*input, name string)
 }
 
 func (a Access) find(verb string, names []string, name string) (int, error) {
-	if i := slices.Index(names, name); i >= 0 {
-		return i, nil
-	}
-	short := func(full string) bool { return shortName(full) == name }
-	if i := slices.IndexFunc(names, short); i >= 0 && !slices.ContainsFunc(names[i+1:], short) {
+	if i := IndexOfName(names, name); i >= 0 {
 		return i, nil
 	}
 	return 0, a.node.poison(fmt.Errorf("%s did not declare that it %s %q: add the full name to its %s", a.node.def.Name, verb, name, verb))

@@ -146,11 +146,11 @@ func (v *view) probe(entity engine.Entity, c engine.Component) *probe {
 func locate(w *engine.World, name string) (engine.Entity, engine.Table, error) {
 	table, err := w.Table(name)
 	entity, component, hasEntity := strings.Cut(name, "/")
-	if err == nil || !hasEntity {
+	if !hasEntity || err == nil && table.Component().Name == name {
 		return engine.Self, table, err
 	}
 	table, errOnEntity := w.Table(component)
-	if errOnEntity != nil && !strings.Contains(component, "/") {
+	if errOnEntity != nil && err != nil && !strings.Contains(component, "/") {
 		return "", table, err
 	}
 	return engine.Entity(entity), table, errOnEntity

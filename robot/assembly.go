@@ -11,6 +11,7 @@ import (
 
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/internal/text/schema"
+	"github.com/cognet-robot/cognet/internal/text/shortname"
 	"github.com/cognet-robot/cognet/internal/text/suggest"
 	"github.com/cognet-robot/cognet/internal/text/yamlfile"
 	"github.com/cognet-robot/cognet/types/body"
@@ -86,11 +87,11 @@ func (a *assembly) addOwnSystems() {
 			names = append(names, name)
 			key := name
 			if _, given := a.config.Systems[key]; !given {
-				key = name[strings.LastIndexByte(name, '/')+1:]
+				key = shortname.Of(name)
 			}
 			node, given := a.config.Systems[key]
 			if other, taken := used[key]; taken && given {
-				a.report("systems."+key, fmt.Sprintf("%q is ambiguous: write %s or %s", key, other, name))
+				a.report("systems."+key, shortname.Ambiguous(key, other, name).Error())
 			}
 			used[key] = name
 			for _, p := range yamlfile.Decode(node, settings) {
@@ -136,26 +137,16 @@ func (r *Robot) build(a *assembly) {
 
 // findComponent resolves a full or short name that the config gives at key.
 func (r *Robot) findComponent(components []engine.Component, key, name string) (engine.Component, bool) {
-	var all, matches []string
-	var found engine.Component
+	known := shortname.Set{Kind: "component"}
 	for _, c := range components {
-		if c.Name == name {
-			return c, true
-		}
-		if all = append(all, c.Name); strings.HasSuffix(c.Name, "/"+name) {
-			found, matches = c, append(matches, c.Name)
-		}
+		known.Names = append(known.Names, c.Name)
 	}
-	if len(matches) == 0 {
-		hint := suggest.Hint(name, all)
-		if hint == "" {
-			hint = ": choose one of " + strings.Join(all, ", ")
-		}
-		r.report(key, fmt.Sprintf("there is no component %q%s", name, hint))
-	} else if len(matches) > 1 {
-		r.report(key, fmt.Sprintf("%q is ambiguous: write one of %s", name, strings.Join(matches, ", ")))
+	i, err := known.Find(name)
+	if err != nil {
+		r.report(key, err.Error())
+		return engine.Component{}, false
 	}
-	return found, len(matches) == 1
+	return components[i], true
 }
 
 // startingValues decodes the config's "world" section.

@@ -4,11 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/cognet-robot/cognet/behavior"
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/internal/logic/behaviorsystem"
+	"github.com/cognet-robot/cognet/internal/text/shortname"
 	"github.com/cognet-robot/cognet/internal/text/textfile"
 	"github.com/cognet-robot/cognet/internal/text/yamlfile"
 )
@@ -144,7 +144,7 @@ func behaviorGraph(a *assembly) behaviorsystem.Graph {
 	g := behaviorsystem.Graph{Outside: map[string]string{}}
 	g.Systems, g.Components = a.describe()
 	for _, c := range g.Components {
-		names := func(name string) bool { return strings.HasSuffix("/"+c.Name, "/"+name) }
+		names := func(name string) bool { return shortname.Fits(name, c.Name) }
 		for writer, written := range a.engine.Outside {
 			if slices.ContainsFunc(written, names) {
 				g.Outside[c.Name] = writer

@@ -11,6 +11,7 @@ import (
 
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/internal/text/schema"
+	"github.com/cognet-robot/cognet/internal/text/suggest"
 )
 
 // PageSize is the most entities in one reply, which bounds what a request adds
@@ -151,7 +152,7 @@ func (s *Server) getEntity(_ http.ResponseWriter, r *http.Request) (any, error) 
 		for _, e := range known {
 			names = append(names, string(e))
 		}
-		return nil, refuse(http.StatusNotFound, "entity_not_found", "there is no entity %.130q: %s", id, schema.Suggest(string(id), names))
+		return nil, refuse(http.StatusNotFound, "entity_not_found", "there is no entity %.130q: %s", id, suggest.ClosestOrList(string(id), names))
 	}
 	return s.encode(snap, s.Full)[0], nil
 }

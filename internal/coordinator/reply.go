@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/engine"
-	"github.com/cognet-robot/cognet/internal/text/schema"
+	"github.com/cognet-robot/cognet/internal/text/suggest"
 	"github.com/cognet-robot/cognet/internal/text/textfile"
 )
 
@@ -96,7 +96,7 @@ func decodeObject(data []byte, into any) error {
 	err := json.Unmarshal(data, into)
 	for _, key := range slices.Sorted(maps.Keys(given)) {
 		if !slices.Contains(keys, key) {
-			return badRequest("there is no key %.80q: %s", key, schema.Suggest(key, keys))
+			return badRequest("there is no key %.80q: %s", key, suggest.ClosestOrList(key, keys))
 		}
 	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/internal/coordinator/workers"
+	"github.com/cognet-robot/cognet/internal/text/shortname"
 )
 
 // Restore puts the definitions and disables stored in dir into a world that has
@@ -91,7 +92,7 @@ func (c candidate) withNeeds(others []candidate) []candidate {
 		d := group[i].system.Definition
 		named := slices.Concat(d.Reads, d.Recalls, d.Streams, d.On, d.After, d.Before)
 		isNamed := func(name string) bool {
-			return slices.ContainsFunc(named, func(n string) bool { return filepath.Base(n) == filepath.Base(name) })
+			return slices.ContainsFunc(named, func(n string) bool { return shortname.Of(n) == shortname.Of(name) })
 		}
 		for _, other := range others {
 			offered := append([]string{other.definition.Name}, other.definition.Writes...)

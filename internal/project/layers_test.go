@@ -43,6 +43,7 @@ var layers = [][]string{
 var pure = []string{
 	"engine", "behavior", "types", "systems", "portable",
 	"internal/logic/fusion", "internal/logic/behaviorsystem", "internal/text/yamlfile", "internal/text/suggest", "internal/text/textfile",
+	"internal/text/shortname", "internal/text/jsonfield", "internal/logic/geometry",
 }
 
 var (

@@ -10,13 +10,13 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"path"
 	"reflect"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/internal/text/shortname"
 	"github.com/cognet-robot/cognet/internal/text/suggest"
 )
 
@@ -188,7 +188,7 @@ func (d Definition) declare() (engine.Dynamic, error) {
 // mismatch says how a worker's own idea of what it touches differs from d. When
 // it runs is the robot's business.
 func (d Definition) mismatch(own Definition) error {
-	same := func(a, b string) bool { return a == b || path.Base(a) == b || a == path.Base(b) }
+	same := func(a, b string) bool { return shortname.Fits(a, b) || shortname.Fits(b, a) }
 	within := func(some, all []string) bool {
 		return !slices.ContainsFunc(some, func(a string) bool {
 			return !slices.ContainsFunc(all, func(b string) bool { return same(a, b) })

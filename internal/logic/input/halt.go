@@ -9,6 +9,7 @@ import (
 
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/internal/text/schema"
+	"github.com/cognet-robot/cognet/internal/text/shortname"
 	"github.com/cognet-robot/cognet/types/safety"
 )
 
@@ -65,14 +66,18 @@ func (h *halt) askedBy(text []byte) bool {
 // AsksForHalt is for a client, which does not know the robot's other inputs. It
 // reports whether a value for a component, by its full or short name, would be a halt.
 func AsksForHalt(component string, text []byte) bool {
-	h := halts["safety/"+strings.TrimPrefix(strings.ToLower(component), "safety/")]
-	return h != nil && h.askedBy(text)
+	for full, h := range halts {
+		if shortname.Fits(strings.ToLower(component), full) {
+			return h.askedBy(text)
+		}
+	}
+	return false
 }
 
 // readHalt returns the halt that a value for the named component asks for, if it does.
 func (q *Queue) readHalt(name string, text []byte) (engine.Row, bool) {
-	if matches := q.byName[strings.ToLower(name)]; len(matches) == 1 {
-		if h := halts[matches[0].Name]; h != nil && h.askedBy(text) {
+	if i := shortname.Index(q.names, strings.ToLower(name)); i >= 0 {
+		if h := halts[q.names[i]]; h != nil && h.askedBy(text) {
 			return h.row, true
 		}
 	}

@@ -19,6 +19,7 @@ import (
 
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/internal/text/schema"
+	"github.com/cognet-robot/cognet/internal/text/shortname"
 	"github.com/cognet-robot/cognet/internal/text/suggest"
 )
 
@@ -145,16 +146,15 @@ func (q *Queue) decode(e engine.Entity, name, field string, text []byte, lenient
 }
 
 func (q *Queue) find(e engine.Entity, name string) (Input, error) {
-	matches := q.byName[name]
-	switch {
-	case len(matches) == 0:
-		names := namesOf(q.options.Inputs)
-		return Input{}, fmt.Errorf("%.130q is not an input: the inputs are %s, and more can be listed under inputs in the config%s",
-			name, strings.Join(names, ", "), suggest.Hint(name, names))
-	case len(matches) > 1:
-		return Input{}, fmt.Errorf("%q is ambiguous: write one of %s", name, strings.Join(namesOf(matches), ", "))
+	i, err := shortname.Set{Kind: "input", Names: q.names}.Find(name)
+	if errors.Is(err, shortname.ErrAmbiguous) {
+		return Input{}, err
 	}
-	in := matches[0]
+	if err != nil { // the component may well exist, so the error says how to make it an input
+		return Input{}, fmt.Errorf("%.130q is not an input: the inputs are %s, and more can be listed under inputs in the config%s",
+			name, strings.Join(q.names, ", "), suggest.Hint(name, q.names))
+	}
+	in := q.options.Inputs[i]
 	if in.Entities == nil && !ProperEntity(e) {
 		return in, fmt.Errorf("%.130q is no name for an entity: use up to 128 letters, digits, - and _, other than status, errors and info", e)
 	}
@@ -163,27 +163,7 @@ func (q *Queue) find(e engine.Entity, name string) (Input, error) {
 		for _, entity := range in.Entities {
 			known = append(known, string(entity))
 		}
-		return in, fmt.Errorf("%s cannot be set on the entity %.130q: %s", in.Name, e, schema.Suggest(string(e), known))
+		return in, fmt.Errorf("%s cannot be set on the entity %.130q: %s", in.Name, e, suggest.ClosestOrList(string(e), known))
 	}
 	return in, nil
-}
-
-func namesOf(inputs []Input) []string {
-	var names []string
-	for _, in := range inputs {
-		names = append(names, in.Name)
-	}
-	return names
-}
-
-func index(inputs []Input) map[string][]Input {
-	byName := map[string][]Input{}
-	for _, in := range inputs {
-		short := in.Name[strings.LastIndexByte(in.Name, '/')+1:]
-		byName[short] = append(byName[short], in)
-	}
-	for _, in := range inputs {
-		byName[in.Name] = []Input{in}
-	}
-	return byName
 }

@@ -60,7 +60,7 @@ type Result struct {
 // goroutine may add to it.
 type Queue struct {
 	options Options
-	byName  map[string][]Input
+	names   []string // of options.Inputs, in their order
 	filled  atomic.Bool
 	spare   []*entry // Apply's
 	history *history
@@ -90,11 +90,12 @@ type entry struct {
 // New returns an empty queue.
 func New(o Options) *Queue {
 	o.Writer, o.MaxWait = cmp.Or(o.Writer, engine.Input), cmp.Or(o.MaxWait, DefaultMaxWait)
-	q := &Queue{options: o, byName: index(o.Inputs), values: map[key]int{}, entities: map[engine.Entity]bool{engine.Self: true}}
+	q := &Queue{options: o, values: map[key]int{}, entities: map[engine.Entity]bool{engine.Self: true}}
 	if q.history = new(history); o.Beside != nil {
 		q.history = o.Beside.history
 	}
 	for _, in := range o.Inputs {
+		q.names = append(q.names, in.Name)
 		for _, e := range in.Entities {
 			q.entities[e] = true
 		}

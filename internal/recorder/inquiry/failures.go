@@ -1,6 +1,12 @@
 package inquiry
 
-import "github.com/cognet-robot/cognet/internal/recorder/recording"
+import (
+	"maps"
+	"slices"
+
+	"github.com/cognet-robot/cognet/internal/recorder/recording"
+	"github.com/cognet-robot/cognet/internal/text/shortname"
+)
 
 // Failure is a failed run, with the values that it was given.
 type Failure struct {
@@ -24,7 +30,7 @@ func Failures(path, system string, each func(Failure) error) (Notes, error) {
 		if e.Kind != recording.Failed {
 			continue
 		}
-		if found := candidates(system, systems); system == "" || len(found) == 1 && found[0] == e.Failure.System {
+		if system == "" || means(system, e.Failure.System, systems) {
 			if err := each(Failure{e.Failure, float64(e.Tick.Time) / 1e9}); err != nil {
 				return s.notes, err
 			}
@@ -34,4 +40,11 @@ func Failures(path, system string, each func(Failure) error) (Notes, error) {
 		_, err = resolve("system", system, systems)
 	}
 	return s.finish(), err
+}
+
+// means reports whether a full or short name means the given one of the systems, and no other.
+func means(name, system string, systems map[string]bool) bool {
+	names := slices.Collect(maps.Keys(systems))
+	i := shortname.Index(names, name)
+	return i >= 0 && names[i] == system
 }

@@ -8,11 +8,10 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/cognet-robot/cognet/internal/recorder/recording"
-	"github.com/cognet-robot/cognet/internal/text/suggest"
+	"github.com/cognet-robot/cognet/internal/text/shortname"
 )
 
 // Write is one value and how it came to be.
@@ -106,38 +105,11 @@ func (s *scanner) finish() Notes {
 	return s.notes
 }
 
-// candidates returns the known names that a full or short name may mean.
-func candidates[V any](name string, known map[string]V) (found []string) {
-	if _, ok := known[name]; ok {
-		return []string{name}
-	}
-	for full := range known {
-		if short(full) == name {
-			found = append(found, full)
-		}
-	}
-	slices.Sort(found)
-	return found
-}
-
-func short(name string) string { return name[strings.LastIndexByte(name, '/')+1:] }
-
 // resolve returns the one known name that a full or short name means.
 func resolve[V any](kind, name string, known map[string]V) (string, error) {
-	switch found := candidates(name, known); len(found) {
-	case 0:
-		names := slices.Sorted(maps.Keys(known))
-		for full := range known {
-			names = append(names, short(full))
-		}
-		hint := suggest.Hint(name, names)
-		if listed := names[:len(known)]; hint == "" && len(listed) > 0 {
-			hint = ": it has " + strings.Join(listed[:min(len(listed), 40)], ", ")
-		}
-		return "", fmt.Errorf("the recording has no %s %q%s", kind, name, hint)
-	case 1:
-		return found[0], nil
-	default:
-		return "", fmt.Errorf("%q is ambiguous: write one of %s", name, strings.Join(found, ", "))
+	full, err := shortname.Set{Kind: kind, Names: slices.Collect(maps.Keys(known))}.Resolve(name)
+	if err != nil {
+		return "", fmt.Errorf("in the recording, %w", err)
 	}
+	return full, nil
 }

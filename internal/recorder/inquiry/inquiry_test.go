@@ -48,7 +48,7 @@ func TestLogFilters(t *testing.T) {
 	_, err := ticks(inquiry.Filter{Components: []string{"totl"}})
 	wantError(t, err, `did you mean "total"?`)
 	_, err = ticks(inquiry.Filter{Entities: []string{"nobody"}})
-	wantError(t, err, "it has probe, self")
+	wantError(t, err, "use one of probe, self")
 }
 
 func TestCSVKeepsTextAsText(t *testing.T) {

@@ -2,10 +2,12 @@ package inquiry
 
 import (
 	"encoding/json"
+	"errors"
 	"slices"
 	"time"
 
 	"github.com/cognet-robot/cognet/internal/recorder/recording"
+	"github.com/cognet-robot/cognet/internal/text/shortname"
 )
 
 // Filter chooses writes. The zero value chooses all.
@@ -82,8 +84,8 @@ func Log(path string, filter Filter, each func(w *Write, schema json.RawMessage)
 	}
 	// A live change may bring a component, so only the end shows that a name is wrong.
 	for _, name := range filter.Components {
-		if len(candidates(name, s.components)) == 0 {
-			_, err = resolve("component", name, s.components)
+		if _, unknown := resolve("component", name, s.components); unknown != nil {
+			err = unknown
 		}
 	}
 	for _, name := range filter.Entities {
@@ -94,16 +96,16 @@ func Log(path string, filter Filter, each func(w *Write, schema json.RawMessage)
 	return s.finish(), err
 }
 
+// choose adds the components that the names mean. A name that is unknown may yet appear, and is passed over.
 func choose(chosen map[string]bool, names []string, known map[string]json.RawMessage) error {
 	for _, name := range names {
-		if len(candidates(name, known)) == 0 {
-			continue
-		}
 		full, err := resolve("component", name, known)
-		if err != nil {
+		if errors.Is(err, shortname.ErrAmbiguous) {
 			return err
 		}
-		chosen[full] = true
+		if err == nil {
+			chosen[full] = true
+		}
 	}
 	return nil
 }

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/cognet-robot/cognet/internal/text/suggest"
 )
 
 // Limits on what is decoded.
@@ -190,7 +192,7 @@ func (d *decoder) object(n *node, v reflect.Value) *Error {
 			if d.SkipUnknown || d.Lenient && (string(key) == "_tick" || string(key) == "_time") {
 				return d.skip()
 			}
-			return refuse("unknown field %s: %s", quote(key), Suggest(string(key), n.names()))
+			return refuse("unknown field %s: %s", quote(key), suggest.ClosestOrList(string(key), n.names()))
 		}
 		f := &n.fields[i]
 		if given[i] {

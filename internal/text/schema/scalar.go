@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/cognet-robot/cognet/internal/text/suggest"
 )
 
 // store converts one JSON scalar and applies the field's rules to it.
@@ -130,7 +132,7 @@ func (r *rules) checkChoice(text string) *Error {
 	if r.enum == nil || slices.Contains(r.enum, text) {
 		return nil
 	}
-	return refuse("%s is not allowed: %s", quote([]byte(text)), Suggest(text, r.enum))
+	return refuse("%s is not allowed: %s", quote([]byte(text)), suggest.ClosestOrList(text, r.enum))
 }
 
 func (n *node) mismatch(token []byte, quoted bool) *Error {

@@ -1,10 +1,16 @@
 // Package suggest finds the name that a misspelt one was meant to be.
 package suggest
 
-import "strings"
+import (
+	"fmt"
+	"strings"
+)
 
 // maxLength bounds the quadratic comparison. Nothing longer is a typo of a name.
 const maxLength = 128
+
+// maxListed keeps a message short, yet has room for all of a stock robot's components.
+const maxListed = 40
 
 var fold = strings.NewReplacer("-", "_", " ", "_")
 
@@ -34,6 +40,26 @@ func Hint(word string, known []string) string {
 		return `; did you mean "` + name + `"?`
 	}
 	return ""
+}
+
+// ClosestOrList ends a message about an unknown name: it offers the nearest of the
+// known ones, or lists them if none is near.
+func ClosestOrList(word string, known []string) string {
+	if nearest := Closest(word, known); nearest != "" {
+		return fmt.Sprintf("did you mean %q?", nearest)
+	}
+	return List(known)
+}
+
+// List ends a message about an unknown name with the known ones, or the first maxListed of them.
+func List(known []string) string {
+	switch {
+	case len(known) == 0:
+		return "there are none"
+	case len(known) > maxListed:
+		return "use one of " + strings.Join(known[:maxListed], ", ") + ", …"
+	}
+	return "use one of " + strings.Join(known, ", ")
 }
 
 // distance counts insertions, deletions, replacements and swaps of neighbours.
