@@ -7,6 +7,7 @@ import (
 	"time"
 	"unsafe"
 
+	"github.com/cognet-robot/cognet/internal/text/jsonfield"
 	"github.com/cognet-robot/cognet/internal/text/yamlfile"
 )
 
@@ -101,10 +102,10 @@ func accessTo(t reflect.Type) (access, bool) {
 }
 
 // axes returns a struct's float fields x, y and, if it has one, z. It returns nil without x and y.
-func axes(t reflect.Type) (found []field) {
+func axes(t reflect.Type) (found []jsonfield.Field) {
 	for _, name := range []string{"x", "y", "z"} {
-		f, ok := findField(t, name)
-		if !ok || f.typ.Kind() != reflect.Float64 && f.typ.Kind() != reflect.Float32 {
+		f, ok := jsonfield.Find(t, name)
+		if !ok || f.Type.Kind() != reflect.Float64 && f.Type.Kind() != reflect.Float32 {
 			break
 		}
 		found = append(found, f)
@@ -115,19 +116,19 @@ func axes(t reflect.Type) (found []field) {
 	return found
 }
 
-func isVector(t reflect.Type) bool { return len(axes(t)) == 3 && len(fieldsOf(t)) == 3 }
+func isVector(t reflect.Type) bool { return len(axes(t)) == 3 && len(jsonfield.Visible(t)) == 3 }
 
 // vectorReader returns code that reads the axes of the struct at an address.
 func vectorReader(t reflect.Type) func(*frame, unsafe.Pointer) vec3 {
 	found := axes(t)
 	var narrow [3]bool
 	for i, axis := range found {
-		narrow[i] = axis.typ.Kind() == reflect.Float32
+		narrow[i] = axis.Type.Kind() == reflect.Float32
 	}
 	return func(f *frame, p unsafe.Pointer) vec3 {
 		var v [3]float64
 		for i := range found {
-			if at := unsafe.Add(p, found[i].offset); narrow[i] {
+			if at := unsafe.Add(p, found[i].Offset); narrow[i] {
 				v[i] = checked(f, float64(*(*float32)(at)))
 			} else {
 				v[i] = checked(f, *(*float64)(at))
@@ -155,7 +156,7 @@ func (c *compiler) read(r reference) expr {
 			return vec3{}
 		})
 	case r.typ.Kind() == reflect.Struct:
-		return c.mistake("this is %s or a part of it, not a value: add one of the fields %s", r.component.Name, strings.Join(fieldNames(r.typ), ", "))
+		return c.mistake("this is %s or a part of it, not a value: add one of the fields %s", r.component.Name, strings.Join(jsonfield.Names(r.typ), ", "))
 	}
 	return c.mistake("this part of %s is a list, not a value: pick an item with [0], or use count()", r.component.Name)
 }
@@ -170,16 +171,16 @@ func (c *compiler) writers(t reflect.Type, offset uintptr, n *node) (all []field
 		c.eachPair(n, func(name string, n *node) {
 			c.at = n
 			if f, ok := c.field(t, name); ok {
-				all = append(all, c.writers(f.typ, offset+f.offset, n)...)
+				all = append(all, c.writers(f.Type, offset+f.Offset, n)...)
 			}
 		})
 	case isVector(t):
 		vector := as[vec3](c.expression(n, kindVec))
 		all = append(all, func(f *frame, _ unsafe.Pointer) { f.scratch.Vec3 = vector(f) })
 		for _, axis := range axes(t) {
-			pick := coordinates[axis.name]
+			pick := coordinates[axis.Name]
 			x := computed(func(f *frame) float64 { return pick(f.scratch.Vec3) })
-			all = append(all, accessByKind[axis.typ.Kind()].write(x, offset+axis.offset))
+			all = append(all, accessByKind[axis.Type.Kind()].write(x, offset+axis.Offset))
 		}
 	case t.Kind() == reflect.Array && n.Kind == yamlfile.List && len(n.Items) == t.Len():
 		for i, item := range n.Items {
@@ -188,7 +189,7 @@ func (c *compiler) writers(t reflect.Type, offset uintptr, n *node) (all []field
 	case t.Kind() == reflect.Array:
 		c.report(n, "expected a list of %d values", t.Len())
 	case t.Kind() == reflect.Struct:
-		c.report(n, `expected "field: value" pairs; the fields are %s`, strings.Join(fieldNames(t), ", "))
+		c.report(n, `expected "field: value" pairs; the fields are %s`, strings.Join(jsonfield.Names(t), ", "))
 	default:
 		c.report(n, "behaviours cannot set a list of varying length: leave the field out")
 	}

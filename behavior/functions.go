@@ -53,11 +53,11 @@ var functions = map[string][]overload{
 		binary(func(_ *frame, x, y float64) vec3 { return vec3{X: x, Y: y} }),
 	},
 	"position":  {unary(func(_ *frame, v vec3) vec3 { return v })},
-	"length":    {unary(func(f *frame, v vec3) float64 { return f.finite(length(v)) })},
-	"distance":  {binary(func(f *frame, a, b vec3) float64 { return f.finite(length(minus(a, b))) })},
-	"dot":       {binary(func(f *frame, a, b vec3) float64 { return f.finite(dot(a, b)) })},
-	"cross":     {binary(func(f *frame, a, b vec3) vec3 { return f.finiteVec(cross(a, b)) })},
-	"normalize": {unary(func(f *frame, v vec3) vec3 { return divideVec(f, v, f.finite(length(v))) })},
+	"length":    {unary(func(f *frame, v vec3) float64 { return f.finite(v.vector().Length()) })},
+	"distance":  {binary(func(f *frame, a, b vec3) float64 { return f.finite(distance(a, b)) })},
+	"dot":       {binary(func(f *frame, a, b vec3) float64 { return f.finite(a.vector().Dot(b.vector())) })},
+	"cross":     {binary(func(f *frame, a, b vec3) vec3 { return f.finiteVec(toVec3(a.vector().Cross(b.vector()))) })},
+	"normalize": {unary(func(f *frame, v vec3) vec3 { return divideVec(f, v, f.finite(v.vector().Length())) })},
 }
 
 func real1(fn func(float64) float64) overload {

@@ -24,14 +24,14 @@ var operators = map[string][]overload{
 	"+": {
 		binary(func(f *frame, a, b int64) int64 { return f.inRange(addInts(a, b)) }),
 		binary(func(f *frame, a, b float64) float64 { return f.finite(a + b) }),
-		binary(func(f *frame, a, b vec3) vec3 { return f.finiteVec(plus(a, b)) }),
+		binary(func(f *frame, a, b vec3) vec3 { return f.finiteVec(toVec3(a.vector().Plus(b.vector()))) }),
 		unary(func(_ *frame, a int64) int64 { return a }),
 		unary(func(_ *frame, a float64) float64 { return a }),
 	},
 	"-": {
 		binary(func(f *frame, a, b int64) int64 { return f.inRange(a-b, (a-b < a) == (b > 0)) }),
 		binary(func(f *frame, a, b float64) float64 { return f.finite(a - b) }),
-		binary(func(f *frame, a, b vec3) vec3 { return f.finiteVec(minus(a, b)) }),
+		binary(func(f *frame, a, b vec3) vec3 { return f.finiteVec(toVec3(a.vector().Minus(b.vector()))) }),
 		unary(func(f *frame, a int64) int64 { return f.inRange(-a, a != math.MinInt64) }),
 		unary(func(_ *frame, a float64) float64 { return -a }),
 		unary(func(_ *frame, a vec3) vec3 { return vec3{-a.X, -a.Y, -a.Z} }),
@@ -41,8 +41,8 @@ var operators = map[string][]overload{
 			return f.inRange(a*b, b == 0 || a*b/b == a && (a != math.MinInt64 || b != -1))
 		}),
 		binary(func(f *frame, a, b float64) float64 { return f.finite(float64(a * b)) }),
-		binary(func(f *frame, v vec3, k float64) vec3 { return f.finiteVec(scale(v, k)) }),
-		binary(func(f *frame, k float64, v vec3) vec3 { return f.finiteVec(scale(v, k)) }),
+		binary(func(f *frame, v vec3, k float64) vec3 { return f.finiteVec(toVec3(v.vector().Times(k))) }),
+		binary(func(f *frame, k float64, v vec3) vec3 { return f.finiteVec(toVec3(v.vector().Times(k))) }),
 	},
 	"/": {binary(divide), binary(divideVec)},
 	"%": {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/expr-lang/expr/ast"
 
+	"github.com/cognet-robot/cognet/internal/text/jsonfield"
 	"github.com/cognet-robot/cognet/internal/text/suggest"
 )
 
@@ -75,50 +76,10 @@ func (c *compiler) locate(r reference) address {
 	}
 }
 
-// field is a struct's field under its JSON name.
-type field struct {
-	name   string
-	typ    reflect.Type
-	offset uintptr
-}
-
-func fieldsOf(t reflect.Type) (fields []field) {
-	if t.Kind() != reflect.Struct {
-		return nil
-	}
-	for f := range t.Fields() {
-		name, _, _ := strings.Cut(f.Tag.Get("json"), ",")
-		if f.Anonymous && name == "" && f.Type.Kind() == reflect.Struct {
-			for _, inner := range fieldsOf(f.Type) {
-				fields = append(fields, field{inner.name, inner.typ, f.Offset + inner.offset})
-			}
-		} else if f.IsExported() && name != "-" {
-			fields = append(fields, field{cmp.Or(name, f.Name), f.Type, f.Offset})
-		}
-	}
-	return fields
-}
-
-func fieldNames(t reflect.Type) (names []string) {
-	for _, f := range fieldsOf(t) {
-		names = append(names, f.name)
-	}
-	return names
-}
-
-func findField(t reflect.Type, name string) (field, bool) {
-	for _, f := range fieldsOf(t) {
-		if f.name == name {
-			return f, true
-		}
-	}
-	return field{}, false
-}
-
 // field returns the named field, or reports that there is none.
-func (c *compiler) field(t reflect.Type, name string) (field, bool) {
-	f, ok := findField(t, name)
-	if names := fieldNames(t); !ok && len(names) > 0 {
+func (c *compiler) field(t reflect.Type, name string) (jsonfield.Field, bool) {
+	f, ok := jsonfield.Find(t, name)
+	if names := jsonfield.Names(t); !ok && len(names) > 0 {
 		c.mistake("there is no field %q%s", name, cmp.Or(suggest.Hint(name, names), "; the fields are "+strings.Join(names, ", ")))
 	} else if !ok {
 		c.mistake("there is no field %q: what comes before it has no fields", name)
@@ -136,7 +97,7 @@ func (c *compiler) descend(r reference, step ast.Node, depth int) reference {
 		if !ok {
 			return reference{}
 		}
-		r.typ, r.offset = f.typ, r.offset+f.offset
+		r.typ, r.offset = f.Type, r.offset+f.Offset
 		return r
 	}
 	if r.typ.Kind() != reflect.Slice && r.typ.Kind() != reflect.Array {

@@ -107,7 +107,7 @@ func (c *compiler) region(n *node) func(*frame) bool {
 		if radius.constant && reach(&frame{}) <= 0 {
 			c.report(r.Radius, "the region is empty: give a radius above zero")
 		}
-		return func(f *frame) bool { return f.finite(length(minus(where(f), center(f)))) <= reach(f) }
+		return func(f *frame) bool { return f.finite(distance(where(f), center(f))) <= reach(f) }
 	case r.Center == nil && r.Radius == nil && r.Min != nil && r.Max != nil:
 		least, most := c.expression(r.Min, kindVec), c.expression(r.Max, kindVec)
 		low, high := as[vec3](least), as[vec3](most)

@@ -1,6 +1,10 @@
 package behavior
 
-import "math"
+import (
+	"math"
+
+	"github.com/cognet-robot/cognet/internal/logic/geometry"
+)
 
 // kind is the type of a value. The empty kind marks an expression whose mistake has been reported.
 type kind string
@@ -31,7 +35,7 @@ func (v *value) add(w *value) (ok bool) {
 		return ok
 	}
 	v.Float += w.Float
-	v.Vec3 = plus(v.Vec3, w.Vec3)
+	v.Vec3 = toVec3(v.Vec3.vector().Plus(w.Vec3.vector()))
 	return isFinite(v.Float) && isFiniteVec(v.Vec3)
 }
 
@@ -55,23 +59,9 @@ func isFinite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
 
 func isFiniteVec(v vec3) bool { return isFinite(v.X) && isFinite(v.Y) && isFinite(v.Z) }
 
-// The conversions round each product, so that no processor fuses it with the sum that follows.
+// vector and toVec3 convert for package geometry, which does the arithmetic.
+func (p Position) vector() geometry.Vector { return geometry.Vector{p.X, p.Y, p.Z} }
 
-func plus(a, b vec3) vec3  { return vec3{a.X + b.X, a.Y + b.Y, a.Z + b.Z} }
-func minus(a, b vec3) vec3 { return vec3{a.X - b.X, a.Y - b.Y, a.Z - b.Z} }
+func toVec3(v geometry.Vector) vec3 { return vec3{v[0], v[1], v[2]} }
 
-func scale(v vec3, k float64) vec3 {
-	return vec3{float64(v.X * k), float64(v.Y * k), float64(v.Z * k)}
-}
-
-func dot(a, b vec3) float64 { return float64(a.X*b.X) + float64(a.Y*b.Y) + float64(a.Z*b.Z) }
-
-func cross(a, b vec3) vec3 {
-	return vec3{
-		float64(a.Y*b.Z) - float64(a.Z*b.Y),
-		float64(a.Z*b.X) - float64(a.X*b.Z),
-		float64(a.X*b.Y) - float64(a.Y*b.X),
-	}
-}
-
-func length(v vec3) float64 { return math.Sqrt(dot(v, v)) }
+func distance(a, b vec3) float64 { return a.vector().Minus(b.vector()).Length() }

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/internal/text/jsonfield"
 	"github.com/cognet-robot/cognet/internal/text/suggest"
 	"github.com/cognet-robot/cognet/internal/text/textfile"
 )
@@ -85,10 +86,7 @@ func readObject(w http.ResponseWriter, r *http.Request, into any) error {
 
 // decodeObject refuses unknown and repeated keys, and words its errors without Go's types.
 func decodeObject(data []byte, into any) error {
-	var keys []string
-	for field := range reflect.TypeOf(into).Elem().Fields() {
-		keys = append(keys, field.Tag.Get("json"))
-	}
+	keys := jsonfield.Names(reflect.TypeOf(into).Elem())
 	var given map[string]json.RawMessage
 	if json.Unmarshal(data, &given) != nil || given == nil {
 		return badRequest("expected a JSON object with %s", strings.Join(keys, ", "))

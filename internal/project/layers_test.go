@@ -142,6 +142,18 @@ func TestTheEdgeHoldsNoRobotLogic(t *testing.T) {
 	})
 }
 
+// A mistake that the simulated truth shared with the code under test would pass every scenario.
+func TestTheSimulatorSharesNoArithmeticWithWhatItTests(t *testing.T) {
+	eachSource(t, func(name string, _ *ast.File, imports []string) {
+		for _, imported := range imports {
+			tested := within(strings.TrimPrefix(imported, module), "systems", "internal/logic/fusion", "internal/logic/geometry") != ""
+			if tested && within(name, "hil/physics", "hil/emulate", "internal/sim") != "" {
+				t.Errorf("%s imports %s", name, imported)
+			}
+		}
+	})
+}
+
 func TestOpenCVStaysBehindItsTag(t *testing.T) {
 	eachSource(t, func(name string, file *ast.File, imports []string) {
 		if slices.Contains(imports, "gocv.io/x/gocv") && (len(file.Comments) == 0 || !strings.HasPrefix(file.Comments[0].List[0].Text, "//go:build opencv")) {

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/cognet-robot/cognet/internal/text/jsonfield"
 )
 
 // Truth is the name under which a Path reaches the simulator's ground truth.
@@ -101,11 +103,11 @@ func into(at reflect.Value, field string) (step descend, sample reflect.Value, c
 	names := members(at)
 	switch at.Kind() {
 	case reflect.Struct:
-		if i := slices.Index(names, field); i >= 0 {
-			if enum := at.Type().Field(i).Tag.Get("enum"); enum != "" {
+		if f, ok := jsonfield.Find(at.Type(), field); ok {
+			if enum := f.Tag.Get("enum"); enum != "" {
 				choices = strings.Split(enum, ",")
 			}
-			return func(v reflect.Value) (reflect.Value, bool) { return v.Field(i), true }, at.Field(i), choices, nil
+			return func(v reflect.Value) (reflect.Value, bool) { return v.FieldByIndex(f.Index), true }, at.FieldByIndex(f.Index), choices, nil
 		}
 	case reflect.Map:
 		if key := reflect.ValueOf(field); slices.Contains(names, field) {
@@ -135,15 +137,7 @@ func members(v reflect.Value) []string {
 	names := map[string]bool{}
 	switch v.Kind() {
 	case reflect.Struct:
-		var fields []string
-		for f := range v.Type().Fields() {
-			name, _, _ := strings.Cut(f.Tag.Get("json"), ",")
-			if name == "" {
-				name = f.Name
-			}
-			fields = append(fields, name)
-		}
-		return fields
+		return jsonfield.Names(v.Type())
 	case reflect.Map:
 		for _, key := range v.MapKeys() {
 			names[key.String()] = true

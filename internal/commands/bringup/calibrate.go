@@ -10,6 +10,7 @@ import (
 
 	"github.com/cognet-robot/cognet/drivers"
 	"github.com/cognet-robot/cognet/drivers/imu"
+	"github.com/cognet-robot/cognet/internal/logic/geometry"
 	"github.com/cognet-robot/cognet/robot"
 	"github.com/cognet-robot/cognet/types/body"
 )
@@ -94,9 +95,9 @@ func (r rawIMU) watch(ctx context.Context, blocks int, progress func(done float6
 		}
 		var gyro, accel, field []vector
 		for _, s := range samples {
-			gyro, accel, clipped = append(gyro, vectorOf(s.Gyro)), append(accel, vectorOf(s.Accel)), clipped || s.Clipped
+			gyro, accel, clipped = append(gyro, geometry.From(s.Gyro)), append(accel, geometry.From(s.Accel)), clipped || s.Clipped
 			if s.MagFresh {
-				field = append(field, vectorOf(s.Mag))
+				field = append(field, geometry.From(s.Mag))
 			}
 		}
 		gyros, accels, everyGyro = append(gyros, mean(gyro)), append(accels, mean(accel)), append(everyGyro, gyro...)
@@ -124,7 +125,7 @@ func (r rawIMU) watch(ctx context.Context, blocks int, progress func(done float6
 func farthest(points []vector) (distance float64) {
 	centre := mean(points)
 	for _, p := range points {
-		distance = max(distance, p.minus(centre).length())
+		distance = max(distance, p.Minus(centre).Length())
 	}
 	return distance
 }
@@ -132,7 +133,7 @@ func farthest(points []vector) (distance float64) {
 func spread(points []vector) float64 {
 	centre, sum := mean(points), 0.0
 	for _, p := range points {
-		sum += p.minus(centre).dot(p.minus(centre))
+		sum += p.Minus(centre).Dot(p.Minus(centre))
 	}
 	return math.Sqrt(sum / float64(len(points)))
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/drivers/imu"
+	"github.com/cognet-robot/cognet/internal/logic/geometry"
 )
 
 const (
@@ -45,8 +46,8 @@ func (c Calibrator) Gyro(ctx context.Context, key string, config imu.Config) (im
 		return imu.Calibration{}, err
 	case r.movement != "":
 		return imu.Calibration{}, fmt.Errorf("the robot moved (%s): put it on something firm, let go, and try again", r.movement)
-	case math.Abs(r.gyro[r.gyro.face()/2]) > maxGyroBias:
-		return imu.Calibration{}, fmt.Errorf("the gyro reads a steady %.0f°/s, too much for a bias: if the robot is not turning, replace the chip", degrees(r.gyro.length()))
+	case math.Abs(r.gyro[faceOf(r.gyro)/2]) > maxGyroBias:
+		return imu.Calibration{}, fmt.Errorf("the gyro reads a steady %.0f°/s, too much for a bias: if the robot is not turning, replace the chip", degrees(r.gyro.Length()))
 	}
 	return imu.Calibration{GyroBias: rounded(6, r.gyro[:]...)}, nil
 }
@@ -71,8 +72,8 @@ func (c Calibrator) Accel(ctx context.Context, key string, config imu.Config) (i
 		if err != nil {
 			return imu.Calibration{}, err
 		}
-		i := slices.Index(missing, r.accel.face())
-		if i >= 0 && r.movement == "" && r.accel.dot(faceDirection(missing[i])) > poseAlign*r.accel.length() {
+		i := slices.Index(missing, faceOf(r.accel))
+		if i >= 0 && r.movement == "" && r.accel.Dot(faceDirection(missing[i])) > poseAlign*r.accel.Length() {
 			poses, missing, giveUp = append(poses, r.accel), slices.Delete(missing, i, i+1), c.Env.Clock.Now()+posePatience
 		}
 	}
@@ -86,7 +87,7 @@ func poseNames(m imu.Mounting, faces []int) string {
 	for _, face := range faces {
 		name := "with the chip's " + []string{"x", "-x", "y", "-y", "z", "-z"}[face] + " up"
 		for side, words := range []string{"nose up", "nose down", "left side up", "right side up", "level", "upside down"} {
-			if vectorOf(m.ToChip(faceDirection(side).vec3())).dot(faceDirection(face)) > 0.97 {
+			if geometry.From(m.ToChip(faceDirection(side).Vec3())).Dot(faceDirection(face)) > 0.97 {
 				name = words
 			}
 		}
@@ -131,7 +132,7 @@ func (c Calibrator) Mag(ctx context.Context, key string, config imu.Config) (imu
 		}
 		for _, s := range samples {
 			// A pause must not outweigh the other directions.
-			if p := vectorOf(s.Mag); s.MagFresh && (len(points) == 0 || p.minus(points[len(points)-1]).length() > fieldStep) {
+			if p := geometry.From(s.Mag); s.MagFresh && (len(points) == 0 || p.Minus(points[len(points)-1]).Length() > fieldStep) {
 				points = append(points, p)
 			}
 		}
@@ -155,11 +156,11 @@ func coverage(points []vector) (seen int) {
 	}
 	var counts [directions]int
 	for _, p := range points {
-		p = p.minus(low.plus(high).times(0.5))
-		if p.length() < weakestField*2/3 { // noise around a chip that is not turning
+		p = p.Minus(low.Plus(high).Times(0.5))
+		if p.Length() < weakestField*2/3 { // noise around a chip that is not turning
 			continue
 		}
-		bin := p.face()
+		bin := faceOf(p)
 		for _, across := range []float64{p[(bin/2+1)%3], p[(bin/2+2)%3]} {
 			if bin *= 2; across < 0 {
 				bin++

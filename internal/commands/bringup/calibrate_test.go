@@ -13,6 +13,7 @@ import (
 	"github.com/cognet-robot/cognet/drivers/motor"
 	"github.com/cognet-robot/cognet/hil/emulate"
 	"github.com/cognet-robot/cognet/internal/board/calibration"
+	"github.com/cognet-robot/cognet/internal/logic/geometry"
 )
 
 // script is an operator who moves something for 2 s after each instruction, then presses Enter.
@@ -70,7 +71,7 @@ func still(time.Duration) emulate.Motion { return SixSides(0) }
 func TestGyroBiasIsRecoveredOnEachFamilyOfChips(t *testing.T) {
 	bias := vector{0.05, -0.12, 0.007}
 	for _, chip := range []string{"mpu6050", "mpu9250", "icm20948", "icm42688", "lsm6ds3", "lsm6dsox", "bno055"} {
-		got := must(measure(t, Calibrator.Gyro, chip, still, emulate.IMUOptions{GyroBias: bias.vec3(), Noise: 2}))
+		got := must(measure(t, Calibrator.Gyro, chip, still, emulate.IMUOptions{GyroBias: bias.Vec3(), Noise: 2}))
 		wantNear(t, chip, got.GyroBias, bias[:], 0.001)
 	}
 }
@@ -79,7 +80,7 @@ func TestAccelerometerErrorsAreRecoveredFromCrookedPoses(t *testing.T) {
 	offset, scale := vector{0.4, -0.25, 1.1}, vector{1.03, 0.96, 1.01}
 	got := must(measure(t, Calibrator.Accel, "mpu6050", altered(SixSides, func(m *emulate.Motion, _ float64) {
 		m.Accel.X, m.Accel.Y, m.Accel.Z = m.Accel.X/scale[0], m.Accel.Y/scale[1], m.Accel.Z/scale[2]
-	}), emulate.IMUOptions{AccelBias: offset.vec3()}))
+	}), emulate.IMUOptions{AccelBias: offset.Vec3()}))
 	wantNear(t, "offset", got.AccelOffset, offset[:], 0.015)
 	wantNear(t, "scale", got.AccelScale, scale[:], 0.002)
 }
@@ -89,8 +90,8 @@ func TestHardAndSoftIronAreRecovered(t *testing.T) {
 	soft = soft.times(1 / math.Cbrt(soft.determinant()))
 	for _, chip := range []string{"mpu9250", "icm20948", "bno055"} {
 		got := must(measure(t, Calibrator.Mag, chip, altered(Tumbling, func(m *emulate.Motion, _ float64) {
-			m.Mag = soft.inverse().apply(vectorOf(m.Mag)).vec3()
-		}), emulate.IMUOptions{MagBias: hard.vec3()}))
+			m.Mag = soft.inverse().apply(geometry.From(m.Mag)).Vec3()
+		}), emulate.IMUOptions{MagBias: hard.Vec3()}))
 		wantNear(t, chip+" hard iron", got.MagHardIron, hard[:], 0.5e-6)
 		wantNear(t, chip+" soft iron", got.MagSoftIron, slices.Concat(soft[0][:], soft[1][:], soft[2][:]), 0.01)
 	}
@@ -99,7 +100,7 @@ func TestHardAndSoftIronAreRecovered(t *testing.T) {
 func TestBadIMUDataIsRefused(t *testing.T) {
 	type motion = *emulate.Motion
 	during := func(s float64) float64 { return max(0, 1-math.Abs(s-3)*4) }
-	onTheFloor := func(m motion, s float64) { m.Mag = vector{20e-6 * math.Cos(s), 20e-6 * math.Sin(s), -44e-6}.vec3() }
+	onTheFloor := func(m motion, s float64) { m.Mag = vector{20e-6 * math.Cos(s), 20e-6 * math.Sin(s), -44e-6}.Vec3() }
 	for _, c := range []struct {
 		want  string
 		step  imuStep
@@ -120,7 +121,7 @@ func TestBadIMUDataIsRefused(t *testing.T) {
 		{"on the floor is not enough", Calibrator.Mag, "mpu9250", still, onTheFloor},
 		{"of 24 directions", Calibrator.Mag, "mpu9250", Tumbling, func(m motion, _ float64) { m.Mag.Z = math.Abs(m.Mag.Z) }},
 		{"the field changed", Calibrator.Mag, "mpu9250", Tumbling, func(m motion, s float64) { m.Mag.X += 12e-6 * math.Sin(7*s) }},
-		{"not the Earth's", Calibrator.Mag, "mpu9250", Tumbling, func(m motion, _ float64) { m.Mag = vectorOf(m.Mag).times(4).vec3() }},
+		{"not the Earth's", Calibrator.Mag, "mpu9250", Tumbling, func(m motion, _ float64) { m.Mag = geometry.From(m.Mag).Times(4).Vec3() }},
 	} {
 		_, err := measure(t, c.step, c.chip, altered(c.base, c.alter), emulate.IMUOptions{})
 		wantText(t, err, c.want)

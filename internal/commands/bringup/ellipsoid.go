@@ -3,29 +3,16 @@ package bringup
 import (
 	"math"
 
-	"github.com/cognet-robot/cognet/types/body"
+	"github.com/cognet-robot/cognet/internal/logic/geometry"
 )
 
 type (
-	vector [3]float64
+	vector = geometry.Vector
 	matrix [3]vector
 )
 
-func vectorOf(v body.Vec3) vector { return vector{v.X, v.Y, v.Z} }
-
-func (v vector) vec3() body.Vec3        { return body.Vec3{X: v[0], Y: v[1], Z: v[2]} }
-func (v vector) plus(w vector) vector   { return vector{v[0] + w[0], v[1] + w[1], v[2] + w[2]} }
-func (v vector) minus(w vector) vector  { return v.plus(w.times(-1)) }
-func (v vector) times(k float64) vector { return vector{k * v[0], k * v[1], k * v[2]} }
-func (v vector) dot(w vector) float64   { return v[0]*w[0] + v[1]*w[1] + v[2]*w[2] }
-func (v vector) length() float64        { return math.Sqrt(v.dot(v)) }
-
-func (v vector) cross(w vector) vector {
-	return vector{v[1]*w[2] - v[2]*w[1], v[2]*w[0] - v[0]*w[2], v[0]*w[1] - v[1]*w[0]}
-}
-
-// face is the side of a cube that v points at: +x, -x, +y, -y, +z or -z.
-func (v vector) face() int {
+// faceOf is the side of a cube that v points at: +x, -x, +y, -y, +z or -z.
+func faceOf(v vector) int {
 	axis := 0
 	for i := range v {
 		if math.Abs(v[i]) > math.Abs(v[axis]) {
@@ -45,20 +32,20 @@ func faceDirection(face int) (v vector) {
 
 func mean(points []vector) (sum vector) {
 	for _, p := range points {
-		sum = sum.plus(p)
+		sum = sum.Plus(p)
 	}
-	return sum.times(1 / float64(len(points)))
+	return sum.Times(1 / float64(len(points)))
 }
 
-func (m matrix) apply(v vector) vector { return vector{m[0].dot(v), m[1].dot(v), m[2].dot(v)} }
+func (m matrix) apply(v vector) vector { return vector{m[0].Dot(v), m[1].Dot(v), m[2].Dot(v)} }
 func (m matrix) times(k float64) matrix {
-	return matrix{m[0].times(k), m[1].times(k), m[2].times(k)}
+	return matrix{m[0].Times(k), m[1].Times(k), m[2].Times(k)}
 }
-func (m matrix) determinant() float64 { return m[0].dot(m[1].cross(m[2])) }
+func (m matrix) determinant() float64 { return m[0].Dot(m[1].Cross(m[2])) }
 
 // inverse is that of a symmetric matrix.
 func (m matrix) inverse() matrix {
-	return matrix{m[1].cross(m[2]), m[2].cross(m[0]), m[0].cross(m[1])}.times(1 / m.determinant())
+	return matrix{m[1].Cross(m[2]), m[2].Cross(m[0]), m[0].Cross(m[1])}.times(1 / m.determinant())
 }
 
 // root is the symmetric square root, by the Denman-Beavers iteration. Any other
@@ -68,7 +55,7 @@ func (m matrix) root() matrix {
 	for range 30 {
 		yInverse, zInverse := y.inverse(), z.inverse()
 		for i := range y {
-			y[i], z[i] = y[i].plus(zInverse[i]).times(0.5), z[i].plus(yInverse[i]).times(0.5)
+			y[i], z[i] = y[i].Plus(zInverse[i]).Times(0.5), z[i].Plus(yInverse[i]).Times(0.5)
 		}
 	}
 	return y
@@ -86,7 +73,7 @@ func fitEllipsoid(points []vector, skewed bool) (ellipsoid, bool) {
 	// Working around the points' mean, at their size, keeps the equations well conditioned.
 	origin, size := mean(points), 0.0
 	for _, p := range points {
-		size = max(size, p.minus(origin).length())
+		size = max(size, p.Minus(origin).Length())
 	}
 	n := 6
 	if skewed {
@@ -94,7 +81,7 @@ func fitEllipsoid(points []vector, skewed bool) (ellipsoid, bool) {
 	}
 	var normal [9][10]float64
 	for _, p := range points {
-		p = p.minus(origin).times(1 / size)
+		p = p.Minus(origin).Times(1 / size)
 		x, y, z := p[0], p[1], p[2]
 		terms := [10]float64{x * x, y * y, z * z, 2 * x, 2 * y, 2 * z, 2 * x * y, 2 * x * z, 2 * y * z, 1}
 		for i := range n {
@@ -109,8 +96,8 @@ func fitEllipsoid(points []vector, skewed bool) (ellipsoid, bool) {
 		return ellipsoid{}, false
 	}
 	centre := shape.inverse().apply(vector{-k[3], -k[4], -k[5]})
-	shape = shape.times(1 / (1 + centre.dot(shape.apply(centre))))
-	return ellipsoid{origin.plus(centre.times(size)), shape.root().times(1 / size)}, true
+	shape = shape.times(1 / (1 + centre.Dot(shape.apply(centre))))
+	return ellipsoid{origin.Plus(centre.Times(size)), shape.root().times(1 / size)}, true
 }
 
 // solve eliminates the first n of the normal equations, whose last column is
@@ -141,7 +128,7 @@ func solve(rows [9][10]float64, n int) (unknowns [9]float64) {
 func (e ellipsoid) misfit(points []vector) float64 {
 	var sum float64
 	for _, p := range points {
-		miss := e.toSphere.apply(p.minus(e.centre)).length() - 1
+		miss := e.toSphere.apply(p.Minus(e.centre)).Length() - 1
 		sum += miss * miss
 	}
 	return math.Sqrt(sum / float64(len(points)))

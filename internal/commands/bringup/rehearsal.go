@@ -64,16 +64,16 @@ const earthField = 48e-6 // T
 
 // SixSides is the motion of a chip that is laid on each side in turn, a little askew.
 func SixSides(at time.Duration) emulate.Motion {
-	up := faceDirection(int(max(at, 0)/(4*time.Second)) % 6).plus(vector{0.08, -0.05, 0.1})
-	up = up.times(1 / up.length())
-	return emulate.Motion{Accel: up.times(gravity).vec3(), Mag: up.times(-earthField).vec3()}
+	up := faceDirection(int(max(at, 0)/(4*time.Second)) % 6).Plus(vector{0.08, -0.05, 0.1})
+	up = up.Times(1 / up.Length())
+	return emulate.Motion{Accel: up.Times(gravity).Vec3(), Mag: up.Times(-earthField).Vec3()}
 }
 
 // Tumbling is the field that a chip feels while it is turned every way.
 func Tumbling(at time.Duration) emulate.Motion {
 	around, over := 2*at.Seconds(), 0.17*at.Seconds()
 	up := vector{math.Sin(over) * math.Cos(around), math.Sin(over) * math.Sin(around), math.Cos(over)}
-	return emulate.Motion{Accel: up.times(gravity).vec3(), Mag: up.times(-earthField).vec3()}
+	return emulate.Motion{Accel: up.Times(gravity).Vec3(), Mag: up.Times(-earthField).Vec3()}
 }
 
 // Hand returns an operator who follows the instructions of Joints, moving each

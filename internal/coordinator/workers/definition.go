@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/internal/text/jsonfield"
 	"github.com/cognet-robot/cognet/internal/text/shortname"
 	"github.com/cognet-robot/cognet/internal/text/suggest"
 )
@@ -60,7 +61,7 @@ func (d *Definition) Update(object []byte) error {
 		return errors.New(`a definition is a JSON object, such as {"name": "vision/detect", "has_all": ["vision/frame"]}`)
 	}
 	for _, key := range slices.Sorted(maps.Keys(given)) {
-		if keys := definitionKeys(); !slices.Contains(keys, key) {
+		if keys := jsonfield.Names(reflect.TypeFor[Definition]()); !slices.Contains(keys, key) {
 			return fmt.Errorf("a definition has no key %.80q%s", key, suggest.Hint(key, keys))
 		}
 	}
@@ -83,15 +84,6 @@ func (d *Definition) Update(object []byte) error {
 	}
 	*d = updated.withDefaults()
 	return nil
-}
-
-func definitionKeys() []string {
-	var keys []string
-	for field := range reflect.TypeFor[Definition]().Fields() {
-		key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-		keys = append(keys, key)
-	}
-	return keys
 }
 
 // decodeStrictly refuses unknown keys, and words its errors without Go's types.

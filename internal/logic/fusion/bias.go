@@ -31,12 +31,12 @@ type rest struct {
 }
 
 func (r *rest) update(gyro, accel vector, dt float64, motion Motion) {
-	gyroOffset, accelOffset := gyro.minus(r.Gyro), accel.minus(r.Accel)
-	r.Gyro = r.Gyro.plus(share(dt, restSmoothing), gyroOffset)
-	r.Accel = r.Accel.plus(share(dt, restSmoothing), accelOffset)
+	gyroOffset, accelOffset := gyro.Minus(r.Gyro), accel.Minus(r.Accel)
+	r.Gyro = r.Gyro.PlusScaled(share(dt, restSmoothing), gyroOffset)
+	r.Accel = r.Accel.PlusScaled(share(dt, restSmoothing), accelOffset)
 	r.Time = min(r.Time+dt, restAfter)
-	r.Mean = r.Mean.plus(dt/r.Time, gyro.minus(r.Mean))
-	if motion == Driving || gyroOffset.length() > restGyro || accelOffset.length() > restAccel || r.Accel.minus(r.Began).length() > restCreep {
+	r.Mean = r.Mean.PlusScaled(dt/r.Time, gyro.Minus(r.Mean))
+	if motion == Driving || gyroOffset.Length() > restGyro || accelOffset.Length() > restAccel || r.Accel.Minus(r.Began).Length() > restCreep {
 		r.Time, r.Began = 0, r.Accel
 	}
 }
@@ -73,14 +73,14 @@ func (b *bias) update(r *rest, motion Motion, level rotation, drift vector, dt, 
 		}
 	}
 
-	steady, rate := r.Time >= restAfter, r.Gyro.largest()
-	unsure := vector{b.Covariance[0][0], b.Covariance[1][1], b.Covariance[2][2]}.largest() > 4*biasInMotion
+	steady, rate := r.Time >= restAfter, r.Gyro.Largest()
+	unsure := vector{b.Covariance[0][0], b.Covariance[1][1], b.Covariance[2][2]}.Largest() > 4*biasInMotion
 	switch {
-	case motion == Parked && r.Time >= parkedAfter && rate < largestBias && (unsure || r.Mean.minus(b.Value).largest() > usualBias/2):
+	case motion == Parked && r.Time >= parkedAfter && rate < largestBias && (unsure || r.Mean.Minus(b.Value).Largest() > usualBias/2):
 		// Taken whole, because an uncalibrated gyro is too far out to creep up on.
-		b.Value, b.Limit = r.Mean, max(usualBias, r.Mean.largest()+usualBias/2)
+		b.Value, b.Limit = r.Mean, max(usualBias, r.Mean.Largest()+usualBias/2)
 		b.Covariance = diagonal(biasAtRest)
-	case steady && rate < b.Limit && r.Gyro.minus(b.Value).largest() < 2*usualBias:
+	case steady && rate < b.Limit && r.Gyro.Minus(b.Value).Largest() < 2*usualBias:
 		for i, axis := range unit {
 			b.measure(axis, r.Gyro[i], noise(biasAtRest, dt))
 		}
@@ -101,9 +101,9 @@ func noise(settled, dt float64) float64 {
 
 // measure takes one measurement of the bias along an axis.
 func (b *bias) measure(axis vector, measured, variance float64) {
-	spread := vector{b.Covariance[0].dot(axis), b.Covariance[1].dot(axis), b.Covariance[2].dot(axis)}
-	total := spread.dot(axis) + variance
-	surprise := clamp(measured-axis.dot(b.Value), usualBias)
+	spread := vector{b.Covariance[0].Dot(axis), b.Covariance[1].Dot(axis), b.Covariance[2].Dot(axis)}
+	total := spread.Dot(axis) + variance
+	surprise := clamp(measured-axis.Dot(b.Value), usualBias)
 	for i := range spread {
 		b.Value[i] = clamp(b.Value[i]+spread[i]*surprise/total, b.Limit)
 		for j := range spread {

@@ -56,7 +56,7 @@ type compass struct {
 
 // update takes a reading in the level frame, and how fast the IMU is turning.
 func (c *compass) update(mag vector, rate float64) {
-	strength := mag.length()
+	strength := mag.Length()
 	if usable := strength > 0 && strength < maxField; !usable {
 		return
 	}

@@ -12,6 +12,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/cognet-robot/cognet/internal/logic/geometry"
 	"github.com/cognet-robot/cognet/portable"
 	"github.com/cognet-robot/cognet/types/body"
 )
@@ -62,13 +63,13 @@ type Filter struct {
 // Update takes the next sample and reports whether it was usable. One whose
 // gyro or accelerometer is not finite, or is absurdly large, changes nothing.
 func (f *Filter) Update(sample body.IMU, motion Motion) bool {
-	gyro, accel := vectorOf(sample.Gyro), vectorOf(sample.Accel)
-	if usable := gyro.largest() < maxGyro && accel.largest() < maxAccel; !usable {
+	gyro, accel := geometry.From(sample.Gyro), geometry.From(sample.Accel)
+	if usable := gyro.Largest() < maxGyro && accel.Largest() < maxAccel; !usable {
 		return false
 	}
 	dt := (sample.Time - f.Time).Seconds()
 	switch {
-	case !f.Started && accel.length() == 0:
+	case !f.Started && accel.Length() == 0:
 		return false // some chips give zeros while they wake
 	case !f.Started:
 		*f = Filter{
@@ -91,7 +92,7 @@ func (f *Filter) Update(sample body.IMU, motion Motion) bool {
 	f.Time, f.Gyro = sample.Time, gyro
 	f.Compass.Waited += dt
 	if sample.MagFresh {
-		f.Compass.update(f.level().apply(vectorOf(sample.Mag)), gyro.minus(f.Bias.Value).length())
+		f.Compass.update(f.level().apply(geometry.From(sample.Mag)), gyro.Minus(f.Bias.Value).Length())
 	}
 	return true
 }
@@ -102,15 +103,15 @@ func (f *Filter) restart() {
 }
 
 func (f *Filter) step(gyro, accel vector, dt float64, motion Motion) {
-	rate, before := gyro.minus(f.Bias.Value), f.Gyro.minus(f.Bias.Value)
+	rate, before := gyro.Minus(f.Bias.Value), f.Gyro.Minus(f.Bias.Value)
 	if f.Period > 0 && dt > float64(2.5*f.Period) { // samples are missing: bridge them from both ends
 		if dt > longGap {
 			f.Gaps++
 		}
-		if float64(rate.minus(before).length()*dt) > lostTurn {
+		if float64(rate.Minus(before).Length()*dt) > lostTurn {
 			f.restart()
 		}
-		rate = rate.plus(float64((1-f.Period/dt)/2), before.minus(rate))
+		rate = rate.PlusScaled(float64((1-f.Period/dt)/2), before.Minus(rate))
 	}
 	if f.Period == 0 {
 		f.Period = dt
@@ -118,21 +119,21 @@ func (f *Filter) step(gyro, accel vector, dt float64, motion Motion) {
 	f.Period += float64((dt - f.Period) / 16)
 
 	// The cross product is the coning correction, for an axis that moves during the step.
-	turn := rate.plus(dt/12, before.cross(rate)).times(dt)
+	turn := scaled(dt, rate.PlusScaled(dt/12, before.Cross(rate)))
 	f.Strapdown = f.Strapdown.after(about(turn)).unit()
 
 	// A chip's reading describes a moment between the middle of the step and its
 	// end, so the acceleration is turned back by a quarter of the step.
 	f.Age = min(f.Age+dt, tiltTime)
-	f.Gravity.step(f.Strapdown.apply(accel.plus(-0.25, turn.cross(accel))), dt, f.Age)
+	f.Gravity.step(f.Strapdown.apply(accel.PlusScaled(-0.25, turn.Cross(accel))), dt, f.Age)
 	correction := rotation{W: 1}
-	if f.Gravity.Value.length() > 1e-6 {
+	if f.Gravity.Value.Length() > 1e-6 {
 		correction = upright(f.Tilt.apply(f.Gravity.Value))
 	}
 	f.Tilt = correction.after(f.Tilt).unit()
 
 	f.Rest.update(gyro, accel, dt, motion)
-	f.Bias.update(&f.Rest, motion, f.level(), correction.V.times(-2/dt), dt, f.Age)
+	f.Bias.update(&f.Rest, motion, f.level(), scaled(-2/dt, correction.V), dt, f.Age)
 }
 
 // level is the orientation without the magnetometer.

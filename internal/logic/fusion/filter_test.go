@@ -48,10 +48,10 @@ func (b *bench) noisy(v vector, sigma float64) body.Vec3 {
 func (b *bench) next(rate func(t float64) vector) body.IMU {
 	dt := b.step()
 	turning := rate(b.now + dt/2)
-	b.now, b.truth = b.now+dt, b.truth.after(about(turning.times(dt))).unit()
+	b.now, b.truth = b.now+dt, b.truth.after(about(turning.Times(dt))).unit()
 	toIMU := b.truth.inverse()
 	return body.IMU{
-		Gyro: b.noisy(turning.plus(1, b.offset), 0.002), Accel: b.noisy(toIMU.apply(gravity), 0.03),
+		Gyro: b.noisy(turning.PlusScaled(1, b.offset), 0.002), Accel: b.noisy(toIMU.apply(gravity), 0.03),
 		Mag: b.noisy(toIMU.apply(b.field), 2e-7), MagFresh: b.field != vector{}, Time: time.Duration(b.now * 1e9),
 	}
 }
@@ -120,7 +120,7 @@ func TestLearnsTheBias(t *testing.T) {
 	} {
 		b := newBench()
 		b.field, b.motion, b.offset = vector{}, c.motion, c.offset
-		if b.run(c.seconds, c.rate); b.Bias.Value.minus(c.offset).largest() > c.within {
+		if b.run(c.seconds, c.rate); b.Bias.Value.Minus(c.offset).Largest() > c.within {
 			t.Errorf("%s: got %v", name, b.Bias.Value)
 		}
 	}
@@ -203,7 +203,7 @@ func TestOutputIsAlwaysAUnitQuaternion(t *testing.T) {
 			now += []time.Duration{0, 1, 1e6, 9e8, 9e8, 2e9, -1e6}[r.IntN(7)]
 			f.Update(body.IMU{Gyro: pick(), Accel: pick(), Mag: pick(), MagFresh: true, Time: now}, Motion(r.IntN(3)))
 			q := f.Attitude().Orientation
-			if length := math.Hypot(q.W, vector{q.X, q.Y, q.Z}.length()); !(math.Abs(length-1) < 1e-9) {
+			if length := math.Hypot(q.W, vector{q.X, q.Y, q.Z}.Length()); !(math.Abs(length-1) < 1e-9) {
 				t.Fatalf("got %+v from %+v", q, f)
 			}
 		}

@@ -15,14 +15,14 @@ type lowPass struct {
 // step takes input x, which lasted dt and ended age seconds after the filter
 // started. Until it has had time to settle, the plain mean is a better guess.
 func (l *lowPass) step(x vector, dt, age float64) {
-	offset := x.minus(l.Value)
+	offset := x.Minus(l.Value)
 	if age < tiltTime {
-		*l = lowPass{Value: l.Value.plus(dt/age, offset)}
+		*l = lowPass{Value: l.Value.PlusScaled(dt/age, offset)}
 		return
 	}
 	// The trapezoid rule on y″ = 2(x-y)/τ² - 2y′/τ, which is stable for any dt.
 	h := dt / tiltTime
-	meanRate := l.Rate.plus(h/tiltTime, offset).times(1 / (1 + h + float64(h*h/2)))
-	l.Value = l.Value.plus(dt, meanRate)
-	l.Rate = meanRate.times(2).minus(l.Rate)
+	meanRate := scaled(1/(1+h+float64(h*h/2)), l.Rate.PlusScaled(h/tiltTime, offset))
+	l.Value = l.Value.PlusScaled(dt, meanRate)
+	l.Rate = scaled(2, meanRate).Minus(l.Rate)
 }

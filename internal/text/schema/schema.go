@@ -12,6 +12,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/cognet-robot/cognet/internal/text/jsonfield"
 )
 
 // Type is a compiled component type. It is safe for concurrent use.
@@ -76,7 +78,7 @@ func compile(t reflect.Type, seen map[reflect.Type]*node) *node {
 		n.elem = compile(t.Elem(), seen)
 		n.digests = n.elem.digests || t.Size() > LargeBytes
 	case n.kind == reflect.Struct:
-		n.fields = compileFields(t, nil, seen)
+		n.fields = compileFields(t, seen)
 		for _, f := range n.fields {
 			n.digests = n.digests || f.digests
 		}
@@ -86,29 +88,15 @@ func compile(t reflect.Type, seen map[reflect.Type]*node) *node {
 	return n
 }
 
-func compileFields(t reflect.Type, prefix []int, seen map[reflect.Type]*node) []field {
+func compileFields(t reflect.Type, seen map[reflect.Type]*node) []field {
 	var fields []field
-	for i := range t.NumField() {
-		sf := t.Field(i)
-		if !sf.IsExported() {
-			continue
-		}
-		index := append(prefix[:len(prefix):len(prefix)], i)
-		name, _, _ := strings.Cut(sf.Tag.Get("json"), ",")
-		if sf.Anonymous && name == "" && sf.Type.Kind() == reflect.Struct {
-			fields = append(fields, compileFields(sf.Type, index, seen)...)
-			continue
-		}
-		f := field{
-			node: compile(sf.Type, seen), rules: compileRules(sf.Tag), name: name, index: index,
-			unit: sf.Tag.Get("unit"), doc: sf.Tag.Get("doc"),
-			required: sf.Tag.Get("required") == "true", private: name == "-",
-		}
-		if name == "" || f.private {
-			f.name = sf.Name
-		}
-		f.key = string(AppendString(nil, f.name)) + ":"
-		fields = append(fields, f)
+	for _, f := range jsonfield.All(t) {
+		fields = append(fields, field{
+			node: compile(f.Type, seen), rules: compileRules(f.Tag),
+			name: f.Name, key: string(AppendString(nil, f.Name)) + ":", index: f.Index,
+			unit: f.Tag.Get("unit"), doc: f.Tag.Get("doc"),
+			required: f.Tag.Get("required") == "true", private: f.Hidden,
+		})
 	}
 	return fields
 }
