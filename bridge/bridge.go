@@ -40,11 +40,13 @@ type Robot struct {
 	Health func(device.State, error)
 }
 
+// topicPrefix is the start of this robot's topics, with the last slash.
+func (r Robot) topicPrefix() string { return root + r.Name + "/" }
+
 // Bridge is a robot's connection to MQTT.
 type Bridge struct {
 	config   Config
 	robot    Robot
-	prefix   string // of this robot's topics, with the last slash
 	instance string // tells this run from any other under the same name
 
 	mirror    *engine.Mirror
@@ -69,17 +71,17 @@ type Bridge struct {
 // New returns a bridge for a plan whose broker is not Off. It opens nothing.
 func New(plan *Plan, robot Robot) *Bridge {
 	b := &Bridge{
-		config: plan.config, robot: robot, prefix: root + robot.Name + "/", instance: strings.ToLower(rand.Text()[:8]),
+		config: plan.config, robot: robot, instance: strings.ToLower(rand.Text()[:8]),
 		ticked: make(chan struct{}), links: make(chan *link.Link), wakeup: make(chan struct{}, 1),
 	}
-	b.presence = &presence{Bridge: b}
-	b.commands = newCommands(b, plan)
-	b.importer = newImporter(b, plan)
+	b.presence = newPresence(robot, b.instance, b.wake)
+	b.commands = newCommands(robot, plan, b.presence, b.wake)
+	b.importer = newImporter(robot, plan, b.commands, &b.trouble)
 	if b.config.HomeAssistant.Enabled {
-		b.assistant = newAssistant(b, plan)
+		b.assistant = newAssistant(robot, plan, &b.trouble, b.wake)
 	}
-	b.exporter = newExporter(b, plan)
 	b.mirror = engine.NewMirror(func(c engine.Component) bool { return plan.exported(c) || b.assistant.shows(c) })
+	b.exporter = newExporter(robot, plan, b.mirror, b.assistant, &b.trouble)
 	return b
 }
 
@@ -156,6 +158,7 @@ func (b *Bridge) receive(m link.Message) {
 	b.commands.receive(m)
 }
 
+// wake has the publishing goroutine look for something to send. It never blocks.
 func (b *Bridge) wake() {
 	select {
 	case b.wakeup <- struct{}{}:

@@ -37,9 +37,12 @@ type refusal struct {
 	Time    string `json:"_time"`
 }
 
-// commands leads what arrives on /set topics into the input queue.
+// commands puts what arrives on /set topics into the input queue.
 type commands struct {
-	*Bridge
+	robot     Robot
+	prefix    string
+	presence  *presence
+	wake      func() // the publisher
 	known     map[string]engine.Component
 	stopTopic string
 
@@ -48,19 +51,21 @@ type commands struct {
 	logged   rate.Sometimes
 	skipped  atomic.Int64
 
-	interrupted time.Duration // the loop's own copy of the queue's
+	interrupted time.Duration // what Inputs.Interrupted last returned to the loop
 	probeDue    atomic.Bool
 }
 
-func newCommands(b *Bridge, plan *Plan) *commands {
+func newCommands(robot Robot, plan *Plan, presence *presence, wake func()) *commands {
 	return &commands{
-		Bridge: b, known: plan.known, stopTopic: b.prefix + "self/safety/stop/set",
+		robot: robot, prefix: robot.topicPrefix(), presence: presence, wake: wake,
+		known: plan.known, stopTopic: robot.topicPrefix() + "self/safety/stop/set",
 		refusals: make(chan refusal, refusalBurst), allowed: rate.NewLimiter(refusalRate, refusalBurst),
 		logged: rate.Sometimes{Interval: time.Second},
 	}
 }
 
-// filters also cover what is no input, so that its sender can be told.
+// filters returns the topics to subscribe to. They also match components that are
+// not inputs, so that whoever tries to set one can be told why it failed.
 func (c *commands) filters() []string {
 	filters := []string{c.prefix + "+/+/set/#", c.prefix + "+/+/+/set/#"}
 	for _, in := range c.robot.Inputs.Inputs() {
@@ -110,7 +115,7 @@ func (c *commands) receive(m link.Message) {
 	case len(m.Payload) > link.MaxPayload: // it was cut short, so its length says little
 		err = fmt.Errorf("over %d bytes is far too large for a command", link.MaxPayload)
 	case err == nil:
-		err = c.unfit(m)
+		err = c.whyNotObeyed(m)
 	}
 	if err == nil {
 		topic := m.Topic
@@ -120,8 +125,8 @@ func (c *commands) receive(m link.Message) {
 	c.refuse(m.Topic, err)
 }
 
-// sourceOf takes the broker's order for the true one, since a script's release
-// must be able to follow its own stop.
+// sourceOf says when a message was sent. The order in which the broker delivers
+// messages is trusted, so that a script can send a stop and then release it.
 func (c *commands) sourceOf(m link.Message) input.Source {
 	left := c.robot.Now() - time.Since(m.Left)
 	return input.Source{Route: "mqtt", Sent: left, Arrived: left, Relayed: true}
@@ -137,8 +142,8 @@ func (c *commands) noteInterruption() {
 	}
 }
 
-// unfit says why a valid command, other than a halt, must not be obeyed.
-func (c *commands) unfit(m link.Message) error {
+// whyNotObeyed says why a valid command, other than a halt, must not be obeyed.
+func (c *commands) whyNotObeyed(m link.Message) error {
 	switch {
 	case m.Retained:
 		return errRetained
@@ -147,7 +152,7 @@ func (c *commands) unfit(m link.Message) error {
 	case m.Overtaken:
 		return errOvertaken
 	}
-	return c.presence.review()
+	return c.presence.checkName()
 }
 
 // refuse queues an explanation, if there is an error. It never blocks.
@@ -166,6 +171,7 @@ func (c *commands) refuse(topic string, err error) {
 	c.skipped.Add(1)
 }
 
+// explain publishes the refusals that are waiting.
 func (c *commands) explain(l *link.Link) {
 	for range len(c.refusals) {
 		r := <-c.refusals

@@ -38,19 +38,20 @@ func (b *Bridge) keepConnected(ctx context.Context) {
 	}
 	address := broker.PublicAddress(b.address)
 	var lastErr error
-	for backoff, short := firstBackoff, 0; ctx.Err() == nil; backoff = min(2*backoff, maxBackoff) {
+	shortLinks := 0 // in a row
+	for backoff := firstBackoff; ctx.Err() == nil; backoff = min(2*backoff, maxBackoff) {
 		b.importer.forgetStatus()
 		began := time.Now()
 		l, err := b.dial(ctx)
 		if err != nil {
-			lastErr = fmt.Errorf("cannot connect to %s: %w%s", address, withoutTokens(bare(err), b.address), b.advice(err))
+			lastErr = fmt.Errorf("cannot connect to %s: %w%s", address, withoutTokens(withoutAddresses(err), b.address), b.advice(err))
 		} else {
 			b.watch(ctx, l, lastErr)
-			lastErr = fmt.Errorf("lost the link to %s: %w", address, withoutTokens(bare(l.Err()), b.address))
-			if short++; time.Since(began) > steadyAfter {
-				backoff, short = firstBackoff, 0
+			lastErr = fmt.Errorf("lost the link to %s: %w", address, withoutTokens(withoutAddresses(l.Err()), b.address))
+			if shortLinks++; time.Since(began) > steadyAfter {
+				backoff, shortLinks = firstBackoff, 0
 			}
-			if short >= 3 && b.config.ClientID != "" {
+			if shortLinks >= 3 && b.config.ClientID != "" {
 				lastErr = fmt.Errorf("%w; it keeps being dropped, as when two robots have the same name or client id: give each its own", lastErr)
 			}
 		}
@@ -93,7 +94,8 @@ func (b *Bridge) dial(ctx context.Context) (*link.Link, error) {
 	return link.Dial(ctx, options)
 }
 
-// With ids of their own, two robots of one name can both be told so, and stopped.
+// clientID is unique to this run unless the config sets it. Two robots of one name
+// then both stay connected, so both can report the clash and both can be stopped.
 func (b *Bridge) clientID() string {
 	return cmp.Or(b.config.ClientID, "cognet-"+b.robot.Name+"-"+b.instance)
 }
@@ -116,15 +118,16 @@ func (b *Bridge) watch(ctx context.Context, l *link.Link, lastErr error) {
 		l.Close(goodbyeLimit)
 		return
 	}
-	defer b.importer.review(false)
+	defer b.importer.updateAllLinks(false)
 	if lastErr != nil {
 		lastErr = fmt.Errorf("connected now; the last error was: %w", lastErr)
 	}
 	ticker := time.NewTicker(watchPeriod)
 	defer ticker.Stop()
-	for shown := errors.ErrUnsupported; ; { // differs from anything that can be shown
-		b.importer.review(true)
-		problem := cmp.Or(b.presence.review(), b.trouble.current())
+	shown := errors.New("nothing has been shown yet")
+	for {
+		b.importer.updateAllLinks(true)
+		problem := cmp.Or(b.presence.checkName(), b.trouble.current())
 		if l.Late() {
 			problem = errLate
 		}
@@ -148,9 +151,9 @@ func (b *Bridge) watch(ctx context.Context, l *link.Link, lastErr error) {
 
 var errLate = errors.New("the link is slower than mqtt.max_delay, so commands other than a stop are refused")
 
-// bare drops the socket's addresses, whose changing ports would make every
+// withoutAddresses drops the socket's addresses, whose changing ports would make every
 // failure look like news, and the URL, which may hold a token.
-func bare(err error) error {
+func withoutAddresses(err error) error {
 	if op, ok := errors.AsType[*net.OpError](err); ok {
 		return op.Err
 	}

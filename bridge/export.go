@@ -27,7 +27,11 @@ const (
 // that were asked for: what cannot go out now is read from the mirror later, so
 // only the newest value of each topic is ever sent.
 type exporter struct {
-	*Bridge
+	robot     Robot
+	prefix    string
+	mirror    *engine.Mirror
+	assistant *assistant // nil unless enabled
+	trouble   *trouble
 	plan      *Plan
 	feeds     []*feed
 	byName    map[string][]*feed
@@ -36,8 +40,11 @@ type exporter struct {
 	scratch   []byte
 }
 
-func newExporter(b *Bridge, plan *Plan) *exporter {
-	return &exporter{Bridge: b, plan: plan, byName: map[string][]*feed{}, described: map[string]reflect.Type{}}
+func newExporter(robot Robot, plan *Plan, mirror *engine.Mirror, assistant *assistant, trouble *trouble) *exporter {
+	return &exporter{
+		robot: robot, prefix: robot.topicPrefix(), mirror: mirror, assistant: assistant, trouble: trouble,
+		plan: plan, byName: map[string][]*feed{}, described: map[string]reflect.Type{},
+	}
 }
 
 // startOver has everything sent again, to a new link.
@@ -49,8 +56,9 @@ func (x *exporter) startOver() {
 	}
 }
 
-// send publishes what is due, or with last all that has changed, and says how
-// soon something else will be due. The link is nil during an outage.
+// send publishes what is due, and says how soon something else will be. The last
+// call before closing sends all that has changed, due or not.
+// The link is nil during an outage.
 func (x *exporter) send(l *link.Link, last bool) (next time.Duration) {
 	now, next := time.Now(), idlePeriod
 	flowing := l != nil && !l.Congested()
@@ -96,13 +104,15 @@ func (x *exporter) flush(l *link.Link) {
 	}
 }
 
-// encode takes the time of day at which the tick's clock was zero.
+// encode returns a topic's payload: its value, with _tick and _time added.
+// Start is the time of day at which the tick's clock was zero.
 func (x *exporter) encode(t *topic, start time.Time) []byte {
 	if t.feed.jpeg {
 		return t.value.Interface().(vision.Preview).JPEG
 	}
 	b := t.feed.codec.Append(x.scratch[:0], t.value, t.feed.mode)
-	if b = b[:len(b)-1]; len(b) > 1 {
+	b = b[:len(b)-1] // reopens the object
+	if len(b) > 1 {
 		b = append(b, ',')
 	}
 	b = strconv.AppendUint(append(b, `"_tick":`...), t.stamp.Tick, 10)
@@ -150,7 +160,7 @@ func (x *exporter) ownFeeds(c engine.Component) []*feed {
 	settings := x.plan.exports[c.Name]
 	f := feed{
 		schemaTopic: x.prefix + "info/schema/" + c.Name, qos: byte(settings.QoS),
-		period: periodOf(cmp.Or(settings.Rate, x.config.Rate)), repeat: settings.Repeat,
+		period: periodOf(cmp.Or(settings.Rate, x.plan.config.Rate)), repeat: settings.Repeat,
 		keeps: settings.Backlog > 0, backlog: backlog{limit: settings.Backlog},
 	}
 	if c.Type == reflect.TypeFor[safety.Status]() || c.Type == reflect.TypeFor[device.Health]() {

@@ -25,20 +25,26 @@ const (
 // their own, slower than the others, because every change goes into a database.
 // A nil assistant does nothing.
 type assistant struct {
-	*Bridge
-	settings HomeAssistant
-	sensors  map[string][]string
-	reborn   atomic.Bool
+	robot     Robot
+	prefix    string
+	trouble   *trouble
+	wake      func() // the publisher
+	settings  HomeAssistant
+	sensors   map[string][]string
+	restarted atomic.Bool // Home Assistant has restarted, and needs the document again
 
-	// The publisher's.
+	// Only the publishing goroutine uses these.
 	slow    []*feed
 	shapes  map[*feed]uint64 // as of the last look
 	offered map[string]offer // an entity stays, even while its component is away
 	stale   bool             // the broker's document is not the current one
 }
 
-func newAssistant(b *Bridge, plan *Plan) *assistant {
-	a := &assistant{Bridge: b, settings: b.config.HomeAssistant, sensors: map[string][]string{}, shapes: map[*feed]uint64{}, offered: map[string]offer{}}
+func newAssistant(robot Robot, plan *Plan, trouble *trouble, wake func()) *assistant {
+	a := &assistant{
+		robot: robot, prefix: robot.topicPrefix(), trouble: trouble, wake: wake, settings: plan.config.HomeAssistant,
+		sensors: map[string][]string{}, shapes: map[*feed]uint64{}, offered: map[string]offer{},
+	}
 	for name, fields := range plan.sensors {
 		if enabled := plan.exports[name].Enabled; enabled == nil || *enabled {
 			a.sensors[name] = fields
@@ -78,7 +84,7 @@ func (a *assistant) filters() []string {
 func (a *assistant) receive(m link.Message) {
 	if a != nil && m.Topic == a.settings.BirthTopic && string(m.Payload) == online && !m.Retained {
 		time.AfterFunc(rand.N(birthDelay), func() {
-			a.reborn.Store(true)
+			a.restarted.Store(true)
 			a.wake()
 		})
 	}
@@ -102,7 +108,7 @@ func (a *assistant) announce(l *link.Link) {
 			a.offerSensors(f)
 		}
 	}
-	if reborn := a.reborn.Swap(false); !reborn && !a.stale {
+	if restarted := a.restarted.Swap(false); !restarted && !a.stale {
 		return
 	}
 	a.stale = false

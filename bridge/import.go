@@ -29,10 +29,13 @@ const (
 // importer writes other machines' messages into the world, and whether each of
 // those machines can be heard.
 type importer struct {
-	*Bridge
-	routes  []route
-	queue   *input.Queue
-	waiting atomic.Int64 // bytes
+	robot    Robot
+	prefix   string
+	commands *commands // whose rules apply to imports that move the robot
+	trouble  *trouble
+	routes   []route
+	queue    *input.Queue
+	waiting  atomic.Int64 // bytes
 
 	mu        sync.Mutex
 	connected bool
@@ -41,11 +44,12 @@ type importer struct {
 	up        map[string]bool    // by status topic
 }
 
-func newImporter(b *Bridge, plan *Plan) *importer {
+func newImporter(robot Robot, plan *Plan, commands *commands, trouble *trouble) *importer {
 	im := &importer{
-		Bridge: b, routes: plan.routes, sources: map[string]*source{}, up: map[string]bool{},
+		robot: robot, prefix: robot.topicPrefix(), commands: commands, trouble: trouble,
+		routes: plan.routes, sources: map[string]*source{}, up: map[string]bool{},
 		// A value that waited is still written: its age shows it.
-		queue: input.New(input.Options{Writer: Writer, Now: b.robot.Now, Beside: b.robot.Inputs, MaxWait: math.MaxInt64}),
+		queue: input.New(input.Options{Writer: Writer, Now: robot.Now, Beside: robot.Inputs, MaxWait: math.MaxInt64}),
 	}
 	for _, r := range im.routes {
 		if name := r.Robot + r.Entity; name != "*" && !strings.Contains(r.Topic, "+") {
@@ -54,7 +58,7 @@ func newImporter(b *Bridge, plan *Plan) *importer {
 			}
 		}
 	}
-	im.review(false)
+	im.updateAllLinks(false)
 	return im
 }
 
@@ -135,15 +139,15 @@ func (im *importer) take(r route, wild []string, m link.Message) error {
 	im.mu.Lock()
 	defer im.mu.Unlock()
 	s := im.source(r, name)
-	held := im.entity(s, e)
-	if held == nil && value == nil {
+	entity := im.entity(s, e)
+	if entity == nil && value == nil {
 		return nil
-	} else if held == nil {
+	} else if entity == nil {
 		return fmt.Errorf("%d entities are imported, which is the limit: remove some with empty messages", maxImported)
 	}
-	defer im.mark(name, s)
+	defer im.updateLinks(name, s)
 	if input.IsCommand(row) {
-		if err := im.checkCommand(held, row, m); err != nil {
+		if err := im.checkCommand(entity, row, m); err != nil {
 			return err
 		}
 	}
@@ -151,9 +155,9 @@ func (im *importer) take(r route, wild []string, m link.Message) error {
 	if err := im.put(engine.Mutation{Entity: e, Rows: []engine.Row{row}, Time: im.robot.Now() - age, Origin: "mqtt " + m.Topic}, m); err != nil {
 		return err
 	}
-	if held.components[row.Component] = true; value == nil {
-		delete(held.components, row.Component)
-		delete(held.commanded, row.Component)
+	if entity.components[row.Component] = true; value == nil {
+		delete(entity.components, row.Component)
+		delete(entity.commanded, row.Component)
 	}
 	if sent := time.Now().Add(-age); sent.After(s.heard) {
 		s.heard = sent
@@ -167,19 +171,19 @@ const longestResend = time.Minute
 
 var errResent = errors.New("its _time shows it to be an earlier command sent again, which is not obeyed twice")
 
-// checkCommand holds an import that moves the robot to the rules of any command.
-// A robot sends its exports again when it reconnects, and those are no news either.
-func (im *importer) checkCommand(held *imported, row engine.Row, m link.Message) error {
-	this, newest := stampedCommand{timeIn(m.Payload), row.Value}, held.commanded[row.Component]
+// checkCommand applies the rules for commands to an import that moves the robot.
+// It also refuses a value that the sender has repeated on reconnecting.
+func (im *importer) checkCommand(entity *imported, row engine.Row, m link.Message) error {
+	this, newest := stampedCommand{timeIn(m.Payload), row.Value}, entity.commanded[row.Component]
 	if this.at.IsZero() {
-		return im.commands.unfit(m)
+		return im.commands.whyNotObeyed(m)
 	}
 	older := newest.at.Sub(this.at)
 	if older > 0 && older < longestResend || older == 0 && this.value == newest.value {
-		return cmp.Or(im.commands.unfit(m), errResent)
+		return cmp.Or(im.commands.whyNotObeyed(m), errResent)
 	}
-	held.commanded[row.Component] = this
-	return im.commands.unfit(m)
+	entity.commanded[row.Component] = this
+	return im.commands.whyNotObeyed(m)
 }
 
 func (im *importer) put(mutation engine.Mutation, m link.Message) error {
@@ -215,7 +219,8 @@ func decodeImport(c engine.Component, payload []byte) (value any, err error) {
 	return v.Interface(), err
 }
 
-// ageOf trusts the sender's clock only for a retained message, where ours says nothing.
+// ageOf trusts the sender's clock only for a retained message, whose time of
+// arrival says nothing about its age.
 func (im *importer) ageOf(m link.Message) time.Duration {
 	if !m.Retained {
 		return m.Age

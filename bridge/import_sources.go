@@ -50,7 +50,7 @@ func (im *importer) takeStatus(r route, m link.Message) {
 	}
 	for name, s := range im.sources {
 		if s.status == m.Topic {
-			im.mark(name, s)
+			im.updateLinks(name, s)
 		}
 	}
 }
@@ -84,22 +84,22 @@ func (im *importer) entity(s *source, e engine.Entity) *imported {
 	return s.entities[e]
 }
 
-// mark writes peer/link on those of a source's entities where it has changed,
+// updateLinks writes peer/link on those of a source's entities where it has changed,
 // and gives up the places of those that hold nothing else.
-func (im *importer) mark(name string, s *source) {
+func (im *importer) updateLinks(name string, s *source) {
 	up, hasStatus := im.up[s.status]
 	reachable := up || s.status == "" && !s.heard.IsZero()
 	now := peer.Link{Online: im.connected && reachable && (s.timeout == 0 || time.Since(s.heard) <= s.timeout)}
 	// A robot that has been heard of stays to be shown as offline, until its status is cleared.
 	lasting := s.named || s.isRobot && hasStatus || len(s.entities) > 1
-	for e, held := range s.entities {
-		needed := len(held.components)+len(held.commanded) > 0 || lasting && string(e) == name
+	for e, entity := range s.entities {
+		needed := len(entity.components)+len(entity.commanded) > 0 || lasting && string(e) == name
 		switch {
-		case !needed && (held.link == nil || im.putLink(e, nil)):
+		case !needed && (entity.link == nil || im.putLink(e, nil)):
 			delete(s.entities, e)
 			im.entities--
-		case needed && (held.link == nil || *held.link != now) && im.putLink(e, now):
-			held.link = &now
+		case needed && (entity.link == nil || *entity.link != now) && im.putLink(e, now):
+			entity.link = &now
 		}
 	}
 	if len(s.entities) == 0 {
@@ -107,23 +107,24 @@ func (im *importer) mark(name string, s *source) {
 	}
 }
 
-// putLink reports whether the queue had room. If not, the next review tries again.
+// putLink reports whether the queue had room. If not, updateAllLinks tries again.
 func (im *importer) putLink(e engine.Entity, value any) bool {
 	rows := []engine.Row{{Component: linkComponent.Name, Value: value}}
 	return im.queue.Put(engine.Mutation{Entity: e, Rows: rows, Origin: "mqtt"}, input.Source{}, nil) == nil
 }
 
-// review marks the sources that have fallen silent, or with our own link down, all.
-func (im *importer) review(connected bool) {
+// updateAllLinks shows as offline the sources that have fallen silent, or all of
+// them if this robot is not connected itself.
+func (im *importer) updateAllLinks(connected bool) {
 	im.mu.Lock()
 	defer im.mu.Unlock()
 	im.connected = connected
 	for name, s := range im.sources {
-		im.mark(name, s)
+		im.updateLinks(name, s)
 	}
 }
 
-// forgetStatus makes every source show itself anew, on the next link.
+// forgetStatus takes every source for offline until it is heard on the next link.
 func (im *importer) forgetStatus() {
 	im.mu.Lock()
 	defer im.mu.Unlock()
@@ -132,6 +133,6 @@ func (im *importer) forgetStatus() {
 	}
 	for name, s := range im.sources {
 		s.heard = time.Time{}
-		im.mark(name, s) // again, in case the queue was full
+		im.updateLinks(name, s) // again, in case the queue was full
 	}
 }

@@ -18,8 +18,8 @@ const (
 
 // Two robots of one name hear each other's info, and repeat it while they do.
 const (
-	twinRepeat    = 2 * time.Second
-	twinForgotten = 4 * twinRepeat
+	duplicateRepeat    = 2 * time.Second
+	duplicateForgotten = 4 * duplicateRepeat
 )
 
 type info struct {
@@ -31,13 +31,21 @@ type info struct {
 
 // presence says that this robot is there, and notices another under its name.
 type presence struct {
-	*Bridge
+	robot    Robot
+	prefix   string
+	instance string // tells this run from any other under the same name
+	wake     func() // the publisher
+
 	due atomic.Bool // info and status are to be sent
 
-	mu        sync.Mutex
-	twin      error
-	twinHeard time.Time
-	announced time.Time
+	mu             sync.Mutex
+	duplicate      error // not nil while another robot has this name
+	duplicateHeard time.Time
+	announced      time.Time
+}
+
+func newPresence(robot Robot, instance string, wake func()) *presence {
+	return &presence{robot: robot, prefix: robot.topicPrefix(), instance: instance, wake: wake}
 }
 
 func (p *presence) filters() []string { return []string{p.prefix + "status", p.prefix + "info"} }
@@ -64,13 +72,13 @@ func (p *presence) receive(m link.Message) {
 	var other info
 	switch {
 	case m.Topic == p.prefix+"status" && string(m.Payload) == offline:
-		// The twin has gone, or this is the will of an earlier link of ours.
-		p.twin = nil
+		// The other robot has gone, or this is the will of an earlier link of ours.
+		p.duplicate = nil
 		p.announceSoon()
 	case m.Topic == p.prefix+"info" && json.Unmarshal(m.Payload, &other) == nil && other.Instance != "" && other.Instance != p.instance:
-		if p.twinHeard = time.Now(); p.twin == nil {
-			p.twin = fmt.Errorf("another robot on this broker has the same name, %s, so both refuse all commands but a stop: give each a name of its own", p.robot.Name)
-			p.robot.Log.Error("duplicate robot name", "error", p.twin)
+		if p.duplicateHeard = time.Now(); p.duplicate == nil {
+			p.duplicate = fmt.Errorf("another robot on this broker has the same name, %s, so both refuse all commands but a stop: give each a name of its own", p.robot.Name)
+			p.robot.Log.Error("duplicate robot name", "error", p.duplicate)
 			p.announceSoon()
 		}
 	}
@@ -82,15 +90,16 @@ func (p *presence) announceSoon() {
 	p.wake()
 }
 
-// review returns an error while another robot has this one's name.
-func (p *presence) review() error {
+// checkName returns an error while another robot has this one's name, and keeps
+// telling that robot so.
+func (p *presence) checkName() error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.twin != nil && time.Since(p.twinHeard) > twinForgotten {
-		p.twin = nil
+	if p.duplicate != nil && time.Since(p.duplicateHeard) > duplicateForgotten {
+		p.duplicate = nil
 	}
-	if p.twin != nil && time.Since(p.announced) > twinRepeat {
+	if p.duplicate != nil && time.Since(p.announced) > duplicateRepeat {
 		p.announceSoon()
 	}
-	return p.twin
+	return p.duplicate
 }

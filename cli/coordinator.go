@@ -33,7 +33,7 @@ func stopCoordinatorCommand(a *app) *cobra.Command {
 }
 
 func applyMutations(r remote, args []string) error {
-	body, err := r.readJSON(args[0])
+	body, err := r.app.readJSON(args[0])
 	if err != nil {
 		return err
 	}
@@ -45,7 +45,7 @@ func printMetrics(r remote, _ []string) error {
 	if err != nil {
 		return err
 	}
-	return r.print(string(text), func(w io.Writer) { fmt.Fprintf(w, "%s", text) })
+	return r.app.print(string(text), func(w io.Writer) { fmt.Fprintf(w, "%s", text) })
 }
 
 func printOpenAPI(r remote, _ []string) error {
@@ -53,7 +53,7 @@ func printOpenAPI(r remote, _ []string) error {
 	if err != nil {
 		return err
 	}
-	return r.print(json.RawMessage(text), func(w io.Writer) { printIndented(w, json.RawMessage(text)) })
+	return r.app.print(json.RawMessage(text), func(w io.Writer) { printIndented(w, json.RawMessage(text)) })
 }
 
 func startCoordinatorCommand(a *app) *cobra.Command {
@@ -100,5 +100,5 @@ func (r remote) mutate(body any) error {
 	if reply.Failed > 0 {
 		return &failure{code: "mutation_failed", err: errors.New(strings.Join(lines, "\n")), data: reply}
 	}
-	return r.print(reply, func(w io.Writer) { fmt.Fprintln(w, strings.Join(lines, "\n")) })
+	return r.app.print(reply, func(w io.Writer) { fmt.Fprintln(w, strings.Join(lines, "\n")) })
 }

@@ -29,13 +29,13 @@ func getCommand(a *app) *cobra.Command {
 			return err
 		}
 		if len(args) == 1 {
-			return r.print(entity, func(w io.Writer) { printEntities(w, entity) })
+			return r.app.print(entity, func(w io.Writer) { printEntities(w, entity) })
 		}
 		name, err := componentOf(entity, args[1])
 		if err != nil {
 			return err
 		}
-		return r.print(entity.Components[name], func(w io.Writer) { fmt.Fprintf(w, "%s\n", entity.Components[name]) })
+		return r.app.print(entity.Components[name], func(w io.Writer) { fmt.Fprintf(w, "%s\n", entity.Components[name]) })
 	})
 	command.Example = "  cognet get\n  cognet get self pose\n  cognet get --has-all joint/state"
 	command.Flags().StringSliceVar(&hasAll, "has-all", nil, "only the entities that hold these components")
@@ -50,7 +50,7 @@ func getEntities(r remote, hasAll []string) error {
 			return err
 		}
 		if all = append(all, page...); len(page) < coordinator.PageSize {
-			return r.print(all, func(w io.Writer) { printEntities(w, all...) })
+			return r.app.print(all, func(w io.Writer) { printEntities(w, all...) })
 		}
 		query.Set("after", page[len(page)-1].EntityID)
 	}

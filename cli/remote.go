@@ -23,7 +23,7 @@ const maxRequestFile = 4 << 20
 
 // remote is a running robot, as a command that is a client of its API sees it.
 type remote struct {
-	*app
+	app *app
 	*client.Client
 	command *cobra.Command
 }
@@ -145,7 +145,7 @@ func show[T any](r remote, method, route string, body any, text func(io.Writer, 
 	if err != nil {
 		return err
 	}
-	return r.print(reply, func(w io.Writer) { text(w, reply) })
+	return r.app.print(reply, func(w io.Writer) { text(w, reply) })
 }
 
 // escapeSegment also hides "." and "..", which a server would take for steps.

@@ -82,7 +82,7 @@ func systemStats(r remote, args []string) error {
 }
 
 func registerSystem(r remote, args []string) error {
-	definition, err := r.readJSON(args[0])
+	definition, err := r.app.readJSON(args[0])
 	if err != nil {
 		return err
 	}
@@ -90,7 +90,7 @@ func registerSystem(r remote, args []string) error {
 }
 
 func updateSystem(r remote, args []string) error {
-	patch, err := r.readJSON(args[1])
+	patch, err := r.app.readJSON(args[1])
 	if err != nil {
 		return err
 	}
@@ -117,7 +117,7 @@ func executeCommand(a *app) *cobra.Command {
 		if e.Error != "" {
 			return &failure{code: "run_failed", err: fmt.Errorf("%s failed: %s", e.Name, printable(e.Error)), data: e}
 		}
-		return r.print(e, func(w io.Writer) {
+		return r.app.print(e, func(w io.Writer) {
 			if e.DryRun {
 				fmt.Fprintf(w, "%s would run on %d entities\n", e.Name, e.EntityCount)
 			} else {

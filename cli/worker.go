@@ -45,10 +45,10 @@ func (r remote) work(launcher *workers.Launcher, types, file string) (err error)
 		return err
 	}
 	defer os.RemoveAll(launcher.Scratch)
-	launcher.Log = r.log
+	launcher.Log = r.app.log
 	address := "ws" + strings.TrimPrefix(r.URL, "http") + "/api/v1/ecs/" + url.PathEscape(r.Robot) + "/coordinator/ws"
 	if err := launcher.Attach(r.command.Context(), file, address, r.Token); err != nil {
 		return err
 	}
-	return r.print(struct{}{}, func(io.Writer) {})
+	return r.app.print(struct{}{}, func(io.Writer) {})
 }

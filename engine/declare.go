@@ -9,8 +9,8 @@ import (
 
 // declarer turns one system's struct into a node.
 type declarer struct {
-	*checker
-	node *node
+	checker *checker
+	node    *node
 }
 
 // fieldTag is what a handle's `engine` tag says.
@@ -84,9 +84,9 @@ func (d *declarer) fields(v reflect.Value) {
 		case field.Type.Kind() == reflect.Struct && !isHandle(field.Type):
 			d.fields(value)
 		case isHandle(field.Type):
-			d.problems.add("bad_system", "%s: the engine cannot fill in the unexported field %s: start its name with a capital", d.node.def.Name, field.Name)
+			d.checker.problems.add("bad_system", "%s: the engine cannot fill in the unexported field %s: start its name with a capital", d.node.def.Name, field.Name)
 		case holdsHandles(field.Type):
-			d.problems.add("bad_system", "%s: field %s holds handles in a %v: make each handle a field of its own", d.node.def.Name, field.Name, field.Type.Kind())
+			d.checker.problems.add("bad_system", "%s: field %s holds handles in a %v: make each handle a field of its own", d.node.def.Name, field.Name, field.Type.Kind())
 		}
 	}
 }
@@ -111,14 +111,14 @@ func (d *declarer) tag(field reflect.StructField) (tag fieldTag) {
 		case isDepth && err == nil && depth != 0:
 			tag.depth = depth
 		default:
-			d.problems.add("bad_system", `%s: field %s has the unknown tag %q: use "optional" or "depth=N"`, d.node.def.Name, field.Name, word)
+			d.checker.problems.add("bad_system", `%s: field %s has the unknown tag %q: use "optional" or "depth=N"`, d.node.def.Name, field.Name, word)
 		}
 	}
 	return tag
 }
 
 func (d *declarer) input(inputs *[]*input, names *[]string, t reflect.Type, tag fieldTag) *input {
-	name, def := d.componentFor(t), d.node.def
+	name, def := d.checker.componentFor(t), d.node.def
 	in := &input{node: d.node}
 	*inputs, *names = append(*inputs, in), append(*names, name)
 	if tag.optional {
@@ -136,24 +136,24 @@ func (d *declarer) input(inputs *[]*input, names *[]string, t reflect.Type, tag 
 func (d *declarer) output(t reflect.Type) *output {
 	out := &output{node: d.node}
 	d.node.writes = append(d.node.writes, out)
-	d.node.def.Writes = append(d.node.def.Writes, d.componentFor(t))
+	d.node.def.Writes = append(d.node.def.Writes, d.checker.componentFor(t))
 	return out
 }
 
 func (d *declarer) service(t reflect.Type) (found any) {
 	def := d.node.def
 	def.Uses = append(def.Uses, t.String())
-	for _, s := range d.options.Services {
+	for _, s := range d.checker.options.Services {
 		if s == nil || !reflect.TypeOf(s).AssignableTo(t) {
 			continue
 		}
 		if found != nil {
-			d.problems.add("ambiguous_name", "%s uses a %v, and both %T and %T are one: give only one of them", def.Name, t, found, s)
+			d.checker.problems.add("ambiguous_name", "%s uses a %v, and both %T and %T are one: give only one of them", def.Name, t, found, s)
 		}
 		found = s
 	}
-	if found == nil && !d.options.Replay {
-		d.problems.add("missing_service", "%s uses a %v, but no such service was given: add one to the robot's services", def.Name, t)
+	if found == nil && !d.checker.options.Replay {
+		d.checker.problems.add("missing_service", "%s uses a %v, but no such service was given: add one to the robot's services", def.Name, t)
 	}
 	return found
 }

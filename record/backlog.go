@@ -1,9 +1,11 @@
 package record
 
 import (
+	"sync/atomic"
 	"time"
 
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/internal/host/clock"
 )
 
 // This file is the tick's side of the recorder. It fills one batch while the
@@ -50,6 +52,27 @@ type batch struct {
 
 func (b *batch) size() int64 { return int64(b.snapshotSize + b.journal.Size()) }
 
+// handoff is what the tick and the encoder share. Batches go to the encoder
+// through full, and come back through free.
+type handoff struct {
+	free, full chan *batch
+	held       atomic.Int64                  // the size of all batches but the current one
+	snapshot   atomic.Int32                  // noSnapshot, snapshotWanted or snapshotTaken
+	reached    atomic.Uint64                 // a tick that has run, though it may not have been handed over
+	stopAt     atomic.Pointer[time.Duration] // once Close is called, when the encoder must give up
+	wake       clock.Signal                  // wakes the encoder
+	progress   clock.Signal                  // wakes whoever waits in Flush or Close
+}
+
+// newHandoff has all the batches free but one, which the tick starts with.
+func newHandoff(c clock.Clock) *handoff {
+	h := &handoff{free: make(chan *batch, batches), full: make(chan *batch, batches), wake: c.NewSignal(), progress: c.NewSignal()}
+	for range batches - 1 {
+		h.free <- &batch{}
+	}
+	return h
+}
+
 // Collect takes what has happened, if it is time to. The goroutine that steps
 // the world calls it after every tick, and now and then while the world stands
 // still, with the time on the tick's clock. It never waits.
@@ -92,7 +115,7 @@ func (r *Recorder) drop() {
 	r.health.firstDropped.Store(r.world.Now().Tick + 1)
 	r.current.beforeGap = true
 	r.send()
-	r.clock.Go(r.health.showDrop) // the encoder is too busy to, and the tick must not wait for the host
+	r.clock.Go(r.health.showDrop) // the encoder is too busy to report it, and the tick must not wait for Options.Health
 }
 
 // resume ends a gap with a snapshot, once the gap holds a tick.
@@ -132,9 +155,9 @@ func (r *Recorder) open(b *batch, now time.Duration) {
 }
 
 // giveBack is how the encoder returns a batch that it is done with.
-func (r *Recorder) giveBack(b *batch) {
+func (h *handoff) giveBack(b *batch) {
 	if b.snapshot != nil {
-		r.snapshot.Store(noSnapshot)
+		h.snapshot.Store(noSnapshot)
 	}
 	before := b.size()
 	b.journal.Reset()
@@ -142,6 +165,6 @@ func (r *Recorder) giveBack(b *batch) {
 		b.journal = engine.Journal{}
 	}
 	*b = batch{journal: b.journal}
-	r.held.Add(b.size() - before)
-	r.free <- b
+	h.held.Add(b.size() - before)
+	h.free <- b
 }

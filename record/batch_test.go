@@ -23,7 +23,7 @@ func TestAnEmptyBatchKeepsLittleMemoryAndThatIsCounted(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		r, b := &Recorder{free: make(chan *batch, 1)}, &batch{}
+		r, b := &handoff{free: make(chan *batch, 1)}, &batch{}
 		world.SwapJournal(&b.journal)
 		for range ticks {
 			world.Step(0)

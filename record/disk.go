@@ -48,11 +48,11 @@ type file struct {
 	disk    *disk
 	created time.Time
 
-	// These are the encoder's.
+	// Only the encoder's task uses these.
 	unsent   []byte
 	lastSent uint64
 
-	// These are the disk's.
+	// Only the disk's task uses these.
 	handle      *os.File
 	out         io.Writer
 	size        Size

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/internal/host/clock"
 	"github.com/cognet-robot/cognet/internal/recorder/recording"
 )
 
@@ -29,7 +30,10 @@ var (
 // encoder turns batches into chunks for the disk, and decides where files and
 // gaps begin and end.
 type encoder struct {
-	*Recorder
+	*handoff
+	clock  clock.Clock
+	disk   *disk
+	health *health
 	config Config
 	header recording.Header
 
@@ -147,7 +151,8 @@ func (e *encoder) resume(s *engine.Snapshot) {
 
 func (e *encoder) wallEpoch() time.Time { return e.clock.Wall().Round(0).Add(-e.clock.Now()) }
 
-// isFull leaves a file room for at least as much again as its snapshot, however large that is.
+// isFull reports whether a new file is due. A file may always grow to twice the
+// size of its opening snapshot, however large that is.
 func (e *encoder) isFull() bool {
 	return e.file != nil && (Size(e.writer.Size()) >= max(e.config.FileSize, 2*e.start) ||
 		e.clock.Now()-e.opened >= e.config.FileAge || e.wallEpoch().Sub(e.epoch).Abs() > wallStep)
@@ -183,7 +188,7 @@ func (e *encoder) finish() {
 	}
 }
 
-// checkFile gives up the files from one that the disk has refused.
+// checkFile abandons the open file if a write to the disk has failed.
 func (e *encoder) checkFile() {
 	if last, err := e.disk.takeFailure(); err != nil {
 		e.abandon(err, last)

@@ -84,8 +84,8 @@ func (f *folder) list() (newest int64, err error) {
 }
 
 // makeRoom deletes old files until the open one can grow by more bytes within
-// the budget and above the floor. If deleting them all would not clear the
-// floor, they are worth more than the space, and stay.
+// Budget, and leave MinFree. If deleting them all would not free that much,
+// none is deleted.
 func (f *folder) makeRoom(open, more Size) error {
 	free, err := f.free(f.Dir)
 	if err != nil {

@@ -13,12 +13,12 @@ const gapShownFor = 3 * time.Second
 
 var errBehind = errors.New("the disk is over a second behind, so a power cut now would lose more than that")
 
-// health tells the host what is news.
+// health calls Options.Health whenever the recorder's problem changes.
 type health struct {
 	report       func(problem error)
 	firstDropped atomic.Uint64 // while the tick is dropping ticks, the first of them; or else 0
 
-	mu    sync.Mutex // held while the host is told, so that it hears things in order
+	mu    sync.Mutex // locked during report, so that the calls come in order
 	told  bool
 	shown string
 }

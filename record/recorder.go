@@ -7,7 +7,6 @@ import (
 	"io"
 	"runtime"
 	"slices"
-	"sync/atomic"
 	"time"
 
 	"github.com/cognet-robot/cognet/engine"
@@ -43,16 +42,10 @@ type Recorder struct {
 	current *batch // nil while ticks are dropped
 	began   time.Duration
 
-	free, full chan *batch
-	held       atomic.Int64                  // the size of all batches but the current one
-	snapshot   atomic.Int32                  // noSnapshot, snapshotWanted or snapshotTaken
-	reached    atomic.Uint64                 // a tick that has run, though it may not have been handed over
-	stopAt     atomic.Pointer[time.Duration] // once Close is called, when the encoder must give up
-	wake       clock.Signal                  // the encoder
-	progress   clock.Signal                  // whoever waits in Flush or Close
-	health     health
-	encoder    *encoder
-	disk       *disk
+	*handoff
+	health  health
+	encoder *encoder
+	disk    *disk
 }
 
 // Start begins to record a world, between ticks. It fails only for settings
@@ -67,14 +60,13 @@ func Start(world *engine.World, config Config, options Options) (*Recorder, erro
 		c = clock.NewReal()
 	}
 	r := &Recorder{
-		world: world, clock: c, free: make(chan *batch, batches), full: make(chan *batch, batches),
-		wake: c.NewSignal(), progress: c.NewSignal(), health: health{report: options.Health},
-	}
-	for range batches - 1 {
-		r.free <- &batch{}
+		world: world, clock: c, handoff: newHandoff(c), health: health{report: options.Health},
 	}
 	r.disk = newDisk(c, folder{Config: config, robot: options.Robot, simulated: options.Simulated, free: freeSpace}, options.Disk, r.progress)
-	r.encoder = &encoder{Recorder: r, config: config, header: header, last: world.Now().Tick}
+	r.encoder = &encoder{
+		handoff: r.handoff, clock: c, disk: r.disk, health: &r.health,
+		config: config, header: header, last: world.Now().Tick,
+	}
 	r.snapshot.Store(snapshotWanted)
 	r.open(&batch{}, world.Now().Time)
 	c.Go(r.encoder.run)

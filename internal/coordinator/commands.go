@@ -41,19 +41,19 @@ func (v *viewer) obey(ctx context.Context, origin string) {
 		m, seen, err := v.parseCommand(text)
 		if err == nil {
 			m.Origin = origin
-			err = v.Inputs.Put(m, input.Source{Route: origin, Sent: seen, Arrived: seen}, func(result input.Result) { v.refuse(result.Err) })
+			err = v.server.Inputs.Put(m, input.Source{Route: origin, Sent: seen, Arrived: seen}, func(result input.Result) { v.refuse(result.Err) })
 		}
 		if v.refuse(err); err != nil {
 			continue
 		}
-		if teleop, ok := m.Rows[0].Value.(drive.Teleop); ok && v.Robot.Drive != nil {
-			seconds := min(max(teleop.Duration, float64(v.Robot.Drive.TimeoutMS)/1000), 60)
-			drivingUntil = v.Loop.Now() + time.Duration(seconds*float64(time.Second))
+		if teleop, ok := m.Rows[0].Value.(drive.Teleop); ok && v.server.Robot.Drive != nil {
+			seconds := min(max(teleop.Duration, float64(v.server.Robot.Drive.TimeoutMS)/1000), 60)
+			drivingUntil = v.server.Loop.Now() + time.Duration(seconds*float64(time.Second))
 		}
 	}
-	if v.Loop.Now() < drivingUntil {
+	if v.server.Loop.Now() < drivingUntil {
 		// Should the queue be full or closed, the drive's timeout stops the robot.
-		_ = v.Inputs.Put(engine.Mutation{Entity: engine.Self, Rows: []engine.Row{{Component: engine.ComponentOf(drive.Teleop{}).Name, Value: drive.Teleop{}}}, Origin: origin}, input.Source{}, nil)
+		_ = v.server.Inputs.Put(engine.Mutation{Entity: engine.Self, Rows: []engine.Row{{Component: engine.ComponentOf(drive.Teleop{}).Name, Value: drive.Teleop{}}}, Origin: origin}, input.Source{}, nil)
 	}
 }
 
@@ -61,15 +61,15 @@ func (v *viewer) obey(ctx context.Context, origin string) {
 func (v *viewer) parseCommand(text []byte) (m engine.Mutation, seen time.Duration, err error) {
 	var c command
 	malformed := decodeObject(text, &c)
-	m, err = v.Inputs.Parse(engine.Entity(c.EntityID), c.Component, "", c.Value)
+	m, err = v.server.Inputs.Parse(engine.Entity(c.EntityID), c.Component, "", c.Value)
 	if err == nil && input.IsHalt(m.Rows[0]) {
 		return m, 0, nil
 	}
 	if err = cmp.Or(malformed, err); err != nil {
 		return m, 0, err
 	}
-	limit := milliseconds(max(oldestView, 4*v.Loop.Status().Period)) // frames wait for ticks
-	if now := milliseconds(v.Loop.Now()); c.SeenMS == nil || *c.SeenMS > now || now-*c.SeenMS > limit {
+	limit := milliseconds(max(oldestView, 4*v.server.Loop.Status().Period)) // frames wait for ticks
+	if now := milliseconds(v.server.Loop.Now()); c.SeenMS == nil || *c.SeenMS > now || now-*c.SeenMS > limit {
 		return m, 0, errOldView
 	}
 	return m, time.Duration(*c.SeenMS * float64(time.Millisecond)), nil

@@ -74,7 +74,7 @@ type graphComponent struct {
 
 // viewer is one open dashboard.
 type viewer struct {
-	*Server
+	server   *Server
 	socket   *websocket.Conn
 	refusals chan string
 	shown    map[engine.Entity]time.Duration // when each camera's last preview was taken
@@ -111,7 +111,7 @@ func (s *Server) serveViewer(w http.ResponseWriter, r *http.Request) (any, error
 func (v *viewer) feed(ctx context.Context) {
 	ticker := time.NewTicker(frameInterval)
 	defer ticker.Stop()
-	for n, m := 0, (message{Robot: &v.Robot}); ; n, m = n+1, (message{}) {
+	for n, m := 0, (message{Robot: &v.server.Robot}); ; n, m = n+1, (message{}) {
 		if n%framesPerGraph == 0 {
 			m.Graph = v.graph(ctx)
 		}
@@ -133,14 +133,14 @@ func (v *viewer) feed(ctx context.Context) {
 
 func (v *viewer) frame(ctx context.Context) *frame {
 	f := &frame{Previews: map[string][]byte{}}
-	snap, err := v.snapshot(ctx, func(w *engine.World) ([]engine.Entity, error) {
+	snap, err := v.server.snapshot(ctx, func(w *engine.World) ([]engine.Entity, error) {
 		ids, err := page(w, nil, "", frameEntities+1)
 		if f.Partial = len(ids) > frameEntities; f.Partial {
 			ids = v.withOwnEntities(w, ids)
 		}
 		return ids, err
 	})
-	if f.NowMS, f.Status = v.Loop.Now().Milliseconds(), v.status(); err != nil {
+	if f.NowMS, f.Status = v.server.Loop.Now().Milliseconds(), v.server.status(); err != nil {
 		return f
 	}
 	for _, s := range snap.samples {
@@ -151,7 +151,7 @@ func (v *viewer) frame(ctx context.Context) *frame {
 			preview.JPEG = nil // in our own copy, so that it is sent only once
 		}
 	}
-	f.Entities = v.encode(snap, nil)
+	f.Entities = v.server.encode(snap, nil)
 	return f
 }
 
@@ -167,9 +167,9 @@ func (v *viewer) withOwnEntities(w *engine.World, ids []engine.Entity) []engine.
 
 // graph is nil while the tick is hung.
 func (v *viewer) graph(ctx context.Context) *graph {
-	systems, err := v.systems(ctx)
+	systems, err := v.server.systems(ctx)
 	var components []engine.ComponentInfo
-	if err != nil || v.Loop.Do(ctx, func(w *engine.World) { components = w.Components() }) != nil {
+	if err != nil || v.server.Loop.Do(ctx, func(w *engine.World) { components = w.Components() }) != nil {
 		return nil
 	}
 	g := &graph{Systems: systems}

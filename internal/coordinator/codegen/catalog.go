@@ -60,7 +60,7 @@ var (
 // error is a source.Problems that lists all that is wrong with them.
 func Load(dir string) (*Catalog, error) {
 	c := &Catalog{folders: map[string]*folder{}, root: filepath.ToSlash(filepath.Clean(dir)), goRoot: importPath(dir)}
-	r := resolver{Catalog: c, sizes: map[*source.Decl]int{}, faulty: map[*source.Decl]bool{}}
+	r := resolver{catalog: c, sizes: map[*source.Decl]int{}, faulty: map[*source.Decl]bool{}}
 	r.read(types.Sources, stockRoot)
 	if _, err := os.Stat(dir); dir != "" && !errors.Is(err, fs.ErrNotExist) && c.goRoot != stockRoot {
 		r.read(os.DirFS(dir), c.root)
@@ -141,10 +141,10 @@ func (r *resolver) readFile(files fs.FS, name, file string) {
 			r.problems.Add(file, 0, "the folder %q is part of a component's name: rename it with lower-case letters, digits and dashes", d.Folder())
 			return
 		}
-		f := r.folder(d.Folder())
+		f := r.catalog.folder(d.Folder())
 		if f == nil {
 			f = &folder{name: d.Folder(), byName: map[string]*source.Decl{}, imports: map[string]bool{}}
-			r.folders[f.name] = f
+			r.catalog.folders[f.name] = f
 		}
 		switch other := f.byName[source.Kebab(d.Name)]; {
 		case f.name != d.Folder():

@@ -24,7 +24,7 @@ const maxFields = 2048
 // resolver replaces names by the types that they stand for, and checks what no
 // single file can show.
 type resolver struct {
-	*Catalog
+	catalog  *Catalog
 	roots    []*source.Decl
 	sizes    map[*source.Decl]int  // in fields; 0 while a declaration is being resolved
 	faulty   map[*source.Decl]bool // it has a problem, or holds a type that has
@@ -88,7 +88,7 @@ func (r *resolver) resolve(d *source.Decl) {
 		size = 1
 	}
 	r.sizes[d] = size
-	f := r.folder(d.Folder())
+	f := r.catalog.folder(d.Folder())
 	f.structs = append(f.structs, d)
 }
 
@@ -136,9 +136,9 @@ func (c *Catalog) split(parts []string) (*folder, string) {
 }
 
 func (r *resolver) find(from *source.Decl, parts []string) (*source.Decl, error) {
-	f, name := r.split(parts)
+	f, name := r.catalog.split(parts)
 	if f == nil {
-		f = r.folder(from.Folder())
+		f = r.catalog.folder(from.Folder())
 	}
 	d := f.byName[source.Kebab(name)]
 	if d == nil {
@@ -148,8 +148,8 @@ func (r *resolver) find(from *source.Decl, parts []string) (*source.Decl, error)
 		}
 		slices.Sort(known)
 		hint := suggest.Hint(name, known)
-		for _, other := range slices.Sorted(maps.Keys(r.folders)) {
-			if r.folders[other].byName[source.Kebab(name)] != nil {
+		for _, other := range slices.Sorted(maps.Keys(r.catalog.folders)) {
+			if r.catalog.folders[other].byName[source.Kebab(name)] != nil {
 				hint = fmt.Sprintf("; for the one in %s, import it or put the folder before its name", other)
 			}
 		}
@@ -168,7 +168,7 @@ func (r *resolver) addImport(d *source.Decl, f *source.Field, other string) {
 	case r.reaches(other, d.Folder(), map[string]bool{}):
 		r.problems.Add(d.File, f.Line, "%s.%s: the folders %s and %s would use each other's types: move the shared ones to a third", d.Name, f.Name, d.Folder(), other)
 	default:
-		r.folder(d.Folder()).imports[other] = true
+		r.catalog.folder(d.Folder()).imports[other] = true
 	}
 }
 
@@ -177,7 +177,7 @@ func (r *resolver) reaches(from, to string, seen map[string]bool) bool {
 		return from == to
 	}
 	seen[from] = true
-	for next := range r.folder(from).imports {
+	for next := range r.catalog.folder(from).imports {
 		if r.reaches(next, to, seen) {
 			return true
 		}

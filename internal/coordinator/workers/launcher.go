@@ -69,7 +69,7 @@ func (h *Hub) Launch(l *Launcher, files []string) error {
 		if err != nil {
 			return err
 		}
-		w := launched{Launcher: l, file: file, name: name, url: "ws://" + listener.Addr().String(), token: token, hub: h, hung: make(chan struct{}, 1)}
+		w := launched{launcher: l, file: file, name: name, url: "ws://" + listener.Addr().String(), token: token, hub: h, hung: make(chan struct{}, 1)}
 		h.mu.Lock()
 		h.hangs[name] = w.hung
 		h.mu.Unlock()
@@ -112,7 +112,7 @@ func (l *Launcher) Attach(ctx context.Context, file, url, token string) error {
 	if err != nil {
 		return err
 	}
-	w := launched{Launcher: l, file: file, name: name, url: url, token: token}
+	w := launched{launcher: l, file: file, name: name, url: url, token: token}
 	return w.supervise(ctx, func(err error) bool {
 		exit, ran := errors.AsType[*exec.ExitError](err)
 		return !ran && err != nil || ran && exit.ExitCode() == exitRefused
@@ -121,7 +121,7 @@ func (l *Launcher) Attach(ctx context.Context, file, url, token string) error {
 
 // launched is one system file's worker, through all its restarts.
 type launched struct {
-	*Launcher
+	launcher   *Launcher
 	file, name string
 	url, token string
 	hung       chan struct{}
@@ -129,7 +129,7 @@ type launched struct {
 }
 
 func (w launched) supervise(ctx context.Context, hopeless func(error) bool) error {
-	log := w.Log.With("system", w.name)
+	log := w.launcher.Log.With("system", w.name)
 	for backoff := firstBackoff; ; backoff = min(2*backoff, lastBackoff) {
 		started := time.Now()
 		err := w.runOnce(ctx, log)
@@ -171,7 +171,7 @@ func (w launched) command(ctx context.Context) (*exec.Cmd, error) {
 	if err != nil {
 		return nil, err
 	}
-	scratch, err := w.provide()
+	scratch, err := w.launcher.provide()
 	if err != nil {
 		return nil, fmt.Errorf("writing the SDK: %w", err)
 	}
@@ -181,7 +181,7 @@ func (w launched) command(ctx context.Context) (*exec.Cmd, error) {
 	env = append(env, "COGNET_WORKER_URL="+w.url, "COGNET_TOKEN="+w.token)
 	var cmd *exec.Cmd
 	if filepath.Ext(file) == ".py" {
-		python, err := w.findPython(ctx, file)
+		python, err := w.launcher.findPython(ctx, file)
 		if err != nil {
 			return nil, err
 		}
@@ -189,14 +189,14 @@ func (w launched) command(ctx context.Context) (*exec.Cmd, error) {
 		env = append(env, "PYTHONPATH="+strings.Join(paths, string(filepath.ListSeparator)))
 		cmd = exec.Command(python, "-u", "-m", "cognet", file)
 	} else {
-		node, err := findProgram(cmp.Or(w.Node, "node"))
+		node, err := findProgram(cmp.Or(w.launcher.Node, "node"))
 		if err != nil {
 			return nil, fmt.Errorf("%w: install Node 20.10 or later, or set workers.node", err)
 		}
 		cmd = exec.Command(node, "--experimental-websocket", "--enable-source-maps", "--no-warnings",
 			filepath.Join(scratch, "typescript/runtime/start.mjs"), w.name, file)
 	}
-	cmd.Env, cmd.Dir = env, w.Dir
+	cmd.Env, cmd.Dir = env, w.launcher.Dir
 	return cmd, nil
 }
 
