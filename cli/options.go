@@ -6,6 +6,7 @@ import (
 	"github.com/cognet-robot/cognet/drivers/motor"
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/hil/emulate"
+	"github.com/cognet-robot/cognet/systems/base"
 )
 
 // Option adds something of your own to the stock robot.
@@ -39,6 +40,11 @@ func Chips(chips ...imu.Chip) Option {
 // Protocols adds motor protocols, for "protocol:" under "motors".
 func Protocols(protocols ...motor.Protocol) Option {
 	return Option{func(a *app) { a.extensions.Protocols = append(a.extensions.Protocols, protocols...) }}
+}
+
+// Bases adds kinds of wheeled base, for "kind:" under "drive".
+func Bases(kinds ...base.Kind) Option {
+	return Option{func(a *app) { a.extensions.Bases = append(a.extensions.Bases, kinds...) }}
 }
 
 // Sensors adds kinds of sensor, for "kind:" under "sensors".

@@ -31,7 +31,7 @@ var removals = []struct {
 		[]string{"rover-layer1-limits"}, overLimit},
 	{"1 position limits", "systems/control/joints.go", "if a.Max != nil {", "if a.Max != nil && !GONE {",
 		[]string{"arm-layer1-limits"}, overLimit},
-	{"2 guard", "systems/control/guard.go", "tick uint64) safety.Status {", "tick uint64) safety.Status { if GONE { f.latching, f.passing = \"\", \"\" }",
+	{"2 guard", "systems/control/guard.go", "tick uint64) safety.Status {", "tick uint64) safety.Status { if GONE { f.latching, f.temporary = \"\", \"\" }",
 		[]string{"rover-layer2-stop", "rover-layer2-button", "rover-layer2-tip", "rover-layer2-battery", "arm-layer2-stop", "arm-layer2-button", "arm-layer2-battery"}, duringStop},
 	{"2 latch", "systems/control/guard.go", "last.Latched && !f.release:", "last.Latched && !f.release && !GONE:",
 		[]string{"rover-layer2-button", "arm-layer2-button"}, ""},

@@ -27,6 +27,7 @@ import (
 	"github.com/cognet-robot/cognet/internal/host/clock"
 	"github.com/cognet-robot/cognet/internal/logic/input"
 	"github.com/cognet-robot/cognet/internal/text/yamlfile"
+	"github.com/cognet-robot/cognet/systems/base"
 )
 
 // Extensions is what a user's own program adds to the stock robot.
@@ -38,6 +39,7 @@ type Extensions struct {
 	Chips      []imu.Chip
 	Protocols  []motor.Protocol
 	Sensors    []drivers.Kind
+	Bases      []base.Kind
 }
 
 // Options is the world around a robot.

@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/cognet-robot/cognet/drivers/motor"
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/internal/text/suggest"
+	"github.com/cognet-robot/cognet/systems/base"
 	"github.com/cognet-robot/cognet/systems/control"
 	"github.com/cognet-robot/cognet/systems/estimate"
 	"github.com/cognet-robot/cognet/systems/perceive"
@@ -32,8 +34,8 @@ func (c *Config) joints() map[string]motor.Joint {
 	return joints
 }
 
-// withWheelSpeeds takes a duty wheel that states no speed to reach the drive's
-// top speed at full power.
+// withWheelSpeeds gives a full_speed to each duty wheel that states no speed: it
+// is assumed to reach the drive's max_speed at full power.
 func (c *Config) withWheelSpeeds(m motor.Config) motor.Config {
 	for key, j := range m.Joints {
 		if d := c.Drive; d != nil && d.WheelRadius > 0 && j.Mode == motor.Duty && j.FullSpeed == 0 && j.MaxSpeed == 0 {
@@ -44,28 +46,68 @@ func (c *Config) withWheelSpeeds(m motor.Config) motor.Config {
 	return m
 }
 
-func (c *Config) checkStock(report func(key, problem string)) {
-	joints := c.joints()
-	missing := func(name string) string {
-		return fmt.Sprintf("there is no joint %q under motors%s", name, cmp.Or(suggest.Hint(name, sortedKeys(joints)), ": add it there, or name one that is"))
+// wheelCeiling is the highest speed that a wheel can be driven at, in rad/s, or
+// zero if only the drive limits it. A duty wheel cannot pass the share of its
+// full speed that max_torque leaves it.
+func wheelCeiling(j motor.Joint, d *control.DriveConfig) float64 {
+	if j.Mode != motor.Duty || d == nil {
+		return j.MaxSpeed
 	}
-	checkSide := func(key string, wheels []string) {
-		for _, name := range wheels {
-			if j, ok := joints[name]; !ok {
-				report(key, missing(name))
-			} else if j.Mode == motor.Position {
-				report(key, fmt.Sprintf("joint %s is in position mode, so it is no wheel: give it mode: velocity", name))
+	atMostPower := j.FullSpeed * j.MaxTorque
+	if atMostPower >= d.MaxSpeed/d.WheelRadius || j.MaxSpeed > 0 && j.MaxSpeed < atMostPower {
+		return j.MaxSpeed
+	}
+	return atMostPower
+}
+
+// geometry returns the base without its wheels' ceilings. It is nil if there is
+// no drive, or if its kind is unknown, which checkDrive reports.
+func (c *Config) geometry() base.Base {
+	if c.Drive == nil {
+		return nil
+	}
+	b, _ := base.New(base.Config(*c.Drive), nil, c.extensions.Bases...)
+	return b
+}
+
+func noSuchJoint(name string, joints map[string]motor.Joint) string {
+	return fmt.Sprintf("there is no joint %q under motors%s", name, cmp.Or(suggest.Hint(name, sortedKeys(joints)), ": add it there, or name one that is"))
+}
+
+func (c *Config) checkDrive(report func(key, problem string)) {
+	base.Check(base.Config(*c.Drive), report, c.extensions.Bases...)
+	b := c.geometry()
+	if b == nil {
+		return
+	}
+	joints := c.joints()
+	for _, group := range b.Groups() {
+		passive := 0
+		for _, name := range group.Wheels {
+			switch j, known := joints[name]; {
+			case !known:
+				report(group.Key, noSuchJoint(name, joints))
+			case j.Mode == motor.Position:
+				report(group.Key, fmt.Sprintf("joint %s is in position mode, so it is no wheel: give it mode: velocity", name))
+			case j.Mode == motor.Passive:
+				passive++
 			}
 		}
+		if passive > 0 && passive == len(group.Wheels) {
+			report(group.Key, fmt.Sprintf("every wheel here (%s) is passive, so nothing drives this side: give one mode: velocity or duty, or add a driven wheel", strings.Join(group.Wheels, ", ")))
+		}
 	}
+}
+
+func (c *Config) checkStock(report func(key, problem string)) {
 	if c.Drive != nil {
-		checkSide("drive.left", c.Drive.Left)
-		checkSide("drive.right", c.Drive.Right)
+		c.checkDrive(under("drive", report))
 	}
+	joints := c.joints()
 	for _, controller := range sortedKeys(c.Motors) {
 		for name, j := range c.Motors[controller].Joints {
 			if _, ok := joints[j.Follows]; j.Follows != "" && !ok {
-				report("motors."+controller+".joints."+name+".follows", missing(j.Follows))
+				report("motors."+controller+".joints."+name+".follows", noSuchJoint(j.Follows, joints))
 			}
 		}
 	}
@@ -103,12 +145,13 @@ func (c *Config) estimateSettings() estimate.Settings {
 		Attitude: c.Attitude, IMUs: entities(sortedKeys(c.IMUs)),
 		Battery: c.Battery, Controllers: entities(sortedKeys(c.Motors)),
 	}
-	if d := c.Drive; d != nil {
-		joints := c.joints()
-		withEncoders := func(side []string) []engine.Entity {
-			return entities(slices.DeleteFunc(slices.Clone(side), func(name string) bool { return joints[name].CountsPerTurn == 0 }))
+	if b := c.geometry(); b != nil {
+		s.Base = &estimate.Base{Geometry: b, WheelRadius: c.Drive.WheelRadius}
+		for key, j := range c.joints() {
+			if j.CountsPerTurn != 0 {
+				s.Base.Encoders = append(s.Base.Encoders, engine.Entity(key))
+			}
 		}
-		s.Base = &estimate.Base{Left: withEncoders(d.Left), Right: withEncoders(d.Right), WheelRadius: d.WheelRadius, Track: d.Track}
 	}
 	return s
 }
@@ -120,9 +163,10 @@ func (c *Config) controlSettings() control.Settings {
 		j := joints[key]
 		s.Joints = append(s.Joints, control.Joint{
 			Key: engine.Entity(key), Position: j.Mode == motor.Position,
-			Min: j.Min, Max: j.Max, MaxSpeed: j.MaxSpeed, Follows: engine.Entity(j.Follows),
+			Min: j.Min, Max: j.Max, MaxSpeed: wheelCeiling(j, c.Drive), Follows: engine.Entity(j.Follows),
 		})
 	}
+	s.Bases = c.extensions.Bases
 	return s
 }
 

@@ -7,6 +7,7 @@ package control
 
 import (
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/systems/base"
 	"github.com/cognet-robot/cognet/types/safety"
 )
 
@@ -18,6 +19,8 @@ type Settings struct {
 	// Vital lists the devices, such as motor controllers and stop buttons,
 	// without which the robot must not move.
 	Vital []engine.Entity
+	// Bases are the program's own kinds of base.
+	Bases []base.Kind
 }
 
 // Joint is a motor and its limits.
@@ -25,21 +28,35 @@ type Joint struct {
 	Key      engine.Entity
 	Position bool          // it goes to positions; if not, it moves only as a wheel of the drive
 	Min, Max *float64      // rad; nil is no limit
-	MaxSpeed float64       // rad/s; 0 is no limit
+	MaxSpeed float64       // rad/s; 0 is no limit. For a wheel, the lowest of all that cap its speed.
 	Follows  engine.Entity // the joint whose position it copies, if any
 }
 
 // New returns control/guard and, if the robot has them to control,
-// control/drive and control/joints.
+// control/drive and control/joints. With a drive of an unknown kind, which
+// [base.Check] reports, it returns only the guard, and nothing moves.
 func New(s Settings) []engine.System {
 	systems := []engine.System{newGuard(s)}
+	var b base.Base
 	if s.Drive != nil {
-		systems = append(systems, drive{config: s.Drive})
+		var err error
+		if b, err = base.New(base.Config(*s.Drive), s.ceilings(), s.Bases...); err != nil {
+			return systems
+		}
+		systems = append(systems, drive{config: s.Drive, base: b})
 	}
 	if len(s.Joints) > 0 {
-		systems = append(systems, newJoints(s))
+		systems = append(systems, newJoints(s.Joints, b))
 	}
 	return systems
+}
+
+func (s Settings) ceilings() base.Ceilings {
+	ceilings := base.Ceilings{}
+	for _, j := range s.Joints {
+		ceilings[string(j.Key)] = j.MaxSpeed
+	}
+	return ceilings
 }
 
 func everyTick() engine.Schedule { return engine.Schedule{On: []string{engine.Clock}} }
@@ -51,7 +68,7 @@ func thisTick[T any](r engine.Reads[T]) (T, bool) {
 }
 
 // sinceStop returns a command only if it was made after the last stop ended.
-// That of an async system was made when its inputs were taken.
+// An async system's command counts as made when that system took its inputs.
 func sinceStop[T any](r engine.Reads[T], e engine.Entity, status safety.Status) (T, bool) {
 	value, _ := r.Get(e)
 	stamp, ok := r.Stamp(e)

@@ -4,6 +4,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/cognet-robot/cognet/systems/base"
 	motion "github.com/cognet-robot/cognet/types/drive"
 )
 
@@ -15,31 +16,24 @@ func (c *DriveConfig) lifetime(teleop motion.Teleop) time.Duration {
 	return c.Timeout
 }
 
-// rim is the ground speed of the faster side.
-func (c *DriveConfig) rim(t motion.Twist) float64 {
-	return math.Abs(t.Linear) + float64(math.Abs(t.Angular)*c.Track/2)
-}
-
-// approach moves from the last twist towards the wanted one, within the limits.
-// Both parts are scaled together, so that a curve keeps its shape.
-func (c *DriveConfig) approach(last, want motion.Twist, elapsed time.Duration) motion.Twist {
+// approach moves from the last twist towards the wanted one. The limits come
+// before the ramp, so the twist is always one that the wheels can follow, and
+// braking starts from the speed that the base really has.
+func (s drive) approach(last, want motion.Twist, elapsed time.Duration) motion.Twist {
 	if !finite(want.Linear) || !finite(want.Angular) {
 		return motion.Twist{}
 	}
-	want = motion.Twist{Linear: clamp(want.Linear, c.MaxSpeed), Angular: clamp(want.Angular, c.MaxTurn)}
-	if rim := c.rim(want); rim > c.MaxSpeed {
-		want = scaled(want, c.MaxSpeed/rim)
-	}
+	want = s.base.Limit(want)
 	change := motion.Twist{Linear: want.Linear - last.Linear, Angular: want.Angular - last.Angular}
-	if rim, most := c.rim(change), c.MaxAccel*elapsed.Seconds(); rim > most {
-		change = scaled(change, most/rim)
-		return motion.Twist{Linear: last.Linear + change.Linear, Angular: last.Angular + change.Angular}
+	needed, allowed := s.base.Fastest(change), s.config.MaxAccel*elapsed.Seconds()
+	switch {
+	case !finite(needed): // the base's arithmetic has failed
+		return motion.Twist{}
+	case needed <= allowed:
+		return want
 	}
-	return want
-}
-
-func scaled(t motion.Twist, k float64) motion.Twist {
-	return motion.Twist{Linear: float64(k * t.Linear), Angular: float64(k * t.Angular)}
+	change = base.Slow(change, needed, allowed)
+	return motion.Twist{Linear: last.Linear + change.Linear, Angular: last.Angular + change.Angular}
 }
 
 func clamp(x, limit float64) float64 { return max(-limit, min(limit, x)) }

@@ -2,6 +2,7 @@ package control
 
 import (
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/systems/base"
 	motion "github.com/cognet-robot/cognet/types/drive"
 	"github.com/cognet-robot/cognet/types/safety"
 )
@@ -9,6 +10,7 @@ import (
 // drive obeys a current teleop command, or else a current auto command.
 type drive struct {
 	config *DriveConfig
+	base   base.Base
 
 	Status engine.Reads[safety.Status]
 	Teleop engine.Reads[motion.Teleop] `engine:"optional"`
@@ -23,7 +25,7 @@ func (s drive) Run(t engine.Tick) error {
 	var twist motion.Twist // with nothing to obey, zero at once and not by the ramp
 	if want, ok := s.wanted(t); ok {
 		last, _ := s.Last.Get(engine.Self)
-		twist = s.config.approach(last, want, t.Elapsed())
+		twist = s.approach(last, want, t.Elapsed())
 	}
 	s.Twist.Set(engine.Self, twist)
 	return nil

@@ -8,12 +8,12 @@ import (
 
 // facts is what the guard found in one tick. A reason is empty if there is none.
 type facts struct {
-	latching string // a reason to stop that a person must clear afterwards
-	passing  string // a reason to stop for as long as it lasts
-	noAuto   string // a reason why only a person may move the robot
-	release  bool   // the newest safety/stop of this tick has engaged: false
-	enable   bool   // safety/auto was written in this tick
-	enabled  bool   // and its value
+	latching  string // a reason to stop that a person must clear afterwards
+	temporary string // a reason to stop for as long as it lasts
+	noAuto    string // a reason why only a person may move the robot
+	release   bool   // the newest safety/stop of this tick has engaged: false
+	autoSet   bool   // safety/auto was written in this tick
+	autoOn    bool   // the value that was written
 }
 
 // decide is the whole rule for when the robot may move.
@@ -23,15 +23,15 @@ func decide(last safety.Status, f facts, tick uint64) safety.Status {
 		return safety.Status{Stopped: true, Latched: true, Reason: f.latching}
 	case last.Latched && !f.release:
 		return last
-	case f.passing != "":
-		return safety.Status{Stopped: true, Reason: f.passing}
+	case f.temporary != "":
+		return safety.Status{Stopped: true, Reason: f.temporary}
 	case last.Stopped:
 		// What arrived for this tick was written during the stop, so it does not count.
 		return safety.Status{Since: tick}
 	case f.noAuto != "":
 		last.Auto = false
-	case f.enable:
-		last.Auto = f.enabled
+	case f.autoSet:
+		last.Auto = f.autoOn
 	}
 	return last
 }
@@ -40,7 +40,8 @@ func decide(last safety.Status, f facts, tick uint64) safety.Status {
 // would otherwise be gone before anyone looked.
 func withCauses(next, last safety.Status, f facts) safety.Status {
 	next.LastStop, next.AutoOff = cmp.Or(next.Reason, last.LastStop), last.AutoOff
-	lost, refused := last.Auto && !next.Auto, f.enable && f.enabled && !next.Auto
+	lost := last.Auto && !next.Auto
+	refused := f.autoSet && f.autoOn && !next.Auto
 	switch {
 	case lost:
 		next.AutoOff = cmp.Or(next.Reason, f.noAuto, "safety/auto was turned off")

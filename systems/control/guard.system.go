@@ -23,7 +23,7 @@ type guard struct {
 	maxTilt  float64
 	vital    []vital
 	wheeled  bool
-	anyJoint engine.Entity // control/joints writes all of them or none
+	anyJoint engine.Entity // stands for all the joints, since control/joints writes all or none
 
 	Stops    engine.Streams[safety.Stop]   `engine:"optional"`
 	Stop     engine.Reads[safety.Stop]     `engine:"optional"`
@@ -64,24 +64,25 @@ func (s guard) Run(t engine.Tick) error {
 		last.Stopped = true
 	}
 	hold, _ := s.Hold.Get(engine.Self)
-	f := facts{latching: s.latching(), passing: cmp.Or(s.held(), s.absent()), noAuto: hold.NoAuto}
+	f := facts{latching: s.latching(), temporary: cmp.Or(s.loopRequest(), s.missingDevice()), noAuto: hold.NoAuto}
 	if ok {
-		f.passing = cmp.Or(f.passing, s.interrupted(t))
+		f.temporary = cmp.Or(f.temporary, s.interrupted(t))
 	}
 	for e, stop := range s.Stops.All() {
 		if stop.Engaged { // even if it was released within the same tick
-			f.passing = "safety/stop was engaged"
+			f.temporary = "safety/stop was engaged"
 		}
 		f.release = !stop.Engaged && e == engine.Self
 	}
 	// A release that waited for a paused guard may be older than the cause's end.
 	f.release = f.release && s.Stop.Fresh(engine.Self)
 	auto, fresh := thisTick(s.Auto)
-	f.enable, f.enabled = fresh, auto.Enabled
+	f.autoSet, f.autoOn = fresh, auto.Enabled
 	s.Status.Set(engine.Self, withCauses(decide(last, f, t.Number()), last, f))
 	return nil
 }
 
+// latching returns a reason to stop that a person must clear afterwards, if there is one.
 func (s guard) latching() string {
 	for _, button := range s.Buttons.All() {
 		if button.Pressed {
@@ -111,7 +112,8 @@ func (s guard) latching() string {
 	return ""
 }
 
-func (s guard) held() string {
+// loopRequest returns the reason for which the clock loop asks for a stop, if it does.
+func (s guard) loopRequest() string {
 	switch hold, ok := s.Hold.Get(engine.Self); {
 	case ok && !s.Hold.Fresh(engine.Self):
 		return "the writer of safety/hold was paused or failed"
@@ -121,7 +123,8 @@ func (s guard) held() string {
 	return ""
 }
 
-func (s guard) absent() string {
+// missingDevice names a vital device or a stop button that is not working, if there is one.
+func (s guard) missingDevice() string {
 	for _, d := range s.vital {
 		switch health, _ := s.Health.Get(d.key); health.State {
 		case device.OK, device.Degraded:

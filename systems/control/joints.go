@@ -1,41 +1,27 @@
 package control
 
-import (
-	"math"
+import "github.com/cognet-robot/cognet/types/joint"
 
-	motion "github.com/cognet-robot/cognet/types/drive"
-	"github.com/cognet-robot/cognet/types/joint"
-)
+// notAWheel is the group of a joint that is no part of the base.
+const notAWheel = -1
 
-// actuator is a joint, and how it takes part in the base's motion if it is a wheel.
+// actuator is a joint, with its place among the base's groups of wheels.
 type actuator struct {
 	Joint
-	perMetre, perRadian float64 // its turn for each of the base's travel and turn
+	group int
 }
 
-func (a *actuator) speed(t motion.Twist) float64 {
-	return float64(a.perMetre*t.Linear) + float64(a.perRadian*t.Angular)
-}
-
-// withinWheelLimits slows the whole twist for the slowest wheel, so that the path keeps its shape.
-func withinWheelLimits(t motion.Twist, joints []actuator) motion.Twist {
-	for i := range joints {
-		if speed, limit := math.Abs(joints[i].speed(t)), joints[i].MaxSpeed; limit > 0 && speed > limit {
-			t = scaled(t, limit/speed)
-		}
-	}
-	return t
-}
-
-func (a *actuator) spin(t motion.Twist) joint.Command {
-	speed := a.speed(t)
-	if a.perMetre == 0 || t == (motion.Twist{}) || !finite(speed) {
+// spin passes on the command of a wheel's group. Base.Limit has already kept it
+// within the wheel's ceiling; the clamp is for rounding, and for a twist or a
+// base that ignores the limits.
+func (a *actuator) spin(c joint.Command) joint.Command {
+	if !c.Move || !finite(c.Velocity) {
 		return joint.Command{}
 	}
 	if a.MaxSpeed > 0 {
-		speed = clamp(speed, a.MaxSpeed) // scaling can round to just over
+		c.Velocity = clamp(c.Velocity, a.MaxSpeed)
 	}
-	return joint.Command{Move: true, Velocity: speed}
+	return joint.Command{Move: true, Velocity: c.Velocity}
 }
 
 func (a *actuator) goTo(position float64) joint.Command {

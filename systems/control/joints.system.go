@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/systems/base"
 	motion "github.com/cognet-robot/cognet/types/drive"
 	"github.com/cognet-robot/cognet/types/joint"
 	"github.com/cognet-robot/cognet/types/safety"
@@ -15,8 +16,9 @@ const staleLeader = 250 * time.Millisecond
 
 // joints writes a command for every joint on every tick.
 type joints struct {
-	joints  []actuator
-	wheeled bool
+	joints []actuator
+	base   base.Base       // nil without wheels
+	groups []joint.Command // room for Base.Inverse, which is filled anew on every tick
 
 	Status   engine.Reads[safety.Status]
 	Twist    engine.Reads[motion.Twist] `engine:"optional"`
@@ -26,16 +28,18 @@ type joints struct {
 	Commands engine.Writes[joint.Command]
 }
 
-func newJoints(s Settings) joints {
-	system := joints{wheeled: s.Drive != nil}
-	for _, j := range s.Joints {
-		a := actuator{Joint: j}
-		switch d := s.Drive; {
-		case d == nil || j.Position:
-		case slices.Contains(d.Left, string(j.Key)):
-			a.perMetre, a.perRadian = 1/d.WheelRadius, -d.Track/2/d.WheelRadius
-		case slices.Contains(d.Right, string(j.Key)):
-			a.perMetre, a.perRadian = 1/d.WheelRadius, d.Track/2/d.WheelRadius
+func newJoints(all []Joint, b base.Base) joints {
+	var groups []base.Group
+	if b != nil {
+		groups = b.Groups()
+	}
+	system := joints{base: b, groups: make([]joint.Command, len(groups))}
+	for _, j := range all {
+		a := actuator{Joint: j, group: notAWheel}
+		for i, group := range groups {
+			if slices.Contains(group.Wheels, string(j.Key)) {
+				a.group = i
+			}
 		}
 		system.joints = append(system.joints, a)
 	}
@@ -47,16 +51,19 @@ func (joints) Schedule() engine.Schedule { return everyTick() }
 func (s joints) Run(engine.Tick) error {
 	status, guarded := thisTick(s.Status)
 	twist, driven := thisTick(s.Twist)
-	mayMove := guarded && !status.Stopped && (driven || !s.wheeled)
-	twist = withinWheelLimits(twist, s.joints)
+	mayMove := guarded && !status.Stopped && (driven || s.base == nil)
+	clear(s.groups)
+	if s.base != nil && twist != (motion.Twist{}) { // so that no base can turn a wheel at a standstill
+		s.base.Inverse(twist, s.groups)
+	}
 	for i := range s.joints {
 		var command joint.Command
 		switch a := &s.joints[i]; {
 		case !mayMove:
 		case a.Position:
 			command = s.reach(a, status)
-		default:
-			command = a.spin(twist)
+		case a.group != notAWheel:
+			command = a.spin(s.groups[a.group])
 		}
 		s.Commands.Set(s.joints[i].Key, command)
 	}

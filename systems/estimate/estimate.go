@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/systems/base"
 )
 
 // Settings describes what the robot can measure.
@@ -20,12 +21,18 @@ type Settings struct {
 	Controllers []engine.Entity // the motor controllers, which measure their supply
 }
 
-// Base is the geometry of a differential or skid-steer base.
+// Base says how the wheels move the robot. If a side, or another group of
+// wheels, has no encoder, the base is taken to move as it was told to.
 type Base struct {
-	// Left and Right list the wheels that have encoders. If a side has none, the
-	// base is taken to move as it was told to.
+	// Left and Right list the wheels that have encoders, on a differential or
+	// skid-steer base.
 	Left, Right        []engine.Entity
 	WheelRadius, Track float64 // m
+
+	// Geometry, if not nil, is a base of any kind, and Encoders lists its wheels
+	// that have encoders. They take the place of Left, Right and Track.
+	Geometry base.Base
+	Encoders []engine.Entity
 }
 
 // New returns the systems for which the robot has the devices.
@@ -35,7 +42,7 @@ func New(s Settings) []engine.System {
 		systems = append(systems, newAttitude(s))
 	}
 	if s.Base != nil {
-		systems = append(systems, odometry{base: s.Base})
+		systems = append(systems, newOdometry(*s.Base))
 	}
 	if len(s.Controllers) > 0 {
 		systems = append(systems, newBattery(s))

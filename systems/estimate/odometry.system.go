@@ -1,9 +1,10 @@
 package estimate
 
 import (
-	"math"
+	"slices"
 
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/systems/base"
 	"github.com/cognet-robot/cognet/types/body"
 	"github.com/cognet-robot/cognet/types/drive"
 	"github.com/cognet-robot/cognet/types/joint"
@@ -12,7 +13,10 @@ import (
 // odometry integrates wheel travel and heading into a pose. The turn comes from
 // the gyro while there is one, because wheels slip.
 type odometry struct {
-	base *Base
+	base        base.Base
+	wheelRadius float64
+	encoders    [][]engine.Entity // for each group of wheels; nil if some group has none
+	rolled      []float64         // room for Base.Forward, which is filled anew on every tick
 
 	Joints       engine.Reads[joint.State]   `engine:"optional"`
 	Attitude     engine.Reads[body.Attitude] `engine:"optional"`
@@ -21,6 +25,37 @@ type odometry struct {
 	LastOdometer engine.Recalls[odometer]
 	Pose         engine.Writes[body.Pose]
 	Odometer     engine.Writes[odometer]
+}
+
+func newOdometry(b Base) odometry {
+	if b.Geometry == nil {
+		sides := base.Config{Left: keys(b.Left), Right: keys(b.Right), WheelRadius: b.WheelRadius, Track: b.Track}
+		b.Geometry, _ = base.New(sides, nil) // the default kind is always there
+		b.Encoders = slices.Concat(b.Left, b.Right)
+	}
+	groups := b.Geometry.Groups()
+	s := odometry{base: b.Geometry, wheelRadius: b.WheelRadius, rolled: make([]float64, len(groups))}
+	for _, group := range groups {
+		var encoders []engine.Entity
+		for _, wheel := range group.Wheels {
+			if slices.Contains(b.Encoders, engine.Entity(wheel)) {
+				encoders = append(encoders, engine.Entity(wheel))
+			}
+		}
+		if len(encoders) == 0 {
+			s.encoders = nil
+			break
+		}
+		s.encoders = append(s.encoders, encoders)
+	}
+	return s
+}
+
+func keys(entities []engine.Entity) (keys []string) {
+	for _, e := range entities {
+		keys = append(keys, string(e))
+	}
+	return keys
 }
 
 func (odometry) Schedule() engine.Schedule { return engine.Schedule{On: []string{engine.Clock}} }
@@ -34,36 +69,44 @@ func (s odometry) Run(t engine.Tick) error {
 		told = drive.Twist{} // control/joints took its absence as a stop
 	}
 
-	var travel, turn float64
-	if len(s.base.Left) == 0 || len(s.base.Right) == 0 {
-		dt := min(age, settling).Seconds() // the motors do not run on through a hung loop
-		travel, turn = float64(told.Linear*dt), float64(told.Angular*dt)
-	} else if left, right := s.side(s.base.Left), s.side(s.base.Right); finite(left + right) {
-		travel, turn = o.roll(left, right, s.base.Track)
+	var dx, dy, turn float64
+	if s.encoders == nil {
+		dt := min(age, longestRun).Seconds()
+		dx, turn = float64(told.Linear*dt), float64(told.Angular*dt)
+	} else if s.readEncoders() {
+		o.sinceLast(s.rolled)
+		dx, dy, turn = s.base.Forward(s.rolled)
 	}
-	if travel != 0 || turn != 0 || told != (drive.Twist{}) {
+	if dx != 0 || dy != 0 || turn != 0 || told != (drive.Twist{}) {
 		o.RollingUntil = t.Now() + settling
 	}
 
 	if a, _ := s.Attitude.Get(engine.Self); s.Attitude.Fresh(engine.Self) && finite(a.Yaw-a.Compass) {
-		turn = o.sight(a, turn, t.Now())
+		turn = o.turnFromGyro(a, turn, t.Now())
 	} else {
-		o.Guessed += turn
+		o.WheelTurn += turn
 	}
-	s.Pose.Set(engine.Self, advance(pose, travel, turn))
+	s.Pose.Set(engine.Self, advance(pose, dx, dy, turn))
 	s.Odometer.Set(engine.Self, o)
 	return nil
 }
 
-// side is the mean distance that some wheels have rolled, or NaN until all have reported.
-func (s odometry) side(wheels []engine.Entity) float64 {
-	var sum float64
-	for _, wheel := range wheels {
-		state, ok := s.Joints.Get(wheel)
-		if !ok {
-			return math.NaN()
+// readEncoders fills rolled with the mean distance that each group's wheels have
+// rolled in all. It reports whether every encoder has a usable reading.
+func (s odometry) readEncoders() bool {
+	for group, wheels := range s.encoders {
+		var sum float64
+		for _, wheel := range wheels {
+			state, ok := s.Joints.Get(wheel)
+			if !ok {
+				return false
+			}
+			sum += state.Position
 		}
-		sum += state.Position
+		s.rolled[group] = sum * s.wheelRadius / float64(len(wheels))
+		if !finite(s.rolled[group]) {
+			return false
+		}
 	}
-	return sum * s.base.WheelRadius / float64(len(wheels))
+	return true
 }

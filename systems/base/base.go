@@ -1,0 +1,68 @@
+// Package base holds the geometry of wheeled bases: how fast a base can go,
+// what a motion asks of each wheel, and how far the wheels have moved the body.
+// control/drive, control/joints and estimate/odometry know a base only through
+// [Base], so a new one is a file like differential.go and a row in the table of
+// kinds. A program adds its own with cli.Bases.
+package base
+
+import (
+	"math"
+
+	"github.com/cognet-robot/cognet/types/drive"
+	"github.com/cognet-robot/cognet/types/joint"
+)
+
+// MaxGroups is the most groups of wheels that a base may have.
+const MaxGroups = 4
+
+// Base is the geometry of one robot's wheels. Its methods run on the tick, so
+// they must not allocate or keep state. To replay alike on every CPU, they write
+// each product that is added to something as float64(a*b).
+type Base interface {
+	// Groups lists the wheels. The slices of Inverse and Forward have an element
+	// for each group, in this order.
+	Groups() []Group
+	// Limit returns the motion that the base makes when it is asked for a finite
+	// one: within the drive's max_speed and max_turn, and within every wheel's
+	// ceiling. The ramp comes after it, and nothing later slows a wheel.
+	Limit(want drive.Twist) drive.Twist
+	// Fastest returns the speed over the ground of the fastest wheel, in m/s. The
+	// ramp measures a change of motion with it.
+	Fastest(drive.Twist) float64
+	// Inverse fills in the command that gives a motion, for each group.
+	Inverse(t drive.Twist, commands []joint.Command)
+	// Forward takes how many metres each group has rolled in a short time. It
+	// returns the body's travel ahead and to the left in metres, and its turn in radians.
+	Forward(rolled []float64) (dx, dy, turn float64)
+}
+
+// Group is wheels that always turn alike, such as one side of a skid-steer base.
+type Group struct {
+	Key    string // the key under "drive" that lists them
+	Wheels []string
+}
+
+// Ceilings holds the highest speed that each wheel can be driven at, in rad/s.
+// A wheel that is absent or zero has no ceiling.
+type Ceilings map[string]float64
+
+// Of returns the lowest ceiling of some wheels, or +Inf if none has one.
+func (c Ceilings) Of(wheels ...string) float64 {
+	lowest := math.Inf(1)
+	for _, wheel := range wheels {
+		if c[wheel] > 0 {
+			lowest = min(lowest, c[wheel])
+		}
+	}
+	return lowest
+}
+
+// Slow scales a motion down if some speed that it causes is over a limit, in
+// either direction. All of its parts are scaled together, so a curve keeps its shape.
+func Slow(t drive.Twist, speed, limit float64) drive.Twist {
+	if math.Abs(speed) <= limit {
+		return t
+	}
+	share := limit / math.Abs(speed)
+	return drive.Twist{Linear: float64(share * t.Linear), Angular: float64(share * t.Angular)}
+}
