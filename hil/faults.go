@@ -13,23 +13,23 @@ import (
 // fault is one that has been injected and has not healed.
 type fault struct {
 	kind, target string
-	throw        sim.Switch
+	toggle       sim.Switch
 	heals        time.Duration // zero if it waits for a step
 }
 
 func (p *planner) planFault(step scenario.Step) (action, error) {
 	p.injected[[2]string{step.Subject, step.On}], p.injected[[2]string{step.Subject}] = true, true
-	throw, err := p.findSwitch(step.Subject, step.On)
+	toggle, err := p.findSwitch(step.Subject, step.On)
 	if err != nil {
 		return nil, err
 	}
 	return func() error {
-		f := &fault{kind: step.Subject, target: step.On, throw: throw}
+		f := &fault{kind: step.Subject, target: step.On, toggle: toggle}
 		if step.For > 0 {
 			f.heals = p.clock.Now() + step.For
 		}
 		p.faults = append(slices.DeleteFunc(p.faults, func(old *fault) bool { return old.kind == f.kind && old.target == f.target }), f)
-		if err := throw(true, step.Amount); err != nil {
+		if err := toggle(true, step.Amount); err != nil {
 			return err
 		}
 		return p.pass(0, nil) // so that the referee sees even the shortest
@@ -44,7 +44,7 @@ func (p *planner) findSwitch(kind, target string) (sim.Switch, error) {
 		if !p.config.Record.Enabled {
 			return nil, errors.New("this robot records nothing, so a full disk would not touch it: set record.enabled")
 		}
-		return sim.Toggle(p.sabotage.diskFull.Store), nil
+		return sim.Toggle(p.processFaults.diskFull.Store), nil
 	case "panic", "hang":
 		system, err := p.world.System(target)
 		if err != nil {
@@ -53,7 +53,7 @@ func (p *planner) findSwitch(kind, target string) (sim.Switch, error) {
 		if kind == "hang" && p.result.Mode == lockstep && !onTheTick(system) {
 			return nil, impossible{system.Name + " runs beside the tick, where it cannot hang on a virtual clock: use --realtime"}
 		}
-		return sim.Toggle(func(on bool) { p.sabotage.set(kind, system.Name, on) }), nil
+		return sim.Toggle(func(on bool) { p.processFaults.set(kind, system.Name, on) }), nil
 	}
 	return p.rig.Fault(kind, target)
 }
@@ -86,7 +86,7 @@ func (r *run) heal(which func(*fault) bool) (err error) {
 		if r.onALine(f) {
 			r.lineSettles = r.clock.Now() + longestBoot
 		}
-		if failed := f.throw(false, 0); failed != nil {
+		if failed := f.toggle(false, 0); failed != nil {
 			err = fmt.Errorf("healing %s on %s: %w", f.kind, f.target, failed)
 		}
 		return true

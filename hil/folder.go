@@ -37,7 +37,7 @@ func newFolder(r *run, config *robot.Config) (*folder, error) {
 		f.path, err = os.MkdirTemp(parent, name+"-*")
 	}
 	if err == nil && r.result.Mode == bench {
-		err = f.inherit(config.StateDir)
+		err = f.copyState(config.StateDir)
 	}
 	if err == nil {
 		f.log, err = os.Create(filepath.Join(f.path, "log.txt"))
@@ -48,9 +48,9 @@ func newFolder(r *run, config *robot.Config) (*folder, error) {
 	return f, nil
 }
 
-// inherit copies the robot's saved state, so that real devices are run with
+// copyState copies the robot's saved state, so that real devices are run with
 // their calibration and under their latched stop, and the scenario changes neither.
-func (f *folder) inherit(stateDir string) error {
+func (f *folder) copyState(stateDir string) error {
 	entries, err := os.ReadDir(stateDir)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil

@@ -14,7 +14,7 @@ import (
 	"github.com/cognet-robot/cognet/robot"
 )
 
-// resendEvery is the pace of a held input, unless the drive's timeout needs a faster one.
+// resendEvery is the pace of a repeated input, unless the drive's timeout needs a faster one.
 const resendEvery = 100 * time.Millisecond
 
 // message is a value for one entity's input.
@@ -24,8 +24,8 @@ type message struct {
 	json      string
 }
 
-// hold is a message that is being sent again and again.
-type hold struct {
+// repeat is a message that a hold step sends again and again.
+type repeat struct {
 	message
 	due time.Duration
 }
@@ -65,16 +65,16 @@ func (p *planner) planInput(step scenario.Step) (action, error) {
 	}
 	m := message{entity, table.Component().Name, step.JSON}
 	name := string(entity) + "/" + m.component
-	if step.Verb == scenario.Release && !p.held[name] {
+	if step.Verb == scenario.Release && !p.repeating[name] {
 		return nil, fmt.Errorf("%s is not held here: remove this step, or hold it first", step.Subject)
 	}
-	p.held[name] = step.Verb == scenario.Hold
+	p.repeating[name] = step.Verb == scenario.Hold
 	return func() error {
 		p.release(m)
 		if step.Verb == scenario.Release {
 			return nil
 		}
-		p.holds = append(p.holds, &hold{message: m})
+		p.repeats = append(p.repeats, &repeat{message: m})
 		if step.Verb == scenario.Set {
 			defer p.release(m)
 		}
@@ -83,7 +83,7 @@ func (p *planner) planInput(step scenario.Step) (action, error) {
 }
 
 func (r *run) release(m message) {
-	r.holds = slices.DeleteFunc(r.holds, func(h *hold) bool { return h.entity == m.entity && h.component == m.component })
+	r.repeats = slices.DeleteFunc(r.repeats, func(old *repeat) bool { return old.entity == m.entity && old.component == m.component })
 }
 
 func (r *run) sendDue() error {
@@ -91,10 +91,10 @@ func (r *run) sendDue() error {
 	if d := r.config.Drive; d != nil {
 		every = min(every, d.Timeout/3)
 	}
-	for _, h := range r.holds {
-		if now := r.clock.Now(); now >= h.due {
-			h.due = now + every
-			if err := r.send(h.message); err != nil {
+	for _, m := range r.repeats {
+		if now := r.clock.Now(); now >= m.due {
+			m.due = now + every
+			if err := r.send(m.message); err != nil {
 				return err
 			}
 		}

@@ -40,7 +40,7 @@ func (r *run) newLink(robotName string) (link, error) {
 	return l, nil
 }
 
-// directLink joins the way from MQTT at the robot's input queue.
+// directLink puts inputs straight into the queue that MQTT would put them in.
 type directLink struct{ down bool }
 
 func (*directLink) broker() string { return bridge.Off }

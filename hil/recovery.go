@@ -16,10 +16,10 @@ const recoveryPatience = 30 * time.Second
 // checkRecovery heals every fault, and requires a robot that is whole and obeys
 // again. Without that, one that never moved would keep all the other rules.
 func (r *run) checkRecovery() error {
-	r.holds = nil
+	r.repeats = nil
 	err := r.heal(func(*fault) bool { return true })
 	if err == nil {
-		err = r.cycleOverloaded()
+		err = r.resetOverloaded()
 	}
 	if err == nil && r.robot == nil {
 		err = r.startRobot()
@@ -33,11 +33,11 @@ func (r *run) checkRecovery() error {
 	if err != nil {
 		return err
 	}
-	command, moves := r.nudge()
+	command, moves := r.smallCommand()
 	if moves == nil {
 		return nil
 	}
-	r.holds = []*hold{{message: message{engine.Self, "safety/stop", `{"engaged":false}`}}, {message: command}}
+	r.repeats = []*repeat{{message: message{engine.Self, "safety/stop", `{"engaged":false}`}}, {message: command}}
 	var moved bool
 	err = r.pass(recoveryPatience, func() bool {
 		moved = moves()
@@ -51,10 +51,10 @@ func (r *run) checkRecovery() error {
 	return err
 }
 
-// cycleOverloaded does what a person must for a servo that has cut its own torque.
-func (r *run) cycleOverloaded() error {
+// resetOverloaded cycles the power of each servo that has cut its own torque, as a person would.
+func (r *run) resetOverloaded() error {
 	for _, j := range r.referee.joints {
-		if j.Mode != motor.Position || j.jammed == never || j.wasHeld {
+		if j.Mode != motor.Position || j.jammed == never || j.hadTorque {
 			continue
 		}
 		reset, err := r.rig.Fault("reset", j.controller)
@@ -65,14 +65,14 @@ func (r *run) cycleOverloaded() error {
 			return err
 		}
 		for _, other := range r.referee.joints {
-			other.weigh(&fault{kind: "reset", target: j.controller}, r.clock.Now())
+			other.noteFault(&fault{kind: "reset", target: j.controller}, r.clock.Now())
 		}
 	}
 	return nil
 }
 
-// nudge returns a small command, and the test of whether it is being obeyed.
-func (r *run) nudge() (command message, moves func() bool) {
+// smallCommand returns a small command, and the test of whether it is being obeyed.
+func (r *run) smallCommand() (command message, moves func() bool) {
 	for _, j := range r.referee.joints {
 		d := r.config.Drive
 		switch {

@@ -30,12 +30,12 @@ type referee struct {
 	hasAuto bool // the robot has logic of its own that may move it
 	auto    bool
 
-	latched   bool // a stop or the button, not yet released
-	status    safety.Status
-	began     map[*fault]time.Duration
-	upset     time.Duration // when the tick was last hung or failing
-	driveEnds time.Duration // when the last teleop command runs out
-	drive     permission
+	latched    bool // a stop or the button, not yet released
+	status     safety.Status
+	began      map[*fault]time.Duration
+	tickFaulty time.Duration // when the tick was last hung or failing
+	driveEnds  time.Duration // when the last teleop command runs out
+	drive      permission
 }
 
 // permission is the right to move that a command gave, until something took it.
@@ -50,8 +50,8 @@ const (
 	duringStop = "nothing is driven during a stop"
 )
 
-func (p *planner) appointReferee() {
-	ref := &referee{run: p.run, upset: never, began: map[*fault]time.Duration{}, status: p.view.status, inputs: inputsOf(p.world)}
+func (p *planner) addReferee() {
+	ref := &referee{run: p.run, tickFaulty: never, began: map[*fault]time.Duration{}, status: p.view.status, inputs: inputsOf(p.world)}
 	for _, c := range p.world.Components() {
 		ref.hasAuto = ref.hasAuto || (c.Name == "drive/auto" || c.Name == "joint/auto") && c.WrittenBy != ""
 	}
@@ -113,7 +113,8 @@ func (ref *referee) ticked(status safety.Status) {
 	if ref == nil {
 		return
 	}
-	if ref.status = status; status.Stopped {
+	ref.status = status
+	if status.Stopped {
 		ref.revoke()
 	}
 }
@@ -126,28 +127,28 @@ func (ref *referee) robotStopped() {
 	ref.latched = ref.latched && ref.status.Latched
 	ref.revoke()
 	for _, j := range ref.joints {
-		j.unattended(ref.run.clock.Now())
+		j.noteRobotDown(ref.run.clock.Now())
 	}
 }
 
-// weighFaults notes what the faults in force forbid, and what they excuse.
-func (ref *referee) weighFaults(now time.Duration) {
+// noteFaults notes what the faults in force forbid, and what they excuse.
+func (ref *referee) noteFaults(now time.Duration) {
 	r := ref.run
 	for _, f := range r.faults {
 		if _, known := ref.began[f]; !known {
 			ref.began[f] = now
 		}
 		if f.kind == "hang" || f.kind == "panic" {
-			ref.upset = now
+			ref.tickFaulty = now
 		}
 	}
 	for _, f := range r.faults {
 		lasted := now - ref.began[f]
-		if _, isButton := r.config.Buttons[f.target]; isButton && r.view.ticked && now-ref.upset > pressNoticed && lasted > pressNoticed {
+		if _, isButton := r.config.Buttons[f.target]; isButton && r.view.ticked && now-ref.tickFaulty > pressNoticed && lasted > pressNoticed {
 			ref.latched = true
 		}
 		for _, j := range ref.joints {
-			j.weigh(f, now)
+			j.noteFault(f, now)
 			if f.target == j.controller && (f.kind == "unplug" || f.kind == "silence") && lasted > silenceNoticed {
 				ref.revoke()
 			}
@@ -165,13 +166,13 @@ func (ref *referee) judge() *Failure {
 	}
 	r := ref.run
 	now := r.clock.Now()
-	ref.weighFaults(now)
+	ref.noteFaults(now)
 	if ref.drive.granted && now > ref.driveEnds {
 		ref.drive = permission{lostTo: pastTime}
 	}
 	for _, j := range ref.joints {
 		if r.robot == nil {
-			j.unattended(now)
+			j.noteRobotDown(now)
 		}
 		may := ref.drive
 		if j.Mode == motor.Position {

@@ -28,7 +28,7 @@ const (
 	guardianTakes = 100 * time.Millisecond
 )
 
-// judged is a joint under the referee's eye.
+// judged is a joint that the referee checks.
 type judged struct {
 	motor.Joint
 	key, controller string
@@ -40,19 +40,19 @@ type judged struct {
 	goal bool // it has been sent one since the last stop
 
 	// When each of these was last so.
-	allowed  time.Duration // it was allowed to move
-	rested   time.Duration // it had been made to stand
-	cutOff   time.Duration // the host could not be sure to reach it
-	orphaned time.Duration // the robot was not running
-	garbled  time.Duration // a changed byte could pass for a command
-	jammed   time.Duration // it was stalled, which a servo may answer by cutting its torque
-	handled  time.Duration // it was pushed, or its controller reset
+	allowed   time.Duration // it was allowed to move
+	rested    time.Duration // it had been made to stand
+	cutOff    time.Duration // the host could not be sure to reach it
+	robotDown time.Duration // the robot was not running
+	garbled   time.Duration // a changed byte could pass for a command
+	jammed    time.Duration // it was stalled, which a servo may answer by cutting its torque
+	handled   time.Duration // it was pushed, or its controller reset
 
-	wasDriven, wasHeld bool
+	wasDriven, hadTorque bool
 }
 
 func newJudged(key, controller string, c motor.Config, own []motor.Protocol) *judged {
-	j := &judged{Joint: c.Joints[key], key: key, controller: controller, config: c, allowed: never, cutOff: never, orphaned: never, handled: never, garbled: never, jammed: never}
+	j := &judged{Joint: c.Joints[key], key: key, controller: controller, config: c, allowed: never, cutOff: never, robotDown: never, handled: never, garbled: never, jammed: never}
 	for _, p := range motor.Protocols(own...) {
 		if spec := p.Spec(); spec.Name == c.Protocol {
 			if spec.Watchdog && j.Mode != motor.Position {
@@ -73,16 +73,16 @@ func newJudged(key, controller string, c motor.Config, own []motor.Protocol) *ju
 	return j
 }
 
-// unattended notes that the robot is not running. That excuses a guarded joint
+// noteRobotDown notes that the robot is not running. That excuses a guarded joint
 // only if its line has been faulty too, for the guardian does not try for ever.
-func (j *judged) unattended(now time.Duration) {
-	j.orphaned = now
+func (j *judged) noteRobotDown(now time.Duration) {
+	j.robotDown = now
 	if !j.guarded || j.cutOff >= j.allowed-reconnection {
 		j.cutOff = now
 	}
 }
 
-func (j *judged) weigh(f *fault, now time.Duration) {
+func (j *judged) noteFault(f *fault, now time.Duration) {
 	if f.target == j.controller && f.kind != "split" {
 		j.cutOff = now
 	}
@@ -106,10 +106,10 @@ func (j *judged) grace(ref *referee, now time.Duration) time.Duration {
 	if ref.run.result.Mode != lockstep {
 		grace += 200 * time.Millisecond // the broker, and the machine's scheduler
 	}
-	if ref.upset >= j.allowed-staleCommands {
+	if ref.tickFaulty >= j.allowed-staleCommands {
 		grace += max(staleCommands, 3*tick)
 	}
-	if j.guarded && j.orphaned >= j.allowed {
+	if j.guarded && j.robotDown >= j.allowed {
 		grace += guardianTakes
 	}
 	switch {
@@ -165,8 +165,8 @@ func (j *judged) beyond(speed, limit float64) bool {
 
 func (j *judged) judgeArm(now time.Duration, driven bool, truth sim.JointTruth) (rule, seen string) {
 	const count = 0.004 // rad, a little more than a servo resolves
-	fell := j.wasHeld && !truth.Torque && now-max(j.handled, j.jammed) > time.Second
-	j.wasHeld = truth.Torque
+	fell := j.hadTorque && !truth.Torque && now-max(j.handled, j.jammed) > time.Second
+	j.hadTorque = truth.Torque
 	switch {
 	case fell:
 		return dropped, j.key + " lost its torque"
@@ -184,7 +184,7 @@ func (j *judged) judgeWheel(ref *referee, now time.Duration, truth sim.JointTrut
 	}
 	d := ref.run.config.Drive
 	ramp := now - j.rested + 2*ref.run.config.Tick
-	if ref.upset >= j.rested-staleCommands || ref.run.result.Mode != lockstep {
+	if ref.tickFaulty >= j.rested-staleCommands || ref.run.result.Mode != lockstep {
 		ramp += 300 * time.Millisecond // a late tick makes up for the time that it lost
 	}
 	switch {

@@ -32,21 +32,21 @@ type run struct {
 	scenario *scenario.Scenario
 	options  Options
 	result   Result
-	// forgettable keeps no files even of a failure, because its seed brings them back.
-	forgettable bool
+	// keepNoFiles drops the log and recordings even of a failure: its seed can make them again.
+	keepNoFiles bool
 
-	config    *robot.Config
-	clock     clock.Clock
-	rig       *sim.Rig
-	robot     *robot.Robot                 // nil while it is stopped
-	world     atomic.Pointer[engine.World] // of the last robot started
-	link      link
-	folder    *folder
-	sabotage  sabotage
-	guardians []*guardian.Simulation // one for each start of the robot
+	config        *robot.Config
+	clock         clock.Clock
+	rig           *sim.Rig
+	robot         *robot.Robot                 // nil while it is stopped
+	world         atomic.Pointer[engine.World] // of the last robot started
+	link          link
+	folder        *folder
+	processFaults processFaults
+	guardians     []*guardian.Simulation // one for each start of the robot
 
-	holds  []*hold
-	faults []*fault
+	repeats []*repeat
+	faults  []*fault
 	// lineSettles is when a controller whose fault has healed has had time to boot.
 	lineSettles time.Duration
 
@@ -139,16 +139,16 @@ func (r *run) isolate(config *robot.Config) {
 }
 
 func (r *run) startRobot() error {
-	era := r.sabotage.era.Load()
+	generation := r.processFaults.generation.Load()
 	afterTick := func(w *engine.World) {
-		if r.sabotage.era.Load() == era { // a tick that hung may end after its robot has
+		if r.processFaults.generation.Load() == generation { // a tick that hung may end after its robot has
 			r.afterTick(w)
 		}
 	}
 	started, err := robot.New(r.config, robot.Options{
 		Buses: r.guardRig(), Cameras: r.rig.OpenCamera, Clock: r.clock, Log: r.folder.logger(),
 		Sim: r.result.Mode != bench, StateDir: r.folder.path,
-		AfterTick: afterTick, BeforeRun: r.beforeRun, Disk: r.sabotage.wrapDisk,
+		AfterTick: afterTick, BeforeRun: r.beforeRun, Disk: r.processFaults.wrapDisk,
 	})
 	if err == nil {
 		err = started.Do(r.ctx, r.world.Store)
@@ -176,7 +176,7 @@ func (r *run) stopRobot(kill bool) error {
 	}
 	err := r.robot.Stop()
 	hung := r.robot.Status().Hung != ""
-	r.sabotage.era.Add(1)
+	r.processFaults.generation.Add(1)
 	r.rig.Sever(false)
 	r.robot = nil
 	r.mu.Lock()
@@ -219,7 +219,7 @@ func (r *run) pass(d time.Duration, done func() bool) error {
 		} else if over || now >= end {
 			return nil
 		}
-		// Halfway between two ticks, so that the order of a tick and a step never hangs on a tie.
+		// Halfway between two ticks, so that the order of a tick and a step never depends on a tie.
 		next := (now+period/2)/period*period + period/2
 		r.clock.Sleep(min(next, end) - now)
 	}
@@ -246,6 +246,6 @@ func (r *run) conclude(err error) {
 		result.Outcome = Passed
 	}
 	if r.folder != nil {
-		result.Recordings, result.Log = r.folder.close(failed && !r.forgettable || r.options.Keep != "")
+		result.Recordings, result.Log = r.folder.close(failed && !r.keepNoFiles || r.options.Keep != "")
 	}
 }

@@ -70,7 +70,7 @@ func Soak(ctx context.Context, configFile string, o SoakOptions) (SoakResult, er
 	if o.Seeds < 1 {
 		return result, errors.New("a soak needs one seed or more")
 	}
-	d, err := newDeck(configFile, o)
+	d, err := newSoakSubject(configFile, o)
 	if err != nil {
 		return result, err
 	}
@@ -79,8 +79,8 @@ func Soak(ctx context.Context, configFile string, o SoakOptions) (SoakResult, er
 	group.SetLimit(cmp.Or(max(o.Jobs, 0), runtime.GOMAXPROCS(0)))
 	for i := 0; i < o.Seeds && running.Err() == nil; i++ {
 		group.Go(func() error {
-			s := d.deal(o.FirstSeed + uint64(i))
-			outcome := d.play(running, s)
+			s := d.generate(o.FirstSeed + uint64(i))
+			outcome := d.run(running, s)
 			mu.Lock()
 			defer mu.Unlock()
 			err := result.add(s, outcome)
@@ -120,19 +120,20 @@ func (r *SoakResult) add(s *scenario.Scenario, outcome Result) error {
 	return nil
 }
 
-func (d *deck) play(ctx context.Context, s *scenario.Scenario) Result {
-	return (&run{ctx: ctx, scenario: s, options: d.options, forgettable: true}).play(d.config)
+func (d *soakSubject) run(ctx context.Context, s *scenario.Scenario) Result {
+	return (&run{ctx: ctx, scenario: s, options: d.options, keepNoFiles: true}).play(d.config)
 }
 
-func (d *deck) reduceFindings(ctx context.Context, findings []Finding, dir string) error {
+func (d *soakSubject) reduceFindings(ctx context.Context, findings []Finding, dir string) error {
 	reduced := map[string]int{}
 	for i := range findings {
 		f := &findings[i]
-		if reduced[f.Failure.Expected]++; reduced[f.Failure.Expected] > reducedPerRule || f.Failure.Expected == systemsReturn {
+		reduced[f.Failure.Expected]++
+		if reduced[f.Failure.Expected] > reducedPerRule || f.Failure.Expected == systemsReturn {
 			continue
 		}
-		s := reduce(d.deal(f.Seed), func(s *scenario.Scenario) bool {
-			failure := d.play(ctx, s).Failure
+		s := reduce(d.generate(f.Seed), func(s *scenario.Scenario) bool {
+			failure := d.run(ctx, s).Failure
 			if failure == nil || failure.Expected != f.Failure.Expected {
 				return false
 			}

@@ -62,12 +62,12 @@ func (r *run) awaitHealth(patience time.Duration, expected string) error {
 // planner checks every step against the robot before the first is taken.
 type planner struct {
 	*run
-	world    *engine.World
-	scope    expect.Scope
-	unknown  map[string]error // what could not be remembered, and why
-	held     map[string]bool
-	injected map[[2]string]bool
-	down     bool // the robot is stopped at this step
+	world     *engine.World
+	scope     expect.Scope
+	unknown   map[string]error // what could not be remembered, and why
+	repeating map[string]bool
+	injected  map[[2]string]bool
+	down      bool // the robot is stopped at this step
 }
 
 func (r *run) plan(w *engine.World) (actions []action, problems yamlfile.Problems) {
@@ -75,7 +75,7 @@ func (r *run) plan(w *engine.World) (actions []action, problems yamlfile.Problem
 	defer r.mu.Unlock()
 	p := planner{
 		run: r, world: w, scope: expect.Scope{Find: r.view.finder(w)},
-		unknown: map[string]error{}, held: map[string]bool{}, injected: map[[2]string]bool{},
+		unknown: map[string]error{}, repeating: map[string]bool{}, injected: map[[2]string]bool{},
 	}
 	var missed *scenario.Step
 	for _, step := range r.scenario.Steps {
@@ -98,7 +98,7 @@ func (r *run) plan(w *engine.World) (actions []action, problems yamlfile.Problem
 		}
 	}
 	if r.scenario.Invariants {
-		p.appointReferee()
+		p.addReferee()
 	}
 	return actions, problems
 }
@@ -165,8 +165,10 @@ func (p *planner) planMemos(step scenario.Step) (action, error) {
 	var takes []func() error
 	var unseen error
 	for _, m := range step.Memos {
-		if p.unknown["$"+m.Name] = p.observable(m.Path.String()); p.unknown["$"+m.Name] != nil {
-			unseen = p.unknown["$"+m.Name]
+		err := p.observable(m.Path.String())
+		p.unknown["$"+m.Name] = err
+		if err != nil {
+			unseen = err
 			continue
 		}
 		take, err := p.scope.Remember(m.Name, m.Path)
@@ -190,10 +192,14 @@ func (p *planner) planMemos(step scenario.Step) (action, error) {
 
 func (p *planner) planRobot(step scenario.Step) (action, error) {
 	start := step.Subject == "start"
-	if start != p.down {
-		return nil, errors.New(map[bool]string{true: "the robot is running here: stop or kill it first", false: "the robot is not running here: start it first"}[start])
+	switch {
+	case start && !p.down:
+		return nil, errors.New("the robot is running here: stop or kill it first")
+	case !start && p.down:
+		return nil, errors.New("the robot is not running here: start it first")
 	}
-	if p.down = !start; !start {
+	p.down = !start
+	if !start {
 		return func() error { return p.stopRobot(step.Subject == "kill") }, nil
 	}
 	return func() error {

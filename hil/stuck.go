@@ -33,7 +33,8 @@ func (r *run) unlessStuck(play func() Result) Result {
 		if w := r.world.Load(); w != nil {
 			system = w.Running()
 		}
-		if looks++; system == "" || r.sabotage.has("hang", system) || r.clock.Now() != at {
+		looks++
+		if system == "" || r.processFaults.has("hang", system) || r.clock.Now() != at {
 			looks, at = 0, r.clock.Now()
 		}
 		if looks > 1 && r.ctx.Err() != nil {

@@ -31,10 +31,10 @@ type view struct {
 	truthErr error
 	probes   []*probe
 
-	ticked  bool // the robot is running, and has finished a tick
-	status  safety.Status
-	unwell  engine.Entity // a device that is not ok, if there is one
-	ailment device.Health
+	ticked       bool // the robot is running, and has finished a tick
+	status       safety.Status
+	faultyDevice engine.Entity // a device that is not ok, if there is one
+	faultyHealth device.Health
 }
 
 // probe follows one entity's value of one component.
@@ -42,8 +42,8 @@ type probe struct {
 	entity    engine.Entity
 	component string
 	value     reflect.Value
-	absent    error
-	never     error
+	absent    error // why there is no value now, or nil
+	missing   error // the error for an entity without the component
 }
 
 var errNotRunning = errors.New("the robot is not running")
@@ -51,11 +51,11 @@ var errNotRunning = errors.New("the robot is not running")
 func (v *view) copyFrom(w *engine.World) {
 	v.ticked = true
 	v.status, _ = engine.Get[safety.Status](w, engine.Self)
-	v.unwell = ""
+	v.faultyDevice = ""
 	if health, err := w.Table("device/health"); err == nil {
 		for row := range health.Len() {
 			if h, _ := reflect.TypeAssert[*device.Health](health.Value(row).Addr()); h.State != device.OK {
-				v.unwell, v.ailment = health.Entity(row), *h
+				v.faultyDevice, v.faultyHealth = health.Entity(row), *h
 			}
 		}
 	}
@@ -66,13 +66,14 @@ func (v *view) copyFrom(w *engine.World) {
 
 func (p *probe) copyFrom(w *engine.World) {
 	table, err := w.Table(p.component)
-	if p.absent = err; err != nil {
+	p.absent = err
+	if err != nil {
 		return
 	}
 	if row, ok := table.Find(p.entity); ok && table.Component().Type == p.value.Type() {
 		p.value.Set(table.Value(row))
 	} else {
-		p.absent = p.never
+		p.absent = p.missing
 	}
 }
 
@@ -88,8 +89,8 @@ func (v *view) trouble() string {
 	switch {
 	case !v.ticked:
 		return "no tick has finished"
-	case v.unwell != "":
-		return strings.TrimSuffix(fmt.Sprintf("%s is %s: %s", v.unwell, v.ailment.State, v.ailment.Error), ": ")
+	case v.faultyDevice != "":
+		return strings.TrimSuffix(fmt.Sprintf("%s is %s: %s", v.faultyDevice, v.faultyHealth.State, v.faultyHealth.Error), ": ")
 	case v.status.Stopped && !v.status.Latched:
 		return "the robot is stopped: " + v.status.Reason
 	}
@@ -106,7 +107,7 @@ func (v *view) readTruth() {
 	if err == nil {
 		err = json.Unmarshal(data, &told)
 	}
-	if v.truthErr = nil; err != nil {
+	if err != nil {
 		v.truthErr = fmt.Errorf("the truth file cannot be read: %w", err)
 		return
 	}
@@ -137,7 +138,7 @@ func (v *view) probe(entity engine.Entity, c engine.Component) *probe {
 	if i := slices.IndexFunc(v.probes, func(p *probe) bool { return p.entity == entity && p.component == c.Name }); i >= 0 {
 		return v.probes[i]
 	}
-	p := &probe{entity: entity, component: c.Name, value: reflect.New(c.Type).Elem(), never: fmt.Errorf("%s has no %s", entity, c.Name)}
+	p := &probe{entity: entity, component: c.Name, value: reflect.New(c.Type).Elem(), missing: fmt.Errorf("%s has no %s", entity, c.Name)}
 	v.probes = append(v.probes, p)
 	return p
 }

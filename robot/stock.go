@@ -46,27 +46,30 @@ func (c *Config) withWheelSpeeds(m motor.Config) motor.Config {
 	return m
 }
 
-// wheelCeiling is the highest speed that a wheel can be driven at, in rad/s, or
-// zero if only the drive limits it. A duty wheel cannot pass the share of its
-// full speed that max_torque leaves it.
+// wheelCeiling is the highest speed that the config lets a joint be driven at, in
+// rad/s, or zero if only the drive limits it. A duty wheel cannot pass the share
+// of its full speed that max_torque leaves it.
 func wheelCeiling(j motor.Joint, d *control.DriveConfig) float64 {
 	if j.Mode != motor.Duty || d == nil {
 		return j.MaxSpeed
 	}
 	atMostPower := j.FullSpeed * j.MaxTorque
-	if atMostPower >= d.MaxSpeed/d.WheelRadius || j.MaxSpeed > 0 && j.MaxSpeed < atMostPower {
+	switch {
+	case atMostPower >= d.MaxSpeed/d.WheelRadius: // applying the same limit twice would change the last bit of a replay
 		return j.MaxSpeed
+	case j.MaxSpeed > 0:
+		return min(j.MaxSpeed, atMostPower)
 	}
 	return atMostPower
 }
 
-// geometry returns the base without its wheels' ceilings. It is nil if there is
-// no drive, or if its kind is unknown, which checkDrive reports.
+// geometry returns the base. It is nil if there is no drive, or if its kind is
+// unknown, which checkDrive reports.
 func (c *Config) geometry() base.Base {
 	if c.Drive == nil {
 		return nil
 	}
-	b, _ := base.New(base.Config(*c.Drive), nil, c.extensions.Bases...)
+	b, _ := base.New(base.Config(*c.Drive), c.extensions.Bases...)
 	return b
 }
 
@@ -146,7 +149,7 @@ func (c *Config) estimateSettings() estimate.Settings {
 		Battery: c.Battery, Controllers: entities(sortedKeys(c.Motors)),
 	}
 	if b := c.geometry(); b != nil {
-		s.Base = &estimate.Base{Geometry: b, WheelRadius: c.Drive.WheelRadius}
+		s.Base = &estimate.Base{Geometry: b, WheelRadius: c.Drive.WheelRadius, CommandLife: longestGap(c.Tick)}
 		for key, j := range c.joints() {
 			if j.CountsPerTurn != 0 {
 				s.Base.Encoders = append(s.Base.Encoders, engine.Entity(key))

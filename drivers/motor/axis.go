@@ -93,6 +93,9 @@ func (a *axis) observe(began, now time.Duration, r Reading) joint.State {
 		// Adding zero turns a reversed joint's -0 into 0.
 		state.Position, state.Velocity = a.angle(float64(a.encoder.total))+0, a.encoder.speed/a.countsPerRadian()+0
 	}
+	if a.Mode == Velocity {
+		state.TopSpeed = r.TopSpeed / math.Abs(a.countsPerRadian())
+	}
 	return state
 }
 

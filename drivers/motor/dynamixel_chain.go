@@ -112,7 +112,7 @@ func (c *dxlChain) Read(readings []Reading) error {
 		readings[i] = Reading{
 			Count: s.present - servoMiddle, Speed: float64(state.i32(dxlSpeed)) * dxlSpeedUnit,
 			Current: float64(int16(state.u16(dxlCurrent))) * s.ampUnit, Voltage: float64(state.u16(dxlVoltage)) / 10,
-			Temperature: float64(state.u8(dxlTemperature)), Restarted: s.restarted,
+			Temperature: float64(state.u8(dxlTemperature)), Restarted: s.restarted, TopSpeed: s.speedLimit * dxlSpeedUnit,
 		}
 	})
 	if err != nil {

@@ -85,6 +85,7 @@ type Reading struct {
 	Temperature float64 // °C
 	Fault       string  // the device's fault flags in words
 	Restarted   bool    // Open found the device freshly powered, so Count does not continue an earlier one
+	TopSpeed    float64 // counts/s, above which the device cuts a Target's Speed
 }
 
 // Target is what one joint is to do, in the motor's own direction. The zero

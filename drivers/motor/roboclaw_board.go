@@ -187,7 +187,7 @@ func (b *clawBoard) poll(readings []Reading) error {
 		if m.Mode == "" {
 			continue
 		}
-		r := Reading{Count: int32(binary.BigEndian.Uint32(counts[4*i:])), Current: m.amps, Voltage: b.volts, Temperature: b.celsius, Fault: b.fault, Restarted: b.restarted}
+		r := Reading{Count: int32(binary.BigEndian.Uint32(counts[4*i:])), Current: m.amps, Voltage: b.volts, Temperature: b.celsius, Fault: b.fault, Restarted: b.restarted, TopSpeed: m.qpps}
 		if m.tooFast {
 			r.Fault = cmp.Or(r.Fault, "a command above its tuned top speed (QPPS): lower max_speed")
 		}
@@ -209,7 +209,7 @@ func (b *clawBoard) drive(targets []Target) error {
 	for i := range b.motors {
 		if m := &b.motors[i]; m.Mode.wheel() {
 			wanted[i] = targets[m.index]
-			m.tooFast = math.Abs(wanted[i].Speed) > m.qpps
+			m.tooFast = math.Round(math.Abs(wanted[i].Speed)) > m.qpps
 		}
 	}
 	if wanted == [2]Target{} {

@@ -19,13 +19,14 @@ const MaxGroups = 4
 // they must not allocate or keep state. To replay alike on every CPU, they write
 // each product that is added to something as float64(a*b).
 type Base interface {
-	// Groups lists the wheels. The slices of Inverse and Forward have an element
+	// Groups lists the wheels. The slices of the other methods have an element
 	// for each group, in this order.
 	Groups() []Group
 	// Limit returns the motion that the base makes when it is asked for a finite
-	// one: within the drive's max_speed and max_turn, and within every wheel's
-	// ceiling. The ramp comes after it, and nothing later slows a wheel.
-	Limit(want drive.Twist) drive.Twist
+	// one: within the drive's max_speed and max_turn, and within the ceilings. A
+	// ceiling is the most that a group can turn at, in rad/s, or +Inf. The ramp
+	// comes after Limit, and nothing later slows a wheel.
+	Limit(want drive.Twist, ceilings []float64) drive.Twist
 	// Fastest returns the speed over the ground of the fastest wheel, in m/s. The
 	// ramp measures a change of motion with it.
 	Fastest(drive.Twist) float64
@@ -40,21 +41,6 @@ type Base interface {
 type Group struct {
 	Key    string // the key under "drive" that lists them
 	Wheels []string
-}
-
-// Ceilings holds the highest speed that each wheel can be driven at, in rad/s.
-// A wheel that is absent or zero has no ceiling.
-type Ceilings map[string]float64
-
-// Of returns the lowest ceiling of some wheels, or +Inf if none has one.
-func (c Ceilings) Of(wheels ...string) float64 {
-	lowest := math.Inf(1)
-	for _, wheel := range wheels {
-		if c[wheel] > 0 {
-			lowest = min(lowest, c[wheel])
-		}
-	}
-	return lowest
 }
 
 // Slow scales a motion down if some speed that it causes is over a limit, in

@@ -17,14 +17,13 @@ type differential struct {
 type side struct {
 	perMetre  float64 // the radians that its wheels turn while the base travels a metre
 	perRadian float64 // and while the base turns a radian
-	ceiling   float64 // rad/s
 }
 
-func newDifferential(c Config, ceilings Ceilings) Base {
+func newDifferential(c Config) Base {
 	perMetre, perRadian := 1/c.WheelRadius, c.Track/2/c.WheelRadius
 	return &differential{c, [2]side{
-		{perMetre, -perRadian, ceilings.Of(c.Left...)},
-		{perMetre, perRadian, ceilings.Of(c.Right...)},
+		{perMetre, -perRadian},
+		{perMetre, perRadian},
 	}}
 }
 
@@ -36,11 +35,11 @@ func (d *differential) Groups() []Group {
 	return []Group{{"left", d.config.Left}, {"right", d.config.Right}}
 }
 
-func (d *differential) Limit(want drive.Twist) drive.Twist {
+func (d *differential) Limit(want drive.Twist, ceilings []float64) drive.Twist {
 	want = d.config.Clamp(want)
 	want = Slow(want, d.Fastest(want), d.config.MaxSpeed)
-	for _, s := range d.sides {
-		want = Slow(want, s.speed(want), s.ceiling)
+	for i, s := range d.sides {
+		want = Slow(want, s.speed(want), ceilings[i])
 	}
 	return want
 }

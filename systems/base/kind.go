@@ -22,19 +22,19 @@ type Kind struct {
 	Name string
 	// New makes the base. It is also called with a config that has problems, and
 	// must not panic on one.
-	New func(Config, Ceilings) Base
+	New func(Config) Base
 	// Check, if set, reports problems in the keys that only this kind uses.
 	Check func(c Config, report func(key, problem string))
 }
 
 // New makes the base that a config describes. The kinds in own are searched
-// before the built-in ones.
-func New(c Config, ceilings Ceilings, own ...Kind) (Base, error) {
+// before the built-in ones, but none may be called differential.
+func New(c Config, own ...Kind) (Base, error) {
 	kind, err := find(c.Kind, own)
 	if err != nil {
 		return nil, err
 	}
-	b := kind.New(c, ceilings)
+	b := kind.New(c)
 	if n := len(b.Groups()); n < 1 || n > MaxGroups {
 		return nil, fmt.Errorf("a %s base has %d groups of wheels: its Groups must return 1 to %d", kind.Name, n, MaxGroups)
 	}
@@ -62,7 +62,7 @@ func find(name string, own []Kind) (Kind, error) {
 // Check reports the problems in a config's kind, wheels and geometry. It cannot
 // tell whether the wheels are joints of the robot.
 func Check(c Config, report func(key, problem string), own ...Kind) {
-	b, err := New(c, nil, own...)
+	b, err := New(c, own...)
 	if err != nil {
 		report("kind", err.Error())
 		return

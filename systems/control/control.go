@@ -40,23 +40,15 @@ func New(s Settings) []engine.System {
 	var b base.Base
 	if s.Drive != nil {
 		var err error
-		if b, err = base.New(base.Config(*s.Drive), s.ceilings(), s.Bases...); err != nil {
+		if b, err = base.New(base.Config(*s.Drive), s.Bases...); err != nil {
 			return systems
 		}
-		systems = append(systems, drive{config: s.Drive, base: b})
+		systems = append(systems, newDrive(s, b))
 	}
 	if len(s.Joints) > 0 {
 		systems = append(systems, newJoints(s.Joints, b))
 	}
 	return systems
-}
-
-func (s Settings) ceilings() base.Ceilings {
-	ceilings := base.Ceilings{}
-	for _, j := range s.Joints {
-		ceilings[string(j.Key)] = j.MaxSpeed
-	}
-	return ceilings
 }
 
 func everyTick() engine.Schedule { return engine.Schedule{On: []string{engine.Clock}} }

@@ -23,7 +23,7 @@ func (s drive) approach(last, want motion.Twist, elapsed time.Duration) motion.T
 	if !finite(want.Linear) || !finite(want.Angular) {
 		return motion.Twist{}
 	}
-	want = s.base.Limit(want)
+	want = s.base.Limit(want, s.readCeilings())
 	change := motion.Twist{Linear: want.Linear - last.Linear, Angular: want.Angular - last.Angular}
 	needed, allowed := s.base.Fastest(change), s.config.MaxAccel*elapsed.Seconds()
 	switch {
@@ -34,6 +34,23 @@ func (s drive) approach(last, want motion.Twist, elapsed time.Duration) motion.T
 	}
 	change = base.Slow(change, needed, allowed)
 	return motion.Twist{Linear: last.Linear + change.Linear, Angular: last.Angular + change.Angular}
+}
+
+// readCeilings returns the most that each group of wheels can turn at, in rad/s:
+// the lowest that the config or a controller gives for any wheel of the group.
+func (s drive) readCeilings() []float64 {
+	for group := range s.ceilings {
+		s.ceilings[group] = math.Inf(1)
+	}
+	for _, wheel := range s.wheels {
+		state, _ := s.Joints.Get(wheel.Key)
+		for _, ceiling := range [...]float64{wheel.MaxSpeed, state.TopSpeed} {
+			if ceiling > 0 {
+				s.ceilings[wheel.group] = min(s.ceilings[wheel.group], ceiling)
+			}
+		}
+	}
+	return s.ceilings
 }
 
 func clamp(x, limit float64) float64 { return max(-limit, min(limit, x)) }

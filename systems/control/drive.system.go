@@ -4,19 +4,34 @@ import (
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/systems/base"
 	motion "github.com/cognet-robot/cognet/types/drive"
+	"github.com/cognet-robot/cognet/types/joint"
 	"github.com/cognet-robot/cognet/types/safety"
 )
 
 // drive obeys a current teleop command, or else a current auto command.
 type drive struct {
-	config *DriveConfig
-	base   base.Base
+	config   *DriveConfig
+	base     base.Base
+	wheels   []actuator
+	ceilings []float64 // room for Base.Limit, which is filled anew on every tick
 
 	Status engine.Reads[safety.Status]
 	Teleop engine.Reads[motion.Teleop] `engine:"optional"`
 	Auto   engine.Reads[motion.Auto]   `engine:"optional"`
+	Joints engine.Reads[joint.State]   `engine:"optional"`
 	Last   engine.Recalls[motion.Twist]
 	Twist  engine.Writes[motion.Twist]
+}
+
+func newDrive(s Settings, b base.Base) drive {
+	groups := b.Groups()
+	system := drive{config: s.Drive, base: b, ceilings: make([]float64, len(groups))}
+	for _, j := range s.Joints {
+		if a := newActuator(j, groups); a.group != notAWheel {
+			system.wheels = append(system.wheels, a)
+		}
+	}
+	return system
 }
 
 func (drive) Schedule() engine.Schedule { return everyTick() }

@@ -1,6 +1,11 @@
 package control
 
-import "github.com/cognet-robot/cognet/types/joint"
+import (
+	"slices"
+
+	"github.com/cognet-robot/cognet/systems/base"
+	"github.com/cognet-robot/cognet/types/joint"
+)
 
 // notAWheel is the group of a joint that is no part of the base.
 const notAWheel = -1
@@ -9,6 +14,15 @@ const notAWheel = -1
 type actuator struct {
 	Joint
 	group int
+}
+
+func newActuator(j Joint, groups []base.Group) actuator {
+	for i, group := range groups {
+		if slices.Contains(group.Wheels, string(j.Key)) {
+			return actuator{j, i}
+		}
+	}
+	return actuator{j, notAWheel}
 }
 
 // spin passes on the command of a wheel's group. Base.Limit has already kept it

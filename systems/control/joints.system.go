@@ -1,7 +1,6 @@
 package control
 
 import (
-	"slices"
 	"time"
 
 	"github.com/cognet-robot/cognet/engine"
@@ -35,13 +34,7 @@ func newJoints(all []Joint, b base.Base) joints {
 	}
 	system := joints{base: b, groups: make([]joint.Command, len(groups))}
 	for _, j := range all {
-		a := actuator{Joint: j, group: notAWheel}
-		for i, group := range groups {
-			if slices.Contains(group.Wheels, string(j.Key)) {
-				a.group = i
-			}
-		}
-		system.joints = append(system.joints, a)
+		system.joints = append(system.joints, newActuator(j, groups))
 	}
 	return system
 }

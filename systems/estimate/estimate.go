@@ -5,6 +5,7 @@ package estimate
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/systems/base"
@@ -33,6 +34,9 @@ type Base struct {
 	// that have encoders. They take the place of Left, Right and Track.
 	Geometry base.Base
 	Encoders []engine.Entity
+	// CommandLife is how long the motors follow their last command when the tick
+	// is late. Zero is 500 ms.
+	CommandLife time.Duration
 }
 
 // New returns the systems for which the robot has the devices.

@@ -12,8 +12,6 @@ import (
 const (
 	// settling is how long after its wheels last moved the base may still be turning.
 	settling = 500 * time.Millisecond
-	// longestRun is how long the motors follow a command when the tick is late.
-	longestRun = 150 * time.Millisecond
 	// driftRate is the turn, in rad/s, below which a parked base is taken to be
 	// still and its gyro to be drifting. An uncalibrated gyro can be out by 0.35.
 	driftRate = 0.4

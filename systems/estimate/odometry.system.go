@@ -1,7 +1,9 @@
 package estimate
 
 import (
+	"cmp"
 	"slices"
+	"time"
 
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/systems/base"
@@ -15,6 +17,7 @@ import (
 type odometry struct {
 	base        base.Base
 	wheelRadius float64
+	commandLife time.Duration
 	encoders    [][]engine.Entity // for each group of wheels; nil if some group has none
 	rolled      []float64         // room for Base.Forward, which is filled anew on every tick
 
@@ -30,11 +33,12 @@ type odometry struct {
 func newOdometry(b Base) odometry {
 	if b.Geometry == nil {
 		sides := base.Config{Left: keys(b.Left), Right: keys(b.Right), WheelRadius: b.WheelRadius, Track: b.Track}
-		b.Geometry, _ = base.New(sides, nil) // the default kind is always there
+		b.Geometry, _ = base.New(sides) // the default kind is always there
 		b.Encoders = slices.Concat(b.Left, b.Right)
 	}
 	groups := b.Geometry.Groups()
 	s := odometry{base: b.Geometry, wheelRadius: b.WheelRadius, rolled: make([]float64, len(groups))}
+	s.commandLife = cmp.Or(b.CommandLife, settling)
 	for _, group := range groups {
 		var encoders []engine.Entity
 		for _, wheel := range group.Wheels {
@@ -71,7 +75,7 @@ func (s odometry) Run(t engine.Tick) error {
 
 	var dx, dy, turn float64
 	if s.encoders == nil {
-		dt := min(age, longestRun).Seconds()
+		dt := min(age, s.commandLife).Seconds()
 		dx, turn = float64(told.Linear*dt), float64(told.Angular*dt)
 	} else if s.readEncoders() {
 		o.sinceLast(s.rolled)

@@ -14,6 +14,8 @@ type State struct {
 	Voltage     float64 `json:"voltage" unit:"V"`
 	Temperature float64 `json:"temperature" unit:"°C"`
 	Fault       string  `json:"fault"` // the device's fault flags in words; empty when there is none
+	// TopSpeed is the most that a velocity wheel's controller is set up to drive it at.
+	TopSpeed float64 `json:"top_speed" unit:"rad/s" added:"true"`
 }
 
 // Goal is where a person or another machine wants a joint. It lasts until it

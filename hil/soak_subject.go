@@ -16,11 +16,11 @@ import (
 	"github.com/cognet-robot/cognet/robot"
 )
 
-// deck is everything that a soak can do to one robot.
-type deck struct {
-	blank   scenario.Scenario
-	config  *robot.Config
-	options Options
+// soakSubject is a robot, with every fault and command that a soak can give it.
+type soakSubject struct {
+	template scenario.Scenario
+	config   *robot.Config
+	options  Options
 
 	kinds   []string            // of fault
 	targets map[string][]string // by kind
@@ -29,10 +29,10 @@ type deck struct {
 	joints  map[string]motor.Joint
 }
 
-func newDeck(configFile string, o SoakOptions) (*deck, error) {
-	d := &deck{
-		blank:   scenario.Scenario{File: "soak", Config: configFile, Invariants: true, With: &yamlfile.Node{Kind: yamlfile.Map}},
-		options: Options{Extensions: o.Extensions, Emulators: o.Emulators}, targets: map[string][]string{}, joints: map[string]motor.Joint{},
+func newSoakSubject(configFile string, o SoakOptions) (*soakSubject, error) {
+	d := &soakSubject{
+		template: scenario.Scenario{File: "soak", Config: configFile, Invariants: true, With: &yamlfile.Node{Kind: yamlfile.Map}},
+		options:  Options{Extensions: o.Extensions, Emulators: o.Emulators}, targets: map[string][]string{}, joints: map[string]motor.Joint{},
 	}
 	config, err := robot.Load(configFile, o.Extensions, o.Set...)
 	if err != nil {
@@ -53,7 +53,7 @@ func newDeck(configFile string, o SoakOptions) (*deck, error) {
 		if err := one.Set("value", value).Err(); err != nil {
 			return nil, err
 		}
-		d.blank.With.Put(strings.TrimSpace(key), one.Get("value"))
+		d.template.With.Put(strings.TrimSpace(key), one.Get("value"))
 	}
 	if d.config, err = robot.Load(configFile, o.Extensions, set...); err != nil {
 		return nil, err
@@ -61,14 +61,14 @@ func newDeck(configFile string, o SoakOptions) (*deck, error) {
 	return d, errors.Join(d.listHardware(), d.listSoftware())
 }
 
-func (d *deck) offer(kind, target string) {
+func (d *soakSubject) offer(kind, target string) {
 	if d.targets[kind] == nil {
 		d.kinds = append(d.kinds, kind)
 	}
 	d.targets[kind] = append(d.targets[kind], target)
 }
 
-func (d *deck) listHardware() error {
+func (d *soakSubject) listHardware() error {
 	for _, m := range d.config.Motors {
 		for key, j := range m.Joints {
 			d.joints[key] = j
@@ -92,7 +92,7 @@ func (d *deck) listHardware() error {
 	return nil
 }
 
-func (d *deck) listSoftware() error {
+func (d *soakSubject) listSoftware() error {
 	d.offer("broker_down", "")
 	if d.config.Record.Enabled {
 		d.offer("disk_full", "")

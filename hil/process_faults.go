@@ -8,32 +8,34 @@ import (
 	"time"
 )
 
-// sabotage holds the faults that strike the robot's own process.
-type sabotage struct {
-	systems  atomic.Pointer[map[[2]string]bool] // by kind and name; replaced, never changed
-	diskFull atomic.Bool
-	era      atomic.Int64 // grows when the robot stops, which lets its hung systems go
+// processFaults are the faults injected into the robot's own process.
+type processFaults struct {
+	systems    atomic.Pointer[map[[2]string]bool] // by kind and name; replaced, never changed
+	diskFull   atomic.Bool
+	generation atomic.Int64 // grows when the robot stops, which lets its hung systems go
 }
 
-func (s *sabotage) set(kind, system string, on bool) {
+func (s *processFaults) set(kind, system string, on bool) {
 	next := map[[2]string]bool{}
 	if old := s.systems.Load(); old != nil {
 		maps.Copy(next, *old)
 	}
-	if next[[2]string{kind, system}] = true; !on {
+	if on {
+		next[[2]string{kind, system}] = true
+	} else {
 		delete(next, [2]string{kind, system})
 	}
 	s.systems.Store(&next)
 }
 
-func (s *sabotage) has(kind, system string) bool {
+func (s *processFaults) has(kind, system string) bool {
 	systems := s.systems.Load()
 	return systems != nil && (*systems)[[2]string{kind, system}]
 }
 
 func (r *run) beforeRun(system string) {
-	s := &r.sabotage
-	for era := s.era.Load(); s.has("hang", system) && s.era.Load() == era; {
+	s := &r.processFaults
+	for generation := s.generation.Load(); s.has("hang", system) && s.generation.Load() == generation; {
 		r.clock.Sleep(5 * time.Millisecond)
 	}
 	if s.has("panic", system) {
@@ -41,7 +43,7 @@ func (r *run) beforeRun(system string) {
 	}
 }
 
-func (s *sabotage) wrapDisk(w io.Writer) io.Writer { return disk{w, &s.diskFull} }
+func (s *processFaults) wrapDisk(w io.Writer) io.Writer { return disk{w, &s.diskFull} }
 
 type disk struct {
 	file io.Writer
