@@ -58,5 +58,6 @@ func Emulators(own emulate.Own) Option {
 		a.emulators.Motors = append(a.emulators.Motors, own.Motors...)
 		a.emulators.Chips = append(a.emulators.Chips, own.Chips...)
 		a.emulators.Sensors = append(a.emulators.Sensors, own.Sensors...)
+		a.emulators.Bases = append(a.emulators.Bases, own.Bases...)
 	}}
 }

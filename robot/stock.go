@@ -90,7 +90,11 @@ func (c *Config) checkDrive(report func(key, problem string)) {
 			switch j, known := joints[name]; {
 			case !known:
 				report(group.Key, noSuchJoint(name, joints))
-			case j.Mode == motor.Position:
+			case group.Steers && j.Mode != motor.Position:
+				report(group.Key, fmt.Sprintf("joint %s is in %s mode, so it cannot steer: give it mode: position", name, j.Mode))
+			case group.Steers && j.Follows != "":
+				report(group.Key, fmt.Sprintf("joint %s steers the base, so it cannot follow %s: remove its follows", name, j.Follows))
+			case !group.Steers && j.Mode == motor.Position:
 				report(group.Key, fmt.Sprintf("joint %s is in position mode, so it is no wheel: give it mode: velocity", name))
 			case j.Mode == motor.Passive:
 				passive++

@@ -15,8 +15,6 @@ const (
 )
 
 func (r *Rig) addBody() {
-	h := r.hardware
-	r.body.Left, r.body.Right, r.body.Track = r.wheels(h.Left), r.wheels(h.Right), h.Track*r.settings.Scrub
 	r.offer("", map[string]Switch{
 		"battery": r.level(&r.battery.Rested, r.battery.Rested),
 		"tip": func(on bool, roll float64) error {

@@ -12,6 +12,7 @@ import (
 	"github.com/cognet-robot/cognet/drivers/motor"
 	"github.com/cognet-robot/cognet/internal/text/suggest"
 	"github.com/cognet-robot/cognet/internal/text/yamlfile"
+	"github.com/cognet-robot/cognet/systems/base"
 	"github.com/cognet-robot/cognet/types/body"
 )
 
@@ -25,9 +26,8 @@ type Hardware struct {
 	Buttons map[string]gpio.Config
 	Sensors map[string]Sensor
 
-	Left, Right        []string // the wheels
-	WheelRadius, Track float64
-	FullVoltage        float64 // zero if the config has no battery
+	Drive       *base.Config // nil without wheels
+	FullVoltage float64      // zero if the config has no battery
 
 	Sim *yamlfile.Node // the "sim" section, or nil
 }

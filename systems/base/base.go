@@ -13,7 +13,7 @@ import (
 )
 
 // MaxGroups is the most groups of wheels that a base may have.
-const MaxGroups = 4
+const MaxGroups = 8
 
 // Base is the geometry of one robot's wheels. Its methods run on the tick, so
 // they must not allocate or keep state. To replay alike on every CPU, they write
@@ -30,10 +30,12 @@ type Base interface {
 	// Fastest returns the speed over the ground of the fastest wheel, in m/s. The
 	// ramp measures a change of motion with it.
 	Fastest(drive.Twist) float64
-	// Inverse fills in the command that gives a motion, for each group.
+	// Inverse fills in the command that gives a motion, for each group. It is not
+	// called for a standstill, when no joint of the base gets a command.
 	Inverse(t drive.Twist, commands []joint.Command)
-	// Forward takes how many metres each group has rolled in a short time. It
-	// returns the body's travel ahead and to the left in metres, and its turn in radians.
+	// Forward takes how many metres each group has rolled in a short time, or the
+	// angle of one that steers. It returns the body's travel ahead and to the left
+	// in metres, and its turn in radians.
 	Forward(rolled []float64) (dx, dy, turn float64)
 }
 
@@ -41,6 +43,9 @@ type Base interface {
 type Group struct {
 	Key    string // the key under "drive" that lists them
 	Wheels []string
+	// Steers is set for position joints that point the wheels, as on a car. Their
+	// command is a Position, and they obey nothing but the base.
+	Steers bool
 }
 
 // Slow scales a motion down if some speed that it causes is over a limit, in
@@ -50,5 +55,5 @@ func Slow(t drive.Twist, speed, limit float64) drive.Twist {
 		return t
 	}
 	share := limit / math.Abs(speed)
-	return drive.Twist{Linear: float64(share * t.Linear), Angular: float64(share * t.Angular)}
+	return drive.Twist{Linear: float64(share * t.Linear), Angular: float64(share * t.Angular), Lateral: float64(share * t.Lateral)}
 }

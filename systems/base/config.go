@@ -20,11 +20,12 @@ type Config struct {
 	MaxDuration time.Duration `yaml:"max_duration" doc:"The longest that one teleop command's duration can make it last, 20ms to 1m."`
 }
 
-// Clamp cuts the speed to max_speed and the turn to max_turn, each by itself, so
-// that a request for far too much of one does not scale the other away.
+// Clamp cuts the speeds to max_speed and the turn to max_turn, each by itself, so
+// that a request for far too much of one does not scale the others away.
 func (c Config) Clamp(t drive.Twist) drive.Twist {
 	return drive.Twist{
 		Linear:  max(-c.MaxSpeed, min(c.MaxSpeed, t.Linear)),
 		Angular: max(-c.MaxTurn, min(c.MaxTurn, t.Angular)),
+		Lateral: max(-c.MaxSpeed, min(c.MaxSpeed, t.Lateral)),
 	}
 }

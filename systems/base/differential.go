@@ -32,10 +32,11 @@ func checkDifferential(c Config, report func(key, problem string)) {
 }
 
 func (d *differential) Groups() []Group {
-	return []Group{{"left", d.config.Left}, {"right", d.config.Right}}
+	return []Group{{Key: "left", Wheels: d.config.Left}, {Key: "right", Wheels: d.config.Right}}
 }
 
 func (d *differential) Limit(want drive.Twist, ceilings []float64) drive.Twist {
+	want.Lateral = 0
 	want = d.config.Clamp(want)
 	want = Slow(want, d.Fastest(want), d.config.MaxSpeed)
 	for i, s := range d.sides {

@@ -35,6 +35,9 @@ func New(c Config, own ...Kind) (Base, error) {
 		return nil, err
 	}
 	b := kind.New(c)
+	if b == nil {
+		return nil, fmt.Errorf("the New function of the %s base returned nil: return a Base even for a config that has problems", kind.Name)
+	}
 	if n := len(b.Groups()); n < 1 || n > MaxGroups {
 		return nil, fmt.Errorf("a %s base has %d groups of wheels: its Groups must return 1 to %d", kind.Name, n, MaxGroups)
 	}

@@ -20,11 +20,11 @@ func (c *DriveConfig) lifetime(teleop motion.Teleop) time.Duration {
 // before the ramp, so the twist is always one that the wheels can follow, and
 // braking starts from the speed that the base really has.
 func (s drive) approach(last, want motion.Twist, elapsed time.Duration) motion.Twist {
-	if !finite(want.Linear) || !finite(want.Angular) {
+	if !finite(want.Linear) || !finite(want.Angular) || !finite(want.Lateral) {
 		return motion.Twist{}
 	}
 	want = s.base.Limit(want, s.readCeilings())
-	change := motion.Twist{Linear: want.Linear - last.Linear, Angular: want.Angular - last.Angular}
+	change := motion.Twist{Linear: want.Linear - last.Linear, Angular: want.Angular - last.Angular, Lateral: want.Lateral - last.Lateral}
 	needed, allowed := s.base.Fastest(change), s.config.MaxAccel*elapsed.Seconds()
 	switch {
 	case !finite(needed): // the base's arithmetic has failed
@@ -33,7 +33,7 @@ func (s drive) approach(last, want motion.Twist, elapsed time.Duration) motion.T
 		return want
 	}
 	change = base.Slow(change, needed, allowed)
-	return motion.Twist{Linear: last.Linear + change.Linear, Angular: last.Angular + change.Angular}
+	return motion.Twist{Linear: last.Linear + change.Linear, Angular: last.Angular + change.Angular, Lateral: last.Lateral + change.Lateral}
 }
 
 // readCeilings returns the most that each group of wheels can turn at, in rad/s:

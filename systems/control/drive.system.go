@@ -55,7 +55,7 @@ func (s drive) wanted(t engine.Tick) (motion.Twist, bool) {
 		age, _ := s.Teleop.Age(engine.Self)
 		switch overdue := age - s.config.lifetime(teleop); {
 		case overdue < 0:
-			return motion.Twist{Linear: teleop.Linear, Angular: teleop.Angular}, true
+			return motion.Twist{Linear: teleop.Linear, Angular: teleop.Angular, Lateral: teleop.Lateral}, true
 		case overdue < t.Elapsed(): // it has just ended, and auto must not inherit its speed
 			return motion.Twist{}, false
 		}

@@ -13,16 +13,17 @@ const notAWheel = -1
 // actuator is a joint, with its place among the base's groups of wheels.
 type actuator struct {
 	Joint
-	group int
+	group  int
+	steers bool
 }
 
 func newActuator(j Joint, groups []base.Group) actuator {
 	for i, group := range groups {
 		if slices.Contains(group.Wheels, string(j.Key)) {
-			return actuator{j, i}
+			return actuator{Joint: j, group: i, steers: group.Steers}
 		}
 	}
-	return actuator{j, notAWheel}
+	return actuator{Joint: j, group: notAWheel}
 }
 
 // spin passes on the command of a wheel's group. Base.Limit has already kept it
@@ -36,6 +37,14 @@ func (a *actuator) spin(c joint.Command) joint.Command {
 		c.Velocity = clamp(c.Velocity, a.MaxSpeed)
 	}
 	return joint.Command{Move: true, Velocity: c.Velocity}
+}
+
+// steer passes on the command of a steering joint's group.
+func (a *actuator) steer(c joint.Command) joint.Command {
+	if !c.Move || !a.Position {
+		return joint.Command{}
+	}
+	return a.goTo(c.Position)
 }
 
 func (a *actuator) goTo(position float64) joint.Command {

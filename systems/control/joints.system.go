@@ -53,6 +53,8 @@ func (s joints) Run(engine.Tick) error {
 		var command joint.Command
 		switch a := &s.joints[i]; {
 		case !mayMove:
+		case a.steers:
+			command = a.steer(s.groups[a.group])
 		case a.Position:
 			command = s.reach(a, status)
 		case a.group != notAWheel:

@@ -39,9 +39,12 @@ type odometer struct {
 }
 
 // sinceLast takes how far each group of wheels has rolled in all, and replaces
-// that with how far it has rolled since the last call.
-func (o *odometer) sinceLast(rolled []float64) {
+// that with how far it has rolled since the last call. A steering angle stays.
+func (o *odometer) sinceLast(groups []base.Group, rolled []float64) {
 	for group, total := range rolled {
+		if groups[group].Steers {
+			continue
+		}
 		last := o.total(group)
 		if !o.Counting {
 			*last = total

@@ -16,6 +16,7 @@ import (
 // the gyro while there is one, because wheels slip.
 type odometry struct {
 	base        base.Base
+	groups      []base.Group
 	wheelRadius float64
 	commandLife time.Duration
 	encoders    [][]engine.Entity // for each group of wheels; nil if some group has none
@@ -37,7 +38,7 @@ func newOdometry(b Base) odometry {
 		b.Encoders = slices.Concat(b.Left, b.Right)
 	}
 	groups := b.Geometry.Groups()
-	s := odometry{base: b.Geometry, wheelRadius: b.WheelRadius, rolled: make([]float64, len(groups))}
+	s := odometry{base: b.Geometry, groups: groups, wheelRadius: b.WheelRadius, rolled: make([]float64, len(groups))}
 	s.commandLife = cmp.Or(b.CommandLife, settling)
 	for _, group := range groups {
 		var encoders []engine.Entity
@@ -76,9 +77,9 @@ func (s odometry) Run(t engine.Tick) error {
 	var dx, dy, turn float64
 	if s.encoders == nil {
 		dt := min(age, s.commandLife).Seconds()
-		dx, turn = float64(told.Linear*dt), float64(told.Angular*dt)
+		dx, dy, turn = float64(told.Linear*dt), float64(told.Lateral*dt), float64(told.Angular*dt)
 	} else if s.readEncoders() {
-		o.sinceLast(s.rolled)
+		o.sinceLast(s.groups, s.rolled)
 		dx, dy, turn = s.base.Forward(s.rolled)
 	}
 	if dx != 0 || dy != 0 || turn != 0 || told != (drive.Twist{}) {
@@ -96,7 +97,8 @@ func (s odometry) Run(t engine.Tick) error {
 }
 
 // readEncoders fills rolled with the mean distance that each group's wheels have
-// rolled in all. It reports whether every encoder has a usable reading.
+// rolled in all, or the mean angle of a group that steers. It reports whether
+// every encoder has a usable reading.
 func (s odometry) readEncoders() bool {
 	for group, wheels := range s.encoders {
 		var sum float64
@@ -107,7 +109,10 @@ func (s odometry) readEncoders() bool {
 			}
 			sum += state.Position
 		}
-		s.rolled[group] = sum * s.wheelRadius / float64(len(wheels))
+		if !s.groups[group].Steers {
+			sum *= s.wheelRadius
+		}
+		s.rolled[group] = sum / float64(len(wheels))
 		if !finite(s.rolled[group]) {
 			return false
 		}
