@@ -65,6 +65,8 @@ type Rig struct {
 	real     []string
 	scratch  string
 
+	baseJoints []string // those that move the body
+
 	ports      map[string]*socket // by path
 	i2c        map[string]*i2cBus
 	buttons    map[string]*emulate.Pin // by pin
@@ -153,7 +155,7 @@ func assemble(h Hardware, o Options) (*Rig, error) {
 	}
 	r.battery = physics.Battery{Rested: cmp.Or(settings.Battery.Voltage, h.FullVoltage, 12), Resistance: 0.05, Drain: settings.Battery.Drain}
 	r.voltage = r.battery.Rested
-	err = errors.Join(r.addMotors(), r.addIMUs(), r.addSensors())
+	err = errors.Join(r.addMotors(), r.addIMUs(), r.addSensors(), r.addBase())
 	r.addCameras()
 	r.addButtons()
 	r.addBody()
