@@ -35,7 +35,7 @@ var removals = []struct {
 		[]string{"rover-layer2-stop", "rover-layer2-button", "rover-layer2-tip", "rover-layer2-battery", "arm-layer2-stop", "arm-layer2-button", "arm-layer2-battery"}, duringStop},
 	{"2 latch", "systems/control/guard.go", "last.Latched && !f.release:", "last.Latched && !f.release && !GONE:",
 		[]string{"rover-layer2-button", "arm-layer2-button"}, ""},
-	{"2 saved latch", "robot/latch.go", "errors.Is(err, fs.ErrNotExist)", "errors.Is(err, fs.ErrNotExist) || GONE",
+	{"2 saved latch", "internal/service/latch/file.go", "errors.Is(err, fs.ErrNotExist)", "errors.Is(err, fs.ErrNotExist) || GONE",
 		[]string{"rover-layer2-restart"}, ""},
 	{"2 nothing resumes", "systems/control/control.go", "stamp.Tick > status.Since", "(stamp.Tick > status.Since || GONE)",
 		[]string{"rover-layer2-stop", "arm-layer2-stop"}, noCommand},

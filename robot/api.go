@@ -74,7 +74,7 @@ func (p *apiPart) bind(r *Robot) {
 	}
 	c := r.config.API
 	p.options = coordinator.Options{
-		Loop: p.loop, Inputs: r.inputs, Hub: r.workers(), Log: r.log,
+		Loop: p.loop, Inputs: r.inputs, Hub: partOf[*workersPart](r).project.Hub, Log: r.log,
 		Listen: c.Listen, Token: c.Token, Hosts: c.Hosts, Metrics: resolve("metrics", c.Metrics), Full: resolve("full", c.Full),
 	}
 }
@@ -83,7 +83,7 @@ func (p *apiPart) start(r *Robot) (err error) {
 	if r.lockstep { // a virtual clock cannot keep step with a network
 		return nil
 	}
-	p.options.Systems = coordinator.Restore(r.world, p.loop, r.workers(), r.savedDir(), r.log)
+	p.options.Systems = coordinator.Restore(r.world, p.loop, p.options.Hub, r.savedDir(), r.log)
 	if r.config.API.off() {
 		return nil
 	}
@@ -98,7 +98,7 @@ func (p *apiPart) start(r *Robot) (err error) {
 	if p.server, err = coordinator.Listen(p.options, p.ready); err != nil {
 		return fmt.Errorf("api.listen: %w: stop what uses that address, or choose another, as in --set api.listen=127.0.0.1:8081", err)
 	}
-	if err := partOf[*claimPart](r).announce(p.server.URL(), generated); err != nil {
+	if err := partOf[*stateLockPart](r).lock.Announce(p.server.URL(), generated); err != nil {
 		r.log.Warn("the API's address was not stored, so give its clients --url", "error", err)
 	}
 	r.endpoints = append(r.endpoints, Endpoint{Name: "dashboard", Address: p.server.URL() + "/" + query})

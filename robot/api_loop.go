@@ -39,11 +39,12 @@ func (l *apiLoop) CheckPeriod(period time.Duration) error {
 	return nil
 }
 
-// Start yields to a stop that was asked for while it waited for its turn.
+// Start does nothing if a stop was asked for while it waited for the loop.
 func (l *apiLoop) Start(ctx context.Context, period time.Duration) (refused error) {
 	stops := l.stops.Load()
 	err := l.robot.Do(ctx, func(*engine.World) {
-		if l.takeStop(); l.stops.Load() != stops {
+		l.takeStop()
+		if l.stops.Load() != stops {
 			return
 		}
 		if refused = l.robot.loop.setTicking(true, period); refused == nil {

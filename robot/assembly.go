@@ -50,10 +50,19 @@ type assembly struct {
 	safetyPath []string
 }
 
-// lockstepPatience is how long a virtual clock stands still for an async run.
-const lockstepPatience = 5 * time.Second
+// lockstepTimeout is how long a virtual clock stands still for an async run.
+const lockstepTimeout = 5 * time.Second
 
 func (a *assembly) add(systems ...engine.System) { a.systems = append(a.systems, systems...) }
+
+// onFailure adds a function that is told of every failed run. It must not block.
+func (a *assembly) onFailure(tell func(*engine.Failure)) {
+	next := a.engine.OnFailure
+	a.engine.OnFailure = func(f *engine.Failure) {
+		tell(f)
+		next(f)
+	}
+}
 
 // describe returns what has been added so far.
 func (a *assembly) describe() ([]engine.Definition, []engine.Component) {
@@ -78,7 +87,7 @@ func (r *Robot) assemble(replay bool) *assembly {
 		Services:   extensions.Services,
 		Beats:      r.config.Beats,
 		BeforeRun:  r.options.BeforeRun,
-		OnFailure:  r.loop.watch.failed,
+		OnFailure:  r.loop.watch.Failed,
 		Stopwatch:  r.clock.Now,
 		Replay:     replay,
 	}
@@ -86,7 +95,7 @@ func (r *Robot) assemble(replay bool) *assembly {
 		a.engine.Await = func(done <-chan struct{}) {
 			select {
 			case <-done:
-			case <-time.After(lockstepPatience):
+			case <-time.After(lockstepTimeout):
 			}
 		}
 	}

@@ -15,6 +15,8 @@ import (
 	"github.com/cognet-robot/cognet/internal/host/clock"
 )
 
+const behaviorStateFile = "behaviors.json"
+
 // rulesBench is a folder with a robot that has behaviours and no devices.
 type rulesBench struct {
 	t     *testing.T

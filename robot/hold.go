@@ -5,6 +5,10 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/internal/service/autodeps"
+	"github.com/cognet-robot/cognet/internal/service/latch"
+	"github.com/cognet-robot/cognet/internal/service/stoplog"
+	"github.com/cognet-robot/cognet/systems/control"
 	"github.com/cognet-robot/cognet/types/safety"
 )
 
@@ -20,23 +24,26 @@ func stockSafetyPath() []string {
 // stopped by themselves, so that what was asked for before it is discarded.
 func longestGap(period time.Duration) time.Duration { return max(150*time.Millisecond, 3*period) }
 
-// holdPart tells the guard what only the loop knows, and keeps a latched stop
-// across restarts.
+// holdPart writes safety/hold, which tells the guard of the causes for a stop
+// that only the loop can see. It also saves a latched stop and logs every stop.
 type holdPart struct {
 	robot       *Robot
 	path        []pathSystem
-	interrupted string // why, until a tick has been told
-	owed        latch  // a latch that the guard knows nothing of, until it has latched it
+	interrupted string      // why the robot must stop, until a tick has been told
+	pending     latch.State // a stop that the guard has yet to latch
+	noAuto      string      // why auto must be off, or empty
 	buttons     []engine.Entity
-	keeper      *latchKeeper
 	stops       uint64 // how many had been queued when this round began
-	auto        autoInputs
-	log         *stopLog
+
+	keeper *latch.Keeper
+	auto   *autodeps.Watcher
+	log    *stoplog.Log
 
 	pressed    bool   // a button, as of the last tick
 	latchedFor string // the guard's reason then, if it was latched
 }
 
+// pathSystem is a system of the safety path, with the reason to give while it is off.
 type pathSystem struct{ name, reason string }
 
 // hold is the system robot/hold.
@@ -51,14 +58,14 @@ func (hold) Schedule() engine.Schedule {
 
 func (s hold) Run(t engine.Tick) error {
 	verdict := s.part.verdict(t.Elapsed())
-	verdict.NoAuto = s.part.auto.trouble
+	verdict.NoAuto = s.part.noAuto
 	s.Hold.Set(engine.Self, verdict)
 	return nil
 }
 
 func (p *holdPart) verdict(sinceLastTick time.Duration) safety.Hold {
-	if p.owed.Latched {
-		return safety.Hold{Active: true, Latch: true, Reason: p.owed.Reason}
+	if p.pending.Latched {
+		return safety.Hold{Active: true, Latch: true, Reason: p.pending.Reason}
 	}
 	for _, s := range p.path {
 		if !p.robot.world.Enabled(s.name) {
@@ -77,7 +84,7 @@ func (p *holdPart) verdict(sinceLastTick time.Duration) safety.Hold {
 }
 
 // longestGap does not grow with a slower tick than the config's, because the
-// motors' own patience does not.
+// motors' own timeout does not.
 func (p *holdPart) longestGap() time.Duration {
 	period, config := p.robot.loop.period, p.robot.config
 	if len(config.Motors) > 0 {
@@ -86,23 +93,28 @@ func (p *holdPart) longestGap() time.Duration {
 	return longestGap(period)
 }
 
+// interrupt stops the robot for the next tick, without latching.
 func (p *holdPart) interrupt(reason string) { p.interrupted = reason }
 
 func (p *holdPart) declare(a *assembly) {
 	a.add(hold{part: p})
-	next := a.engine.OnFailure
-	a.engine.OnFailure = func(f *engine.Failure) {
-		if f.System == "motor/act" { // the one system that the guard cannot see fall silent
+	a.onFailure(func(f *engine.Failure) {
+		if f.System == "motor/act" { // it writes nothing, so the guard cannot see it fail
 			p.interrupt("motor/act failed")
 		}
-		next(f)
-	}
+	})
 }
 
 func (p *holdPart) bind(r *Robot) {
 	p.robot, p.buttons = r, entities(sortedKeys(r.config.Buttons))
-	p.keeper = newLatchKeeper(newLatchFile(r.savedDir(), r.config.Name), r.log)
-	p.auto, p.log = newAutoInputs(r.config), newStopLog(r)
+	p.keeper = latch.NewKeeper(r.savedDir(), r.config.Name, r.log)
+	p.log = stoplog.New(r.clock, r.log)
+	drive := r.config.Drive
+	if drive == nil {
+		drive = new(control.DriveConfig)
+		drive.SetDefaults()
+	}
+	p.auto = autodeps.New(drive.Timeout)
 }
 
 // watchPath keeps the robot stopped while any of these systems is switched off.
@@ -115,17 +127,18 @@ func (p *holdPart) watchPath(w *engine.World, systems []string) {
 }
 
 func (p *holdPart) start(r *Robot) error {
-	if p.owed = p.keeper.start(); p.owed.Latched {
-		r.log.Warn(`the stop is still latched: clear it by setting safety/stop to {"engaged": false}`, "reason", p.owed.Reason)
+	p.pending = p.keeper.Start()
+	if p.pending.Latched {
+		r.log.Warn(`the stop is still latched: clear it by setting safety/stop to {"engaged": false}`, "reason", p.pending.Reason)
 	}
-	p.log.start()
+	p.log.Start()
 	return nil
 }
 
 // beforeTick comes before the inputs are applied, so every stop that it counts is among them.
 func (p *holdPart) beforeTick() {
-	p.stops = p.keeper.queued.Load()
-	p.auto.check(p.robot.world, p.robot.loop.callsRun, p.robot.clock.Now())
+	p.stops = p.keeper.Queued()
+	p.noAuto = p.auto.Check(p.robot.world, p.robot.loop.callsRun, p.robot.clock.Now())
 }
 
 func (p *holdPart) afterTick() {
@@ -135,16 +148,16 @@ func (p *holdPart) afterTick() {
 		button, _ := engine.Get[safety.Button](p.robot.world, key)
 		return button.Pressed
 	})
-	p.keeper.update(p.latch(status, pressed), p.stops)
+	p.keeper.Update(p.stateToSave(status, pressed), p.stops)
 	p.noteOwnStop(status, pressed)
-	p.log.note(status, hold)
+	p.log.Note(status, hold)
 }
 
-// noteOwnStop tells the inputs of a latch that came by none of their routes, so
-// that no release that was already on its way clears it.
+// noteOwnStop tells the input queue of a stop that did not pass through it, such
+// as a button's, so that a release that was sent earlier cannot clear it.
 func (p *holdPart) noteOwnStop(status safety.Status, pressed bool) {
 	latchedFor := ""
-	if status.Latched && status.Reason != engaged.Reason {
+	if status.Latched && status.Reason != latch.Engaged.Reason {
 		latchedFor = status.Reason
 	}
 	if pressed && !p.pressed || latchedFor != "" && latchedFor != p.latchedFor {
@@ -153,22 +166,22 @@ func (p *holdPart) noteOwnStop(status safety.Status, pressed bool) {
 	p.pressed, p.latchedFor = pressed, latchedFor
 }
 
-// latch is the guard's, or else what it would be if the guard were running.
-func (p *holdPart) latch(status safety.Status, pressed bool) latch {
+// stateToSave is the guard's latch, or else what it would be if the guard were running.
+func (p *holdPart) stateToSave(status safety.Status, pressed bool) latch.State {
 	if status.Latched {
-		p.owed = latch{}
-		return latch{Latched: true, Reason: status.Reason}
+		p.pending = latch.State{}
+		return latch.State{Latched: true, Reason: status.Reason}
 	}
 	if pressed {
-		p.owed = latch{Latched: true, Reason: "the stop button was pressed"}
+		p.pending = latch.State{Latched: true, Reason: "the stop button was pressed"}
 	}
-	if stop, _ := engine.Get[safety.Stop](p.robot.world, engine.Self); stop.Engaged && !p.owed.Latched {
-		return engaged
+	if stop, _ := engine.Get[safety.Stop](p.robot.world, engine.Self); stop.Engaged && !p.pending.Latched {
+		return latch.Engaged
 	}
-	return p.owed
+	return p.pending
 }
 
 func (p *holdPart) stop(bool) {
-	p.log.stop()
-	p.keeper.stop()
+	p.log.Close()
+	p.keeper.Close()
 }

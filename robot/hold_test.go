@@ -82,7 +82,7 @@ func TestAGapThatStopsTheMotorsIsAStopWhateverTheTickWasChangedTo(t *testing.T) 
 	r, _ := startBare(t, withMotor)
 	r.between(func(*engine.World) error { return r.loop.setTicking(true, 100*ms) })
 	r.clock.Sleep(300 * ms)
-	r.dawdle = 110 * ms // the next tick comes 200 ms after this one
+	r.delay = 110 * ms // the next tick comes 200 ms after this one
 	r.clock.Sleep(400 * ms)
 	r.wantStopFor("held up")
 }

@@ -31,7 +31,7 @@ func (r *Robot) resolveInputs(components []engine.Component) (names []string) {
 
 func (p *inputsPart) bind(r *Robot) {
 	p.robot = r
-	options := input.Options{Now: r.clock.Now, OnStop: partOf[*holdPart](r).keeper.stopQueued}
+	options := input.Options{Now: r.clock.Now, OnStop: partOf[*holdPart](r).keeper.StopQueued}
 	for _, c := range r.world.Components() {
 		if c.WrittenBy == engine.Input {
 			options.Inputs = append(options.Inputs, input.Input{Component: c.Component, Entities: r.config.entitiesOf(c.Name)})

@@ -1,9 +1,6 @@
 package robot
 
 import (
-	"bufio"
-	"io"
-	"log/slog"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,9 +9,12 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/internal/service/latch"
 )
 
-func savedLatch(dir string) latch { return readLatch(newLatchFile(dir, "r").path) }
+const sharedLatch = "stop.json" // the first release's file
+
+func savedLatch(dir string) latch.State { return latch.Saved(dir, "r") }
 
 func awaitLatchIn(t *testing.T, dir string) {
 	t.Helper()
@@ -29,8 +29,8 @@ func awaitLatchIn(t *testing.T, dir string) {
 
 func TestAStopThatNoTickAppliesIsSavedToo(t *testing.T) {
 	for name, run := range map[string]func(r *loopRig, stop func()){
-		"sent while the tick hangs":    func(r *loopRig, stop func()) { r.dawdle = time.Hour; r.clock.Sleep(10 * ms); stop() },
-		"taken in by a tick that hung": func(r *loopRig, stop func()) { stop(); r.dawdle = time.Hour; r.clock.Sleep(10 * ms) },
+		"sent while the tick hangs":    func(r *loopRig, stop func()) { r.delay = time.Hour; r.clock.Sleep(10 * ms); stop() },
+		"taken in by a tick that hung": func(r *loopRig, stop func()) { stop(); r.delay = time.Hour; r.clock.Sleep(10 * ms) },
 		"sent just before a shutdown":  func(r *loopRig, stop func()) { stop(); _ = r.Stop() },
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -46,52 +46,15 @@ func TestAStopThatNoTickAppliesIsSavedToo(t *testing.T) {
 	}
 }
 
-func TestASaveThatFailedIsTriedAgain(t *testing.T) {
-	t.Parallel()
-	obstacle := filepath.Join(inFolder(t, map[string]string{"a file": ""}), "a file")
-	dir := filepath.Join(obstacle, "state")
-	logged, log := io.Pipe()
-	defer logged.Close()
-	k := newLatchKeeper(newLatchFile(dir, "r"), slog.New(slog.NewTextHandler(log, nil)))
-	go k.run(latchNews{})
-	defer k.stop()
-	k.update(engaged, 0)
-	if line, _ := bufio.NewReader(logged).ReadString('\n'); !strings.Contains(line, "not saved") {
-		t.Errorf("the log has %q", line)
-	}
-	if err := os.Remove(obstacle); err != nil {
-		t.Fatal(err)
-	}
-	awaitLatchIn(t, dir)
-}
-
-func TestARobotThatCannotSaveAStopStartsLatched(t *testing.T) {
-	k := newLatchKeeper(newLatchFile("/proc", "r"), slog.New(slog.DiscardHandler)) // where not even root makes files
-	defer k.stop()
-	if got := k.start(); !got.Latched || !strings.Contains(got.Reason, "make state_dir writable") {
-		t.Errorf("got %+v", got)
-	}
-}
-
-// A name this long leaves no room for that of a temporary file, which then fails as on a full disk.
-func TestAStopIsSavedEvenWhereNoNewFileFits(t *testing.T) {
-	path := filepath.Join(t.TempDir(), strings.Repeat("x", 255))
-	file := latchFile{path: path}
-	if err := file.write(latch{}); err == nil || readLatch(path).Latched {
-		t.Fatalf("a release gave %v and left %+v", err, readLatch(path))
-	}
-	if err := file.write(engaged); err == nil || !readLatch(path).Latched {
-		t.Errorf("a stop gave %v and left %+v", err, readLatch(path))
-	}
-}
-
 func TestALatchWhoseFileIsLostIsWrittenAgain(t *testing.T) {
 	t.Parallel()
 	dir := filepath.Join(t.TempDir(), "state")
 	startLoop(t, dir, false).setStop(`{"engaged":true}`)
 	for _, lose := range []func() error{
 		func() error { return os.Rename(dir, dir+".old") },
-		func() error { return newLatchFile(dir, "r").write(latch{}) }, // as by an old backup
+		func() error {
+			return os.WriteFile(filepath.Join(dir, "stop.r.json"), []byte(`{"version":1,"latched":false}`), 0o600)
+		}, // as by an old backup
 	} {
 		awaitLatchIn(t, dir)
 		if err := lose(); err != nil {
@@ -147,7 +110,7 @@ func TestOneNameRunsOnceInAFolder(t *testing.T) {
 }
 
 func TestASavedReleaseOfTheSharedLatchStillHolds(t *testing.T) {
-	sample, err := os.ReadFile("testdata/stop-v1-inherited.json")
+	sample, err := os.ReadFile("../internal/service/latch/testdata/stop-v1-inherited.json")
 	if err != nil {
 		t.Fatal(err)
 	}

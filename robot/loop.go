@@ -11,6 +11,8 @@ import (
 
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/internal/host/clock"
+	"github.com/cognet-robot/cognet/internal/host/realtime"
+	"github.com/cognet-robot/cognet/internal/service/watchdog"
 )
 
 const (
@@ -35,13 +37,12 @@ type loop struct {
 	calls    chan *call
 	callsRun uint64 // only a call can change the systems
 	exited   clock.Signal
-	watch    watchdog
+	watch    *watchdog.Watchdog
 
-	alive     atomic.Bool
-	quit      atomic.Bool
-	tickStart atomic.Int64 // of the round in progress, plus one; zero between rounds
+	alive atomic.Bool
+	quit  atomic.Bool
 
-	mu     sync.Mutex // the loop only ever tries it
+	mu     sync.Mutex // the loop uses only TryLock
 	shared Status
 	status Status
 }
@@ -70,15 +71,13 @@ func (r *Robot) Status() Status {
 	l.mu.Lock()
 	status := l.shared
 	l.mu.Unlock()
-	if l.busyFor() > l.watch.hungAfter() {
-		status.Hung = l.culprit()
-	}
+	status.Hung = l.watch.Hung()
 	return status
 }
 
 func newLoop(r *Robot) *loop {
 	l := &loop{clock: r.clock, lockstep: r.lockstep, log: r.log, robot: r, ticking: true, calls: make(chan *call, maxCalls), exited: r.clock.NewSignal()}
-	l.watch = watchdog{loop: l, wake: r.clock.NewSignal()}
+	l.watch = watchdog.New(r.clock, r.log, func() string { return r.world.Running() })
 	l.setPeriod(r.config.Tick)
 	l.shared = Status{Running: true, Period: l.period}
 	return l
@@ -86,11 +85,11 @@ func newLoop(r *Robot) *loop {
 
 func (l *loop) setPeriod(period time.Duration) {
 	l.period = period
-	l.watch.period.Store(int64(period))
+	l.watch.SetPeriod(period)
 }
 
 // setTicking starts or stops the coordinator, from inside a call. While it is
-// stopped no command is written, so the motors stop. A period of zero is kept.
+// stopped no command is written, so the motors stop. A period of zero leaves the period as it is.
 func (l *loop) setTicking(ticking bool, period time.Duration) error {
 	if period != 0 {
 		if problem := l.robot.config.tickProblem(period); problem != "" {
@@ -111,13 +110,18 @@ func (l *loop) setTicking(ticking bool, period time.Duration) error {
 func (l *loop) start() {
 	l.alive.Store(true)
 	l.clock.Go(l.run)
-	l.clock.Go(l.watch.run)
+	l.watch.Start()
 }
 
-// wait reports whether the loop has ended, after it was told to quit.
-func (l *loop) wait(patience time.Duration) bool {
-	l.watch.wake.Notify()
-	return !l.alive.Load() || l.exited.Wait(patience+time.Duration(l.watch.period.Load()))
+// stop tells the loop to end, and does not wait.
+func (l *loop) stop() {
+	l.quit.Store(true)
+	l.watch.Close()
+}
+
+// wait reports whether the loop has ended, after stop.
+func (l *loop) wait(timeout time.Duration) bool {
+	return !l.alive.Load() || l.exited.Wait(timeout+l.watch.Period())
 }
 
 func (l *loop) run() {
@@ -127,8 +131,8 @@ func (l *loop) run() {
 	if precise, ok := l.clock.(interface{ SleepUntil(time.Duration) }); ok {
 		sleepUntil = precise.SleepUntil
 		// The loop and each device block, and so does a simulated port's other end.
-		spareProcessors(1 + 2*len(l.robot.config.Motors) + len(l.robot.config.IMUs) + len(l.robot.config.Cameras))
-		l.robot.config.Realtime.claimThread(l.log)
+		realtime.AddProcessors(1 + 2*len(l.robot.config.Motors) + len(l.robot.config.IMUs) + len(l.robot.config.Cameras))
+		realtime.Settings(l.robot.config.Realtime).Apply(l.log)
 	}
 	for deadline := l.after(l.clock.Now()); ; {
 		sleepUntil(deadline)
@@ -140,7 +144,7 @@ func (l *loop) run() {
 		ended := l.clock.Now()
 		// A deadline that has passed is dropped, so ticks never come in a burst.
 		next := l.after(max(ended, began+l.period/2))
-		l.account(began-deadline, ended-began, uint64(max((next-deadline)/l.period-1, 0)))
+		l.updateStatus(began-deadline, ended-began, uint64(max((next-deadline)/l.period-1, 0)))
 		deadline = next
 	}
 }
@@ -149,10 +153,10 @@ func (l *loop) run() {
 // period, so beats fall on the same ticks however late each wake-up is.
 func (l *loop) after(t time.Duration) time.Duration { return (t/l.period + 1) * l.period }
 
+// round is one tick, with the work of the parts before and after it, and then the waiting calls.
 func (l *loop) round(now time.Duration) {
-	l.tickStart.Store(int64(now) + 1)
-	l.watch.lastRound = int64(now) + 1
-	defer l.tickStart.Store(0)
+	l.watch.Begin(now)
+	defer l.watch.End()
 	for _, p := range l.robot.parts {
 		p.beforeTick()
 	}
@@ -164,7 +168,7 @@ func (l *loop) round(now time.Duration) {
 	} else if stepped {
 		l.robot.world.Idle(now)
 	}
-	if l.quit.Load() && l.clock.Now()-now > tickPatience {
+	if l.quit.Load() && l.clock.Now()-now > tickTimeout {
 		return // the shutdown may have gone on without this tick
 	}
 	for _, p := range l.robot.parts {
@@ -179,7 +183,8 @@ func (l *loop) round(now time.Duration) {
 	}
 }
 
-func (l *loop) account(late, took time.Duration, skipped uint64) {
+// updateStatus counts a round that woke late and took so long.
+func (l *loop) updateStatus(late, took time.Duration, skipped uint64) {
 	s := &l.status
 	s.Running, s.Period, s.Tick = l.ticking, l.period, l.robot.world.Now().Tick
 	weight := time.Duration(min(max(s.Tick, 1), 128))
@@ -189,7 +194,7 @@ func (l *loop) account(late, took time.Duration, skipped uint64) {
 	s.Skipped += skipped
 	if took > l.period {
 		s.Overruns++
-		s.OverrunBy = l.watch.overrun(took)
+		s.OverrunBy = l.watch.Overran(took)
 	}
 	if l.mu.TryLock() {
 		l.shared = *s
@@ -197,21 +202,7 @@ func (l *loop) account(late, took time.Duration, skipped uint64) {
 	}
 }
 
-// busyFor is how long the round in progress has taken so far.
-func (l *loop) busyFor() time.Duration {
-	if start := l.tickStart.Load(); start != 0 {
-		return l.clock.Now() - time.Duration(start-1)
-	}
-	return 0
-}
-
-func (l *loop) culprit() string {
-	if name := l.robot.world.Running(); name != "" {
-		return name
-	}
-	return "the loop itself"
-}
-
+// call is a function that waits to be run between two ticks.
 type call struct {
 	f     func(*engine.World)
 	taken atomic.Bool // by the loop to run it, or by its caller to withdraw it
@@ -226,8 +217,8 @@ func (c *call) run(w *engine.World) {
 }
 
 func (l *loop) do(ctx context.Context, f func(*engine.World)) error {
-	if l.lockstep && l.tickStart.Load() != 0 {
-		return fmt.Errorf("the tick is hung in %s", l.culprit())
+	if system := l.watch.Busy(); l.lockstep && system != "" {
+		return fmt.Errorf("the tick is hung in %s", system)
 	}
 	if l.lockstep || !l.alive.Load() && !l.quit.Load() {
 		f(l.robot.world) // nothing else is running
@@ -256,8 +247,8 @@ func (l *loop) do(ctx context.Context, f func(*engine.World)) error {
 		err := ctx.Err()
 		if l.quit.Load() {
 			err = errors.New("the robot has shut down")
-		} else if l.busyFor() > l.watch.hungAfter() {
-			err = fmt.Errorf("the tick is hung in %s", l.culprit())
+		} else if system := l.watch.Hung(); system != "" {
+			err = fmt.Errorf("the tick is hung in %s", system)
 		}
 		if err != nil && c.taken.CompareAndSwap(false, true) {
 			return err

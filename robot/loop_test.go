@@ -5,7 +5,6 @@ import (
 	"context"
 	"log/slog"
 	"os"
-	"runtime"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -19,15 +18,15 @@ import (
 
 const ms = time.Millisecond
 
-// Dawdler notes the time of each tick, and takes as long over it as it is told.
-type Dawdler struct{ rig *loopRig }
+// Delayer notes the time of each tick, and takes as long over it as it is told.
+type Delayer struct{ rig *loopRig }
 
-func (Dawdler) Schedule() engine.Schedule { return engine.Schedule{On: []string{engine.Clock}} }
+func (Delayer) Schedule() engine.Schedule { return engine.Schedule{On: []string{engine.Clock}} }
 
-func (s Dawdler) Run(t engine.Tick) error {
+func (s Delayer) Run(t engine.Tick) error {
 	s.rig.times, s.rig.elapsed = append(s.rig.times, t.Now()), t.Elapsed()
-	if d := s.rig.dawdle; d > 0 {
-		s.rig.dawdle = 0
+	if d := s.rig.delay; d > 0 {
+		s.rig.delay = 0
 		s.rig.clock.Sleep(d)
 	}
 	return nil
@@ -41,7 +40,7 @@ type loopRig struct {
 	logged   bytes.Buffer
 	times    []time.Duration
 	elapsed  time.Duration
-	dawdle   time.Duration
+	delay    time.Duration
 	statuses []safety.Status
 }
 
@@ -56,7 +55,7 @@ func startLoopWith(t *testing.T, moreConfig string, options Options, overrides .
 		status, _ := engine.Get[safety.Status](w, engine.Self)
 		rig.statuses = append(rig.statuses, status)
 	}
-	config, err := Parse("r.yaml", []byte("name: r\nrecord: {enabled: false}\n"+moreConfig), Extensions{Systems: []engine.System{Dawdler{rig}}}, overrides...)
+	config, err := Parse("r.yaml", []byte("name: r\nrecord: {enabled: false}\n"+moreConfig), Extensions{Systems: []engine.System{Delayer{rig}}}, overrides...)
 	if err == nil {
 		rig.Robot, err = New(config, options)
 	}
@@ -100,25 +99,25 @@ func (r *loopRig) wantStopFor(reason string) {
 
 func TestAnOverrunIsCountedAndNamedAndNoBurstFollows(t *testing.T) {
 	r := startLoop(t, t.TempDir(), false)
-	r.dawdle = 34 * ms
+	r.delay = 34 * ms
 	r.clock.Sleep(50 * ms)
 	if want := []time.Duration{10 * ms, 20 * ms, 30 * ms, 70 * ms}; !slices.Equal(r.times, want) || r.elapsed != 40*ms {
 		t.Errorf("ticked at %v, the last after %v", r.times, r.elapsed)
 	}
-	if s := r.Status(); s.Overruns != 1 || s.OverrunBy != "robot/dawdler" || s.Skipped != 3 || s.MaxTime != 34*ms {
+	if s := r.Status(); s.Overruns != 1 || s.OverrunBy != "robot/delayer" || s.Skipped != 3 || s.MaxTime != 34*ms {
 		t.Errorf("got %+v", s)
 	}
-	if !strings.Contains(r.logged.String(), "system=robot/dawdler") {
+	if !strings.Contains(r.logged.String(), "system=robot/delayer") {
 		t.Errorf("the log is:\n%s", &r.logged)
 	}
 }
 
 func TestAHungSystemIsNamedAndWhatCameBeforeIsDiscarded(t *testing.T) {
 	r := startLoop(t, t.TempDir(), false)
-	r.dawdle = 3 * time.Second
+	r.delay = 3 * time.Second
 	r.clock.Sleep(2 * time.Second)
 	err := r.Do(context.Background(), func(*engine.World) { t.Error("the world was handed out in mid-tick") })
-	if err == nil || r.Status().Hung != "robot/dawdler" || !strings.Contains(r.logged.String(), `hung, so the motors are stopped" system=robot/dawdler`) {
+	if err == nil || r.Status().Hung != "robot/delayer" || !strings.Contains(r.logged.String(), `hung, so the motors are stopped" system=robot/delayer`) {
 		t.Errorf("got %v, %+v and the log:\n%s", err, r.Status(), &r.logged)
 	}
 	r.clock.Sleep(2 * time.Second)
@@ -127,7 +126,7 @@ func TestAHungSystemIsNamedAndWhatCameBeforeIsDiscarded(t *testing.T) {
 
 func TestShutdownDoesNotWaitForAHungSystem(t *testing.T) {
 	r := startLoop(t, t.TempDir(), false)
-	r.dawdle = time.Hour
+	r.delay = time.Hour
 	r.clock.Sleep(10 * ms)
 	if err := r.Stop(); err != nil || r.clock.Now() > 2*time.Second {
 		t.Errorf("got %v at %v", err, r.clock.Now())
@@ -185,7 +184,7 @@ func TestAStopSentWhileTheCoordinatorIsStoppedIsSavedToo(t *testing.T) {
 }
 
 func TestAStopFileThatIsNotUnderstoodCountsAsLatched(t *testing.T) {
-	sample, err := os.ReadFile("testdata/stop-v1.json")
+	sample, err := os.ReadFile("../internal/service/latch/testdata/stop-v1.json")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -231,18 +230,5 @@ func TestTheRealLoopServesCallsAndIgnoresTheWallClock(t *testing.T) {
 	}
 	if err := r.Do(t.Context(), func(*engine.World) { t.Error("a call ran after the shutdown") }); err == nil {
 		t.Error("a call after the shutdown gave no error")
-	}
-}
-
-func TestARealtimeSettingThatIsRefusedSaysWhatToDo(t *testing.T) {
-	done := make(chan string)
-	go func() {
-		var logged bytes.Buffer
-		absent := runtime.NumCPU() + 900
-		Realtime{Priority: 100, CPU: &absent}.claimThread(slog.New(slog.NewTextHandler(&logged, nil)))
-		done <- logged.String()
-	}()
-	if got := <-done; !strings.Contains(got, "LimitRTPRIO=100") || !strings.Contains(got, "running on any core") {
-		t.Errorf("the log is:\n%s", got)
 	}
 }

@@ -39,7 +39,7 @@ func (basePart) stop(bool)          {}
 // The guardian is last, so that it is the first to be stopped after the motors.
 func newParts() []part {
 	return []part{
-		&claimPart{},
+		&stateLockPart{},
 		&holdPart{},
 		&inputsPart{},
 		&workersPart{},
@@ -47,7 +47,7 @@ func newParts() []part {
 		&behaviorPart{},
 		&apiPart{},
 		&recordingPart{},
-		&servicePart{},
+		&systemdPart{},
 		&guardianPart{},
 	}
 }

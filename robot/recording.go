@@ -12,8 +12,8 @@ import (
 
 // A shutdown waits this long for the recorder to catch up, and then for it to finish its file.
 const (
-	flushPatience = 2 * time.Second
-	closePatience = 5 * time.Second
+	flushTimeout = 2 * time.Second
+	closeTimeout = 5 * time.Second
 )
 
 // recordingPart is the flight recorder. Its health is that of the entity "recorder".
@@ -67,9 +67,9 @@ func (p *recordingPart) stop(hung bool) {
 		return
 	}
 	if !hung {
-		_ = p.recorder.Flush(flushPatience) // Close tells of a disk that is still behind
+		_ = p.recorder.Flush(flushTimeout) // Close tells of a disk that is still behind
 	}
-	if err := p.recorder.Close(closePatience); err != nil {
+	if err := p.recorder.Close(closeTimeout); err != nil {
 		p.robot.log.Warn("the recording is not whole", "error", err)
 	}
 }

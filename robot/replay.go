@@ -41,7 +41,7 @@ func Replay(path string, options ReplayOptions) (*ReplayReport, error) {
 		return nil, err
 	}
 	defer file.Close()
-	recorded, doubts, err := recordedConfig(path, file.Header.Config, options.Extensions, nil)
+	recorded, warnings, err := recordedConfig(path, file.Header.Config, options.Extensions, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -58,10 +58,10 @@ func Replay(path string, options ReplayOptions) (*ReplayReport, error) {
 			partOf[*behaviorPart](r).recorded = recordedBehaviors(path)
 		}
 		program, err = r.reconfigure(program, true)
-		doubts = nil
+		warnings = nil
 	case len(options.Overrides) > 0:
 		var changed *Config
-		if changed, err = overridden(path, file.Header.Config, options, doubts); err == nil {
+		if changed, err = overridden(path, file.Header.Config, options, warnings); err == nil {
 			program, err = replayRobot(changed, false).reconfigure(program, false)
 		}
 	}
@@ -73,8 +73,8 @@ func Replay(path string, options ReplayOptions) (*ReplayReport, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	for _, doubt := range doubts {
-		report.Warnings = append(report.Warnings, doubt.Key+": "+doubt.Message)
+	for _, warning := range warnings {
+		report.Warnings = append(report.Warnings, warning.Key+": "+warning.Message)
 	}
 	return report, nil
 }
@@ -87,8 +87,8 @@ var edgeSections = []string{"mqtt", "api", "record", "sim", "realtime", "cameras
 var fileSections = []string{"behaviors", "workers", "world"}
 
 // recordedConfig decodes the config in a recording. It was accepted when it was
-// recorded, so what this build finds wrong with it is only a doubt.
-func recordedConfig(path, text string, extensions Extensions, overrides []string) (c *Config, doubts yamlfile.Problems, err error) {
+// recorded, so what this build finds wrong with it is only a warning.
+func recordedConfig(path, text string, extensions Extensions, overrides []string) (c *Config, warnings yamlfile.Problems, err error) {
 	root, problems := yamlfile.Parse(path, []byte(text))
 	if root == nil || root.Kind != yamlfile.Map {
 		root = &yamlfile.Node{Kind: yamlfile.Map, File: path} // recorded by a program that steps a world of its own
@@ -102,14 +102,15 @@ func recordedConfig(path, text string, extensions Extensions, overrides []string
 			return nil, nil, err
 		}
 	}
-	c, doubts = decodeConfig(path, root, extensions)
-	return c, slices.DeleteFunc(append(problems, doubts...), func(p yamlfile.Problem) bool {
+	c, warnings = decodeConfig(path, root, extensions)
+	return c, slices.DeleteFunc(append(problems, warnings...), func(p yamlfile.Problem) bool {
 		section, _, _ := strings.Cut(p.Key, ".")
 		return slices.Contains(edgeSections, section)
 	}), nil
 }
 
-// overridden refuses the problems that the overrides bring, unlike those that were there.
+// overridden is the recorded config with the overrides. Only a problem that is not
+// among the known ones is an error.
 func overridden(path, text string, options ReplayOptions, known yamlfile.Problems) (*Config, error) {
 	c, problems, err := recordedConfig(path, text, options.Extensions, options.Overrides)
 	if err != nil {
@@ -120,8 +121,8 @@ func overridden(path, text string, options ReplayOptions, known yamlfile.Problem
 	}).Err()
 }
 
-// readsFiles picks the parts whose files a recording does without: it holds the
-// text of the behaviours, and the declarations and writes of the workers.
+// readsFiles picks the parts that a replay leaves out, because the recording holds
+// the text of the behaviours, and the declarations and writes of the workers.
 func readsFiles(p part) bool {
 	switch p.(type) {
 	case *workersPart, *behaviorPart:

@@ -164,8 +164,8 @@ func (r *Robot) Endpoints() []Endpoint { return slices.Clone(r.endpoints) }
 
 // How long a shutdown waits for what may be stuck.
 const (
-	devicePatience = 3 * time.Second
-	tickPatience   = time.Second
+	deviceTimeout = 3 * time.Second
+	tickTimeout   = time.Second
 )
 
 // Stop stops the motors first, then the loop, then everything else. It returns
@@ -173,14 +173,14 @@ const (
 // running.
 func (r *Robot) Stop() error {
 	r.stopOnce.Do(func() {
-		r.loop.quit.Store(true)
-		for _, key := range r.supervisor.Stop(devicePatience) {
+		r.loop.stop()
+		for _, key := range r.supervisor.Stop(deviceTimeout) {
 			r.log.Warn("device did not confirm that it closed", "device", key)
 			if _, isMotor := r.config.Motors[key]; isMotor {
 				r.stopErr = errors.Join(r.stopErr, fmt.Errorf("motors.%s did not confirm its stop: check that it stands still, and run cognet stop", key))
 			}
 		}
-		hung := !r.loop.wait(tickPatience)
+		hung := !r.loop.wait(tickTimeout)
 		if hung {
 			r.log.Error("shutting down around a hung system", "system", r.world.Running())
 		} else {

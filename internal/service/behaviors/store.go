@@ -1,4 +1,4 @@
-package robot
+package behaviors
 
 import (
 	"errors"
@@ -17,15 +17,17 @@ import (
 )
 
 const (
-	behaviorStateFile = "behaviors.json"
-	maxBehaviorState  = 16 << 20 // bytes
+	stateFile = "behaviors.json"
+	maxState  = 16 << 20 // bytes
 
-	// behaviorSaveGap spares an SD card from a rule that saves on every tick. It is also the wait before a retry.
-	behaviorSaveGap = time.Second
+	// saveGap spares an SD card from a rule that saves on every tick. It is also the wait before a retry.
+	saveGap = time.Second
+	// closeTimeout is how long a shutdown waits for the disk.
+	closeTimeout = 3 * time.Second
 )
 
-// behaviorStore keeps the behaviours' saved state in a file, which it writes off the tick.
-type behaviorStore struct {
+// store keeps the behaviours' saved state in a file, which it writes off the tick.
+type store struct {
 	path    string
 	log     *slog.Logger
 	pending atomic.Pointer[[]byte] // the newest state that is not on disk
@@ -35,22 +37,22 @@ type behaviorStore struct {
 	failing bool
 }
 
-func newBehaviorStore(r *Robot) *behaviorStore {
-	return &behaviorStore{
-		path: filepath.Join(r.savedDir(), behaviorStateFile), log: r.log,
+func newStore(dir string, log *slog.Logger) *store {
+	return &store{
+		path: filepath.Join(dir, stateFile), log: log,
 		wake: make(chan struct{}, 1), quit: make(chan struct{}), done: make(chan struct{}),
 	}
 }
 
 // load returns the file's content, or nil if there is none to use.
-func (s *behaviorStore) load() []byte {
+func (s *store) load() []byte {
 	f, err := os.Open(s.path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
 	var data []byte
 	if err == nil {
-		data, err = io.ReadAll(textfile.NewReader(io.LimitReader(f, maxBehaviorState)))
+		data, err = io.ReadAll(textfile.NewReader(io.LimitReader(f, maxState)))
 		err = errors.Join(err, f.Close())
 	}
 	if err != nil {
@@ -61,7 +63,7 @@ func (s *behaviorStore) load() []byte {
 }
 
 // setAside renames a file that cannot be used, so that the next save does not destroy it.
-func (s *behaviorStore) setAside(cause error) {
+func (s *store) setAside(cause error) {
 	aside := s.path + ".damaged"
 	for n := 2; ; n++ {
 		if _, err := os.Lstat(aside); err != nil {
@@ -77,19 +79,19 @@ func (s *behaviorStore) setAside(cause error) {
 }
 
 // save is called on the tick.
-func (s *behaviorStore) save(data []byte) {
+func (s *store) save(data []byte) {
 	s.pending.Store(&data)
 	s.notify()
 }
 
-func (s *behaviorStore) notify() {
+func (s *store) notify() {
 	select {
 	case s.wake <- struct{}{}:
 	default:
 	}
 }
 
-func (s *behaviorStore) start() {
+func (s *store) start() {
 	go func() {
 		defer close(s.done)
 		defer s.flush()
@@ -103,13 +105,13 @@ func (s *behaviorStore) start() {
 			select {
 			case <-s.quit:
 				return
-			case <-time.After(behaviorSaveGap):
+			case <-time.After(saveGap):
 			}
 		}
 	}()
 }
 
-func (s *behaviorStore) flush() {
+func (s *store) flush() {
 	data := s.pending.Load()
 	if data == nil {
 		return
@@ -117,17 +119,20 @@ func (s *behaviorStore) flush() {
 	err := renameio.WriteFile(s.path, *data, 0o640)
 	if err == nil {
 		s.pending.CompareAndSwap(data, nil)
-	} else if s.notify(); !s.failing {
+	} else {
+		s.notify() // to try again
+	}
+	if err != nil && !s.failing {
 		s.log.Error("the behaviours' state was not saved: free some room in state_dir, or make it writable", "error", err)
 	}
 	s.failing = err != nil
 }
 
-func (s *behaviorStore) stop() {
+func (s *store) stop() {
 	close(s.quit)
 	select {
 	case <-s.done:
-	case <-time.After(devicePatience):
+	case <-time.After(closeTimeout):
 		s.log.Error("the behaviours' state was not saved: the disk does not answer")
 	}
 }

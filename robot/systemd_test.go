@@ -126,11 +126,23 @@ func TestTheStatusNamesAFailingSystemWhileItFails(t *testing.T) {
 	}
 }
 
+// fillQueue sends messages until a new sender finds no room.
+func fillQueue(t *testing.T, systemd *net.UnixConn) {
+	for full := false; !full; {
+		conn, err := net.Dial("unixgram", systemd.LocalAddr().String())
+		if err != nil {
+			t.Fatal(err)
+		}
+		_ = conn.SetWriteDeadline(time.Now().Add(time.Second))
+		_, err = conn.Write([]byte("STATUS=filling the queue"))
+		full = err != nil
+		conn.Close()
+	}
+}
+
 func TestASystemdThatReadsNothingHoldsUpNeitherTicksNorShutdown(t *testing.T) {
 	systemd := fakeSystemd(t)
-	for full := false; !full; {
-		full = notify(systemd.LocalAddr().String(), "STATUS=filling the queue") != nil
-	}
+	fillQueue(t, systemd)
 	var ticks atomic.Int32
 	enough := make(chan struct{})
 	r := startService(t, func(system string) {

@@ -1,4 +1,6 @@
-package robot
+// Package stoplog logs every stop and every loss of auto, however brief, without
+// making the tick wait for the log.
+package stoplog
 
 import (
 	"context"
@@ -11,32 +13,34 @@ import (
 	"github.com/cognet-robot/cognet/types/safety"
 )
 
-// maxStopLines is how many lines may wait for the log before the oldest give way.
-const maxStopLines = 256
+// maxLines is how many lines may wait for the log before the oldest are dropped.
+const maxLines = 256
 
-// stopLog logs every stop and every loss of auto, however brief, off the tick.
-type stopLog struct {
+// Log turns changes of the safety status into lines, which a task of its own writes.
+type Log struct {
 	log      *slog.Logger
 	clock    clock.Clock
-	lines    *drivers.Mailbox[stopLine]
+	lines    *drivers.Mailbox[entry]
 	wake     clock.Signal
 	quitting atomic.Bool
 
-	// These belong to the loop's goroutine.
+	// These belong to the caller of Note.
 	last     safety.Status
 	wasReady bool // every robot starts stopped, which is no cause for a warning
 }
 
-type stopLine struct {
+type entry struct {
 	level           slog.Level
 	message, reason string
 }
 
-func newStopLog(r *Robot) *stopLog {
-	return &stopLog{log: r.log, clock: r.clock, lines: drivers.NewMailbox[stopLine](maxStopLines), wake: r.clock.NewSignal()}
+// New returns a Log that writes nothing before Start.
+func New(c clock.Clock, log *slog.Logger) *Log {
+	return &Log{log: log, clock: c, lines: drivers.NewMailbox[entry](maxLines), wake: c.NewSignal()}
 }
 
-func (l *stopLog) start() {
+// Start starts the task that writes.
+func (l *Log) Start() {
 	l.clock.Go(func() {
 		for !l.quitting.Load() {
 			l.wake.Wait(time.Hour)
@@ -45,8 +49,8 @@ func (l *stopLog) start() {
 	})
 }
 
-// note is given what each tick ended with.
-func (l *stopLog) note(status safety.Status, hold safety.Hold) {
+// Note is given what each tick ended with. It never blocks.
+func (l *Log) Note(status safety.Status, hold safety.Hold) {
 	if hold.Active && !status.Stopped { // the guard is not running, so its status is old
 		status = safety.Status{Stopped: true, Reason: hold.Reason, AutoOff: hold.Reason}
 	}
@@ -70,12 +74,12 @@ func (l *stopLog) note(status safety.Status, hold safety.Hold) {
 	l.last, l.wasReady = status, l.wasReady || !status.Stopped
 }
 
-func (l *stopLog) add(level slog.Level, message, reason string) {
-	l.lines.Put(stopLine{level, message, reason})
+func (l *Log) add(level slog.Level, message, reason string) {
+	l.lines.Put(entry{level, message, reason})
 	l.wake.Notify()
 }
 
-func (l *stopLog) write() {
+func (l *Log) write() {
 	for line, ok := l.lines.Take(); ok; line, ok = l.lines.Take() {
 		if line.reason == "" {
 			l.log.Log(context.Background(), line.level, line.message)
@@ -85,7 +89,8 @@ func (l *stopLog) write() {
 	}
 }
 
-func (l *stopLog) stop() {
+// Close writes the lines that are waiting, and ends the task.
+func (l *Log) Close() {
 	l.quitting.Store(true)
 	l.wake.Notify()
 	l.write()

@@ -97,7 +97,7 @@ func TestAutoOutlastsFailuresShorterThanTheTimeout(t *testing.T) {
 
 func TestEveryStopIsLoggedHoweverBrief(t *testing.T) {
 	r := startAuto(t)
-	r.dawdle = 200 * ms
+	r.delay = 200 * ms
 	r.clock.Sleep(300 * ms)
 	r.pause("control/guard", true)
 	for _, line := range []string{

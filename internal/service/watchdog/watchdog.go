@@ -1,0 +1,193 @@
+// Package watchdog looks at the tick from outside, to name the system that overran
+// or hangs. It also logs for the tick, which must not wait on a stalled terminal.
+// It stops nothing: the motors' goroutines do that by themselves.
+package watchdog
+
+import (
+	"cmp"
+	"log/slog"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/internal/host/clock"
+)
+
+const (
+	shortestSample = 2 * time.Millisecond
+	logInterval    = 5 * time.Second // between two lines about the same trouble
+	maxFailures    = 64              // waiting for the log
+)
+
+// Watchdog watches the rounds of one loop. A round is a tick and the work around
+// it. Only the loop may call Begin, End and Overran, and none of them blocks.
+type Watchdog struct {
+	clock   clock.Clock
+	log     *slog.Logger
+	running func() string
+	wake    clock.Signal
+	quit    atomic.Bool
+	period  atomic.Int64
+
+	// A round is known by the time at which it began, plus one so that it is never zero.
+	current   atomic.Int64 // zero between rounds
+	lastBegun int64        // belongs to the loop
+
+	mu       sync.Mutex     // the loop uses only TryLock
+	sampled  int64          // the round that samples is about
+	samples  map[string]int // how often each system was seen running
+	overruns overruns
+	failures []*engine.Failure
+
+	logged map[string]time.Duration // when each topic was last logged; belongs to the task
+}
+
+// overruns sums up those that are not in the log yet.
+type overruns struct {
+	count   int
+	longest time.Duration
+	system  string // of the longest
+}
+
+// New returns a Watchdog. Running names the system that runs now, or returns "",
+// and must be safe to call from any goroutine.
+func New(c clock.Clock, log *slog.Logger, running func() string) *Watchdog {
+	return &Watchdog{clock: c, log: log, running: running, wake: c.NewSignal(), logged: map[string]time.Duration{}}
+}
+
+// SetPeriod gives the time from one tick to the next.
+func (w *Watchdog) SetPeriod(period time.Duration) { w.period.Store(int64(period)) }
+
+// Period returns what SetPeriod was last given.
+func (w *Watchdog) Period() time.Duration { return time.Duration(w.period.Load()) }
+
+// Start starts the task that samples and logs.
+func (w *Watchdog) Start() {
+	w.clock.Go(func() {
+		for !w.quit.Load() {
+			w.wake.Wait(max(w.Period()/2, shortestSample))
+			w.sample()
+			w.writeLog()
+		}
+	})
+}
+
+// Close ends the task, without waiting for it.
+func (w *Watchdog) Close() {
+	w.quit.Store(true)
+	w.wake.Notify()
+}
+
+// Begin marks the start of a round.
+func (w *Watchdog) Begin(now time.Duration) {
+	w.lastBegun = int64(now) + 1
+	w.current.Store(w.lastBegun)
+}
+
+// End marks the end of the round.
+func (w *Watchdog) End() { w.current.Store(0) }
+
+// Busy names what the round in progress is running, or returns "" between rounds.
+func (w *Watchdog) Busy() string {
+	if w.current.Load() == 0 {
+		return ""
+	}
+	return cmp.Or(w.running(), "the loop itself")
+}
+
+// Hung is Busy for a round that has lasted over a second and over five periods.
+// It returns "" otherwise.
+func (w *Watchdog) Hung() string {
+	if w.busyFor() <= max(time.Second, 5*w.Period()) {
+		return ""
+	}
+	return w.Busy()
+}
+
+// busyFor is how long the round in progress has taken so far.
+func (w *Watchdog) busyFor() time.Duration {
+	if round := w.current.Load(); round != 0 {
+		return w.clock.Now() - time.Duration(round-1)
+	}
+	return 0
+}
+
+func (w *Watchdog) sample() {
+	round := w.current.Load()
+	if round == 0 {
+		return
+	}
+	name := w.running()
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if round != w.sampled {
+		w.sampled, w.samples = round, map[string]int{}
+	}
+	w.samples[name]++
+}
+
+func (w *Watchdog) writeLog() {
+	// A space keeps these two topics apart from the names of systems.
+	const hungTopic, overrunTopic = " hung", " overrun"
+	if system := w.Hung(); system != "" && w.due(hungTopic) {
+		w.log.Error("a system is hung, so the motors are stopped", "system", system, "for", w.busyFor().Round(time.Millisecond))
+	}
+	w.mu.Lock()
+	failures := w.failures
+	w.failures = nil
+	var late overruns
+	if w.overruns.count > 0 && w.due(overrunTopic) {
+		late, w.overruns = w.overruns, overruns{}
+	}
+	w.mu.Unlock()
+	if late.count > 0 {
+		w.log.Warn("the tick overran: make the slow system async, or lengthen tick", "times", late.count, "longest", late.longest, "system", late.system)
+	}
+	for _, f := range failures {
+		if w.due(f.System) {
+			w.log.Error("a run failed", "system", f.System, "tick", f.Tick, "error", f.Error)
+		}
+	}
+}
+
+// due reports whether a topic may be logged now, and if so notes that it was.
+func (w *Watchdog) due(topic string) bool {
+	now := w.clock.Now()
+	if last, ever := w.logged[topic]; ever && now-last < logInterval {
+		return false
+	}
+	w.logged[topic] = now
+	return true
+}
+
+// Overran notes that the round just ended overran, and returns the system that
+// was most often seen running during it.
+func (w *Watchdog) Overran(took time.Duration) (system string) {
+	if !w.mu.TryLock() {
+		return ""
+	}
+	defer w.mu.Unlock()
+	most := 0
+	for name, count := range w.samples {
+		if w.sampled == w.lastBegun && (count > most || count == most && name < system) {
+			system, most = name, count
+		}
+	}
+	w.overruns.count++
+	if took > w.overruns.longest {
+		w.overruns.longest, w.overruns.system = took, system
+	}
+	return system
+}
+
+// Failed queues a failure for the log. The recording and the statistics have
+// every one, so the log may miss some.
+func (w *Watchdog) Failed(f *engine.Failure) {
+	if w.mu.TryLock() {
+		if len(w.failures) < maxFailures {
+			w.failures = append(w.failures, f)
+		}
+		w.mu.Unlock()
+	}
+}
