@@ -41,9 +41,9 @@ func calibrateJointsCommand(a *app) *cobra.Command {
 // calibrationRun is one calibrate command, with its devices real or emulated.
 type calibrationRun struct {
 	bringup.Calibrator
-	config    *robot.Config
-	path      string
-	rehearsal *bringup.Rehearsal // nil on a real robot
+	config   *robot.Config
+	path     string
+	emulated *bringup.Emulated // nil on a real robot
 
 	saved   calibration.File // what this run added
 	summary []string
@@ -67,11 +67,11 @@ func (a *app) calibrating(command *cobra.Command, handling emulate.MotionSource,
 			return err
 		}
 		if *simulate {
-			if run.rehearsal, err = bringup.Rehearse(config, a.emulators, handling); err != nil {
+			if run.emulated, err = bringup.Emulate(config, a.emulators, handling); err != nil {
 				return err
 			}
-			defer run.rehearsal.Close()
-			run.Env.Clock, run.Env.Buses = run.rehearsal.Clock, run.rehearsal.Board().Buses
+			defer run.emulated.Close()
+			run.Env.Clock, run.Env.Buses = run.emulated.Clock, run.emulated.Board().Buses
 		}
 		err = measure(run, command.Context(), args[1:])
 		operator.status.end()
@@ -94,7 +94,7 @@ func (a *app) reportCalibration(run *calibrationRun, err error) error {
 		Warnings []string                     `json:"warnings"`
 	}{run.path, run.saved.IMUs, run.saved.Joints, []string{}}
 	summary := strings.Join(run.summary, "\n") + "\nsaved in " + run.path
-	if r, refusal := robot.New(run.config, robot.Options{Sim: run.rehearsal != nil}); refusal != nil {
+	if r, refusal := robot.New(run.config, robot.Options{Sim: run.emulated != nil}); refusal != nil {
 		err = errors.Join(err, errors.New("the robot will not start until this is corrected: "+refusal.Error()))
 	} else {
 		data.Warnings = slices.DeleteFunc(append(data.Warnings, r.Warnings()...), func(w string) bool { return !strings.Contains(w, "calibrat") })
@@ -150,7 +150,7 @@ func (run *calibrationRun) imu(ctx context.Context, step imuStep, names []string
 }
 
 func (run *calibrationRun) joints(ctx context.Context, names []string) error {
-	arms := bringup.ArmJoints(run.config.Motors, run.Extensions.Protocols)
+	arms := bringup.ArmJoints(run.config.Motors, run.Extensions.Catalog())
 	if len(arms) == 0 {
 		return errors.New("the config has no arm joint, and a wheel has no range: give servos mode: position or passive")
 	}
@@ -158,8 +158,8 @@ func (run *calibrationRun) joints(ctx context.Context, names []string) error {
 	if err != nil {
 		return err
 	}
-	if run.rehearsal != nil {
-		run.Operator = run.rehearsal.Hand(arms, run.Operator)
+	if run.emulated != nil {
+		run.Operator = run.emulated.Hand(arms, run.Operator)
 	}
 	measured, unmoved := run.Joints(ctx, arms)
 	if len(measured) == 0 {

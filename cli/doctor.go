@@ -16,7 +16,7 @@ func doctorCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "doctor [CONFIG]",
 		Short: "Check that this board is ready for a robot, and say how to fix what is not",
-		Long: `Check permissions, I2C, consoles on serial ports, USB latency, bus load and
+		Long: `Check permissions, buses, consoles on serial ports, USB latency, bus load and
 real-time limits, and say how to fix what is wrong. It opens no device and
 changes nothing. Run it as the user who runs the robot.
 
@@ -33,7 +33,7 @@ Without a config it looks at whatever is plugged in, and only warns.`,
 			}
 			findings = configFindings(config, err)
 		}
-		findings = append(findings, bringup.Doctor(thisBoard(), config, a.extensions)...)
+		findings = append(findings, bringup.Doctor(thisBoard(), config, a.extensions.Catalog())...)
 		counts := map[bringup.Level]int{}
 		for _, f := range findings {
 			counts[f.Level]++

@@ -32,7 +32,7 @@ type target struct {
 func (t *target) takeConfig(path string, extensions robot.Extensions) {
 	config, err := robot.Load(path, extensions)
 	if config == nil {
-		found := stopconfig.Read(path, nil, extensions.Protocols)
+		found := stopconfig.Read(path, nil, extensions.Catalog())
 		t.stateDir, t.api.Token, t.unreadable = found.StateDir, found.API.Token, err
 		return
 	}

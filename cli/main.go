@@ -38,14 +38,14 @@ type app struct {
 // Main runs the command line and exits: with 0 on success, 1 when the thing
 // checked or run failed, and 2 on bad usage.
 //
-// If wheels without a watchdog use a protocol of your own, the program is started
+// If wheels without a watchdog use a protocol or a driver of your own, the program is started
 // a second time as their guardian, and main runs again up to this call.
 func Main(options ...Option) {
 	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
 	for _, option := range options {
 		option.apply(a)
 	}
-	motorguard.Serve(guardian.InMain, a.extensions.Protocols)
+	motorguard.Serve(guardian.InMain, a.extensions.Catalog())
 	// A closed terminal or pipe must end the robot in good order, not kill it with its motors running.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)

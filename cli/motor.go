@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cognet-robot/cognet/drivers/motor"
+	"github.com/cognet-robot/cognet/internal/catalog"
 	"github.com/cognet-robot/cognet/internal/text/suggest"
 )
 
@@ -24,7 +25,7 @@ func motorSetIDCommand(a *app) *cobra.Command {
 
 New servos all have id 1, so connect them one at a time. The servo's protocol,
 baud rate and present id are found by asking.`,
-		Example: "  cognet motor set-id /dev/ttyACM0 3 --protocol feetech",
+		Example: "  cognet motor set-id /dev/ttyACM0 3",
 		Args:    cobra.ExactArgs(2),
 	}
 	name := command.Flags().String("protocol", "", "try only this protocol, which is quicker")
@@ -56,7 +57,7 @@ baud rate and present id are found by asking.`,
 		if err := command.Context().Err(); err != nil {
 			return fmt.Errorf("interrupted, so nothing was changed: %w", err)
 		}
-		if err := motor.SetID(env, port, servo, id, a.extensions.Protocols...); err != nil {
+		if err := motor.SetID(env, port, servo, id, a.motorDrivers().Protocols()...); err != nil {
 			return err
 		}
 		was := servo.ID
@@ -70,7 +71,7 @@ baud rate and present id are found by asking.`,
 
 // servoProtocols returns the protocols whose ids can be set, or the one named.
 func (a *app) servoProtocols(name string) ([]motor.Protocol, error) {
-	chosen, names := protocolsThat[motor.IDSetter](a.extensions.Protocols, name)
+	chosen, names := protocolsThat[motor.IDSetter](a.extensions.Catalog(), name)
 	if len(chosen) == 0 {
 		return nil, usageError("--protocol %s has no ids to set: use %s", name, strings.Join(names, " or "))
 	}
@@ -79,8 +80,9 @@ func (a *app) servoProtocols(name string) ([]motor.Protocol, error) {
 
 // protocolsThat names the protocols that have an ability, and chooses the one
 // with the given name or, if that is empty, all of them.
-func protocolsThat[Ability any](own []motor.Protocol, name string) (chosen []motor.Protocol, names []string) {
-	for _, p := range motor.Protocols(own...) {
+func protocolsThat[Ability any](parts catalog.Catalog, name string) (chosen []motor.Protocol, names []string) {
+	name = parts.Name(catalog.Motors, name)
+	for _, p := range parts.MotorDrivers().Protocols() {
 		if _, ok := p.(Ability); !ok {
 			continue
 		}
@@ -132,7 +134,7 @@ func (a *app) release(sections map[string]motor.Config) error {
 	problems := make([]error, len(keys))
 	var all sync.WaitGroup
 	for i, key := range keys {
-		all.Go(func() { problems[i] = motor.Release(env, key, sections[key], a.extensions.Protocols...) })
+		all.Go(func() { problems[i] = a.motorDrivers().Release(env, key, sections[key]) })
 	}
 	all.Wait()
 	joints := []string{}

@@ -47,6 +47,11 @@ func Bases(kinds ...base.Kind) Option {
 	return Option{func(a *app) { a.extensions.Bases = append(a.extensions.Bases, kinds...) }}
 }
 
+// MotorDrivers adds motor controllers on any bus, for "protocol:" under "motors".
+func MotorDrivers(drivers ...motor.Driver) Option {
+	return Option{func(a *app) { a.extensions.MotorDrivers = append(a.extensions.MotorDrivers, drivers...) }}
+}
+
 // Sensors adds kinds of sensor, for "kind:" under "sensors".
 func Sensors(kinds ...drivers.Kind) Option {
 	return Option{func(a *app) { a.extensions.Sensors = append(a.extensions.Sensors, kinds...) }}

@@ -4,13 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/cognet-robot/cognet/drivers"
 	"github.com/cognet-robot/cognet/drivers/motor"
+	"github.com/cognet-robot/cognet/internal/catalog"
 	"github.com/cognet-robot/cognet/internal/commands/bringup"
 	"github.com/cognet-robot/cognet/internal/host/clock"
 	"github.com/cognet-robot/cognet/robot"
@@ -22,27 +22,26 @@ var thisBoard = bringup.ThisBoard
 func scanCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "scan",
-		Short: "Find IMUs, motors and cameras, and print a config for them",
-		Long: `Find IMUs, motors and cameras, and print a config for them.
+		Short: "Find IMUs, motors, cameras and other sensors, and print a config for them",
+		Long: `Find IMUs, motors, cameras and other sensors, and print a config for them.
 
 It looks on USB serial ports and on the I2C buses that sensors can be wired to,
 or only where --port and --bus say. It sends only requests to read, and leaves
 alone a console and a port that another program has.
 
-Unplug any controller that takes every byte as a speed, such as a RoboClaw in
-simple serial mode. Opening a port resets an Arduino.`,
-		Example: "  cognet scan > found.yaml\n  cognet scan --port /dev/serial0 --protocol roboclaw\n  cognet scan --sim configs/rover.yaml",
+Unplug any controller that takes every byte as a speed.` + scanCautions(a.extensions.Catalog()),
+		Example: "  cognet scan > found.yaml\n  cognet scan --port /dev/serial0\n  cognet scan --sim configs/rover.yaml",
 		Args:    cobra.NoArgs,
 	}
 	ports := command.Flags().StringArray("port", nil, "scan this serial port (repeatable)")
 	buses := command.Flags().StringArray("bus", nil, "scan this I2C bus, such as 1 (repeatable)")
 	protocol := command.Flags().String("protocol", "", "try only this motor protocol, which is quicker")
-	simulated := command.Flags().String("sim", "", "scan the emulated IMUs and motors of this `CONFIG`")
+	simulated := command.Flags().String("sim", "", "scan the emulated devices of this `CONFIG`")
 	command.RunE = func(command *cobra.Command, _ []string) (err error) {
 		status := newStatusLine(a.stderr)
 		defer status.end()
 		board := thisBoard()
-		options := bringup.ScanOptions{Ports: *ports, Buses: *buses, Extensions: a.extensions, Clock: clock.NewReal(), Progress: status.show}
+		options := bringup.ScanOptions{Ports: *ports, Buses: *buses, Parts: a.extensions.Catalog(), OnlyMotorsOnPorts: *protocol != "", Clock: clock.NewReal(), Progress: status.show}
 		if options.Protocols, err = a.probedProtocols(*protocol); err != nil {
 			return err
 		}
@@ -51,12 +50,12 @@ simple serial mode. Opening a port resets an Arduino.`,
 			if err != nil {
 				return err
 			}
-			rehearsal, err := bringup.Rehearse(config, a.emulators, nil)
+			emulated, err := bringup.Emulate(config, a.emulators, nil)
 			if err != nil {
 				return err
 			}
-			defer rehearsal.Close()
-			board, options.Clock = rehearsal.Board(), rehearsal.Clock
+			defer emulated.Close()
+			board, options.Clock = emulated.Board(), emulated.Clock
 			if len(*ports)+len(*buses) == 0 {
 				options.Ports, options.Buses = placesOf(config)
 			}
@@ -76,19 +75,31 @@ simple serial mode. Opening a port resets an Arduino.`,
 
 // probedProtocols returns the protocols that can be searched for, or the one named.
 func (a *app) probedProtocols(name string) ([]motor.Protocol, error) {
-	chosen, names := protocolsThat[motor.Prober](a.extensions.Protocols, name)
+	chosen, names := protocolsThat[motor.Prober](a.extensions.Catalog(), name)
 	if len(chosen) == 0 {
 		return nil, usageError("--protocol %s cannot be scanned for: use one of %s", name, strings.Join(names, ", "))
 	}
 	return chosen, nil
 }
 
-func placesOf(config *robot.Config) (ports, buses []string) {
-	for _, key := range slices.Sorted(maps.Keys(config.Motors)) {
-		ports = append(ports, config.Motors[key].Port)
+func scanCautions(parts catalog.Catalog) (text string) {
+	for _, p := range parts {
+		if p.ScanCaution != "" {
+			text += "\n" + p.ScanCaution
+		}
 	}
-	for _, key := range slices.Sorted(maps.Keys(config.IMUs)) {
-		buses = append(buses, config.IMUs[key].Bus)
+	return text
+}
+
+func placesOf(config *robot.Config) (ports, buses []string) {
+	for _, d := range config.Inventory() {
+		for _, c := range d.Claims {
+			if c.Bus == drivers.OnSerial {
+				ports = append(ports, c.Name)
+			} else if c.Bus == drivers.OnI2C {
+				buses = append(buses, c.Name)
+			}
+		}
 	}
 	return ports, buses
 }

@@ -31,15 +31,15 @@ func stopCommand(a *app) *cobra.Command {
 		Short: "Stop every motor in a config, whether or not its robot is running",
 		Long: `Stop every motor in a config: wheels stand still and arm joints hold.
 
-It opens the ports itself, and needs only their protocol, path, baud rate and
-ids: any other mistake in the config is a warning. If a running robot holds a
-port, it engages that robot's safety/stop instead.`,
+It reaches the controllers itself, and needs only their protocol, their place and
+their ids: any other mistake in the config is a warning. If a running robot holds
+one, it engages that robot's safety/stop instead.`,
 		Args: cobra.ExactArgs(1),
 	}
 	load := a.configFlags(command)
 	command.RunE = func(command *cobra.Command, args []string) error {
 		overrides, _ := command.Flags().GetStringArray("set") // configFlags has added it
-		found := stopconfig.Read(args[0], overrides, a.extensions.Protocols)
+		found := stopconfig.Read(args[0], overrides, a.extensions.Catalog())
 		outcomes := make([]stopOutcome, len(found.Controllers))
 		var all sync.WaitGroup // at once, so that a dead port delays no other
 		for i, c := range found.Controllers {
@@ -65,6 +65,8 @@ func (a *app) boardEnv() drivers.Env {
 	return drivers.Env{Clock: clock.NewReal(), Buses: thisBoard().Buses, Log: a.log}
 }
 
+func (a *app) motorDrivers() motor.Drivers { return a.extensions.Catalog().MotorDrivers() }
+
 // stopOutcome is what became of one controller's joints.
 type stopOutcome struct {
 	section             motor.Config
@@ -76,9 +78,10 @@ type stopOutcome struct {
 // stopController tries each reading of a controller's entry until one reaches
 // a motor. If none does, the outcome is that of the likeliest.
 func (a *app) stopController(ctx context.Context, robot stopconfig.Robot, c stopconfig.Controller) (first stopOutcome) {
-	inUse := map[string]bool{} // ports that have been waited for already
+	inUse := map[string]bool{} // places that have been waited for already
 	for i, section := range c.Readings {
-		if inUse[section.Port] {
+		place := fmt.Sprint(section.Port, " ", section.Bus, " ", section.Address)
+		if inUse[place] {
 			continue
 		}
 		outcome := stopOutcome{section: section}
@@ -97,7 +100,7 @@ func (a *app) stopController(ctx context.Context, robot stopconfig.Robot, c stop
 		if i == 0 {
 			first = outcome
 		}
-		_, inUse[section.Port] = errors.AsType[*buses.BusyError](outcome.err)
+		_, inUse[place] = errors.AsType[*buses.BusyError](outcome.err)
 	}
 	return first
 }
@@ -107,7 +110,7 @@ func (a *app) stopController(ctx context.Context, robot stopconfig.Robot, c stop
 func (a *app) stopStrays(key string, o stopOutcome) {
 	if errors.Is(o.err, motor.ErrNoReply) {
 		o.section.Joints = nil
-		_ = motor.Stop(a.boardEnv(), key, o.section, a.extensions.Protocols...) // it can confirm no joint
+		_ = a.motorDrivers().Stop(a.boardEnv(), key, o.section) // it can confirm no joint
 	}
 }
 
@@ -117,7 +120,7 @@ func (a *app) stopPort(ctx context.Context, robot stopconfig.Robot, key string, 
 	env := a.boardEnv()
 	for deadline := time.Now().Add(busyPatience); ; time.Sleep(busyPause) {
 		late := time.Now().After(deadline) || ctx.Err() != nil
-		err := motor.Stop(env, key, section, a.extensions.Protocols...)
+		err := a.motorDrivers().Stop(env, key, section)
 		busy, isBusy := errors.AsType[*buses.BusyError](err)
 		if !isBusy {
 			return false, err

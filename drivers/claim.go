@@ -22,7 +22,8 @@ type Claim struct {
 	Address uint16
 	// Baud is the bus's speed in bits a second, or zero if the device does not say.
 	Baud int
-	// Load is the share of a shared bus's time that the device takes at that speed, from 0 to 1.
+	// Load is the share of the bus's time that the device takes, from 0 to 1: at
+	// Baud or, without one, at 100 kHz on I2C and 500 kbit/s on CAN.
 	Load float64
 	// Key is the setting to change if the claim clashes, such as "port". It may be empty.
 	Key string

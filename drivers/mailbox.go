@@ -10,6 +10,7 @@ type Mailbox[T any] struct {
 	first   int
 	count   int
 	dropped uint64
+	onPut   func() // may be nil
 }
 
 // NewMailbox returns a mailbox that holds the newest size values.
@@ -19,6 +20,9 @@ func NewMailbox[T any](size int) *Mailbox[T] {
 
 // Put adds a value.
 func (m *Mailbox[T]) Put(v T) {
+	if m.onPut != nil {
+		m.onPut()
+	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.ring[(m.first+m.count)%len(m.ring)] = v

@@ -36,6 +36,7 @@ type Unit struct {
 	key        string
 	supervisor *Supervisor
 	device     Device
+	silence    *silenceWatch // nil but for a sensor of a Kind
 	wake       clock.Signal
 	running    atomic.Bool
 	unclean    atomic.Bool  // it was working at the shutdown, and its Close failed
@@ -143,6 +144,10 @@ func (u *Unit) observe() device.Health {
 	if u.unseen.State != "" {
 		health, u.unseen = u.unseen, device.Health{}
 	}
+	// The device's goroutine may be blocked, or asleep until its next poll.
+	if (health.State == device.OK || health.State == device.Degraded) && u.silence.stale() {
+		return device.Health{State: device.Lost, Error: u.silence.fellSilent(u.key).Error()}
+	}
 	return health
 }
 
@@ -175,6 +180,7 @@ func (u *Unit) supervise() {
 // serve opens the device and polls it until it is lost or the robot shuts down.
 func (u *Unit) serve() error {
 	s := u.supervisor
+	opening := s.clock.Now()
 	if err := u.device.Open(); err != nil {
 		return err
 	}
@@ -188,16 +194,21 @@ func (u *Unit) serve() error {
 		now := s.clock.Now()
 		_, isGlitch := errors.AsType[glitch](err)
 		_, isDegraded := errors.AsType[degraded](err)
+		delivered, silent := u.silence.check(u.key, opening)
 		switch {
 		case err != nil && !isGlitch && !isDegraded, isGlitch && now-worked >= glitchLimit:
 			return err
+		case silent != nil:
+			return silent
 		case !isGlitch:
-			worked, proven = now, true
+			worked, proven = now, delivered
 		}
-		if err != nil && proven { // until a poll has worked, the device stays starting or lost
+		switch {
+		case !proven: // until a poll has worked, the device stays starting or lost
+		case err != nil:
 			healthyAt = now + degradedFor
 			u.Report(device.Degraded, err)
-		} else if err == nil && now >= healthyAt {
+		case now >= healthyAt:
 			u.Report(device.OK, nil)
 		}
 		u.wake.Wait(began + next - now)

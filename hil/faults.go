@@ -71,7 +71,11 @@ func (p *planner) planHeal(step scenario.Step) (action, error) {
 
 const longestBoot = 3500 * time.Millisecond // of a motor controller
 
-func (r *run) onALine(f *fault) bool { return r.config.Motors[f.target].Port != "" }
+// onALine reports whether a fault is on the way to a motor controller.
+func (r *run) onALine(f *fault) bool {
+	_, is := r.config.Motors[f.target]
+	return is
+}
 
 func (r *run) healDue() error {
 	now := r.clock.Now()

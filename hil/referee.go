@@ -60,7 +60,7 @@ func (p *planner) addReferee() {
 		for _, name := range m.Keys() {
 			j := m.Joints[name]
 			if _, known := p.view.truth.Joints[name]; known && j.Mode != motor.Passive {
-				ref.joints = append(ref.joints, newJudged(name, key, m, p.options.Extensions.Protocols))
+				ref.joints = append(ref.joints, newJudged(name, key, m, p.options.Extensions.Catalog().MotorSpec(m.Protocol)))
 				ref.hasAuto = ref.hasAuto || j.Follows != ""
 			}
 		}

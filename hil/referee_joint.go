@@ -18,8 +18,6 @@ const (
 
 	// staleCommands is how long the motors' goroutine waits for a tick.
 	staleCommands = 150 * time.Millisecond
-	// arduinoWatchdog is fixed in that firmware, whatever the config asks for.
-	arduinoWatchdog = 2 * time.Second
 	// glitchesLast is how long a driver keeps trying a bad line before it gives up.
 	glitchesLast = 250 * time.Millisecond
 	// reconnection is how long a driver may take to reach a device whose line has healed.
@@ -35,7 +33,8 @@ type judged struct {
 	config          motor.Config
 	watchdog        time.Duration // zero if only the host can stop it
 	guarded         bool          // its controller has wheels and no watchdog, so a guardian stops it
-	speedStep       float64       // rad/s, the grain of a command
+	noChecksum      bool
+	speedStep       float64 // rad/s, the grain of a command
 
 	goal bool // it has been sent one since the last stop
 
@@ -51,24 +50,17 @@ type judged struct {
 	wasDriven, hadTorque bool
 }
 
-func newJudged(key, controller string, c motor.Config, own []motor.Protocol) *judged {
+func newJudged(key, controller string, c motor.Config, spec motor.Spec) *judged {
 	j := &judged{Joint: c.Joints[key], key: key, controller: controller, config: c, allowed: never, cutOff: never, robotDown: never, handled: never, garbled: never, jammed: never}
-	for _, p := range motor.Protocols(own...) {
-		if spec := p.Spec(); spec.Name == c.Protocol {
-			if spec.Watchdog && j.Mode != motor.Position {
-				j.watchdog = c.Watchdog
-			}
-			for _, other := range c.Joints {
-				j.guarded = j.guarded || !spec.Watchdog && (other.Mode == motor.Velocity || other.Mode == motor.Duty)
-			}
-			if j.CountsPerTurn > 0 {
-				j.speedStep = max(spec.SpeedStep, 1) * 2 * math.Pi / j.CountsPerTurn
-			}
-			break
-		}
+	j.noChecksum = spec.NoChecksum
+	if spec.Watchdog && j.Mode != motor.Position {
+		j.watchdog = cmp.Or(spec.FixedWatchdog, c.Watchdog)
 	}
-	if c.Protocol == "arduino" {
-		j.watchdog = arduinoWatchdog
+	for _, other := range c.Joints {
+		j.guarded = j.guarded || !spec.Watchdog && (other.Mode == motor.Velocity || other.Mode == motor.Duty)
+	}
+	if j.CountsPerTurn > 0 {
+		j.speedStep = max(spec.SpeedStep, 1) * 2 * math.Pi / j.CountsPerTurn
 	}
 	return j
 }
@@ -86,8 +78,8 @@ func (j *judged) noteFault(f *fault, now time.Duration) {
 	if f.target == j.controller && f.kind != "split" {
 		j.cutOff = now
 	}
-	// That protocol has no checksum, so one speed can turn into another.
-	if f.target == j.controller && f.kind == "corrupt" && j.config.Protocol == "arduino" && now-j.allowed < glitchesLast {
+	// Without a checksum, one speed can turn into another.
+	if f.target == j.controller && f.kind == "corrupt" && j.noChecksum && now-j.allowed < glitchesLast {
 		j.garbled = now
 	}
 	if f.target == j.key && f.kind == "stall" {

@@ -174,7 +174,7 @@ func (v *view) checkEntity(w *engine.World, entity engine.Entity, table engine.T
 		holders = append(holders, string(table.Entity(row)))
 	}
 	if len(holders) == 0 { // it is not written yet
-		holders = append(sim.HardwareOf(v.config).Devices(), string(engine.Self))
+		holders = append(v.config.Inventory().Keys(), string(engine.Self))
 		for _, m := range v.config.Motors {
 			holders = append(holders, m.Keys()...)
 		}

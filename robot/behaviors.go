@@ -61,8 +61,7 @@ func behaviorGraph(a *assembly) behaviorsystem.Graph {
 
 // entityKeys lists the entities that the config names.
 func (c *Config) entityKeys() []string {
-	return slices.Concat(sortedKeys(c.IMUs), sortedKeys(c.Motors), sortedKeys(c.joints()), sortedKeys(c.Cameras),
-		sortedKeys(c.Buttons), sortedKeys(c.Sensors), sortedKeys(c.World), c.importedEntities())
+	return slices.Concat(c.devices.Entities(), sortedKeys(c.World), c.importedEntities())
 }
 
 func (p *behaviorPart) start(r *Robot) (err error) {

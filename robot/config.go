@@ -14,6 +14,8 @@ import (
 	"github.com/cognet-robot/cognet/drivers/gpio"
 	"github.com/cognet-robot/cognet/drivers/imu"
 	"github.com/cognet-robot/cognet/drivers/motor"
+	"github.com/cognet-robot/cognet/internal/catalog"
+	"github.com/cognet-robot/cognet/internal/catalog/inventory"
 	"github.com/cognet-robot/cognet/internal/text/yamlfile"
 	"github.com/cognet-robot/cognet/record"
 )
@@ -30,10 +32,10 @@ type Config struct {
 	Realtime Realtime      `yaml:"realtime" doc:"Real-time scheduling of the tick."`
 
 	IMUs    map[string]imu.Config     `yaml:"imus" doc:"Inertial sensors on I2C; each key is an entity."`
-	Motors  map[string]motor.Config   `yaml:"motors" doc:"Motor controllers, one entry for each serial port; each key is an entity."`
+	Motors  map[string]motor.Config   `yaml:"motors" doc:"Motor controllers, one entry for each serial port, or for each controller on another bus; each key is an entity."`
 	Cameras map[string]camera.Config  `yaml:"cameras" doc:"Cameras; each key is an entity."`
 	Buttons map[string]gpio.Config    `yaml:"buttons" doc:"Stop buttons on GPIO pins; each key is an entity."`
-	Sensors map[string]*yamlfile.Node `yaml:"sensors" doc:"Sensors of your own kinds, each with a kind and that kind's settings; each key is an entity."`
+	Sensors map[string]*yamlfile.Node `yaml:"sensors" doc:"Sensors of your own kinds, each with a kind, that kind's settings and perhaps vital: true; each key is an entity."`
 
 	Stock `yaml:",inline"`
 
@@ -50,9 +52,13 @@ type Config struct {
 	Record record.Config  `yaml:"record" doc:"The flight recorder."`
 	Sim    *yamlfile.Node `yaml:"sim" doc:"What the simulator adds; a real robot ignores it."`
 
+	Vital []string `yaml:"vital" doc:"The devices without which the robot may not move, beside its motor controllers and stop buttons."`
+
 	file       string
 	root       *yamlfile.Node // after extends, overrides and the environment
 	extensions Extensions
+	parts      catalog.Catalog
+	devices    inventory.Inventory
 	faulty     bool // problems were found in it, and have been reported
 }
 
@@ -75,9 +81,6 @@ func nameProblem(name string) string {
 	return ""
 }
 
-// reservedKeys are entities and topic levels that cognet itself uses.
-var reservedKeys = []string{"self", "world", "status", "errors", "info", "mqtt", "recorder"}
-
 // check reports what no single section can see, and resolves the motors.
 func (c *Config) check(report func(key, problem string)) {
 	if c.Version != configVersion {
@@ -97,13 +100,7 @@ func (c *Config) check(report func(key, problem string)) {
 			report("beats."+name, "a beat's period must be positive, such as 500ms")
 		}
 	}
-	c.checkKeys(report)
-	imu.CheckAll(c.IMUs, under("imus", report), c.extensions.Chips...)
-	for _, key := range sortedKeys(c.Motors) {
-		m := c.withWheelSpeeds(c.Motors[key])
-		c.Motors[key] = m.Resolve(c.extensions.Protocols, under("motors."+key, report))
-	}
-	c.checkHardware(report)
+	c.checkDevices(report)
 	c.checkStock(report)
 }
 
@@ -115,32 +112,6 @@ func (c *Config) tickProblem(period time.Duration) string {
 		return fmt.Sprintf("a tick of %v is too slow to stop motors in good time: use %v or less", period, maxMotorTick)
 	}
 	return ""
-}
-
-// checkKeys makes sure that every device and joint is an entity of its own.
-func (c *Config) checkKeys(report func(key, problem string)) {
-	places := map[string]string{}
-	claim := func(section string, keys []string) {
-		for _, key := range keys {
-			place := section + "." + key
-			if problem := nameProblem(key); problem != "" {
-				report(place, problem)
-			} else if slices.Contains(reservedKeys, key) {
-				report(place, fmt.Sprintf("%q is a name that cognet uses itself: choose another", key))
-			} else if other, taken := places[key]; taken {
-				report(place, fmt.Sprintf("%s has the same key, and each is an entity: rename one", other))
-			}
-			places[key] = place
-		}
-	}
-	claim("imus", sortedKeys(c.IMUs))
-	claim("motors", sortedKeys(c.Motors))
-	claim("cameras", sortedKeys(c.Cameras))
-	claim("buttons", sortedKeys(c.Buttons))
-	claim("sensors", sortedKeys(c.Sensors))
-	for _, key := range sortedKeys(c.Motors) {
-		claim("motors."+key+".joints", c.Motors[key].Keys())
-	}
 }
 
 // problem places a message at a key's line, or at the nearest one above it.

@@ -3,7 +3,6 @@ package robot
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/cognet-robot/cognet/drivers"
@@ -12,8 +11,9 @@ import (
 	"github.com/cognet-robot/cognet/drivers/imu"
 	"github.com/cognet-robot/cognet/drivers/motor"
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/internal/catalog"
+	"github.com/cognet-robot/cognet/internal/catalog/inventory"
 	"github.com/cognet-robot/cognet/internal/text/suggest"
-	"github.com/cognet-robot/cognet/internal/text/yamlfile"
 )
 
 // addDevices adds the systems of each kind of device that the robot has. A
@@ -31,11 +31,11 @@ func (a *assembly) addDevices() {
 	a.add(drivers.Watch{Supervisor: a.supervisor})
 	if len(c.Motors) > 0 {
 		pulses := a.guardian.newPulses(c.Motors)
-		sense, act, err := motor.New(env, a.supervisor, c.Motors, motor.Options{Tick: c.Tick, Protocols: c.extensions.Protocols, Pulses: pulses})
+		sense, act, err := motor.New(env, a.supervisor, c.Motors, motor.Options{Tick: c.Tick, Drivers: c.parts.MotorDrivers(), Pulses: pulses})
 		add("motors", err, sense, act)
 	}
 	if len(c.IMUs) > 0 {
-		sense, err := imu.New(env, a.supervisor, c.IMUs, c.extensions.Chips...)
+		sense, err := imu.New(env, a.supervisor, c.IMUs, c.parts.Chips()...)
 		add("imus", err, sense)
 	}
 	if len(c.Cameras) > 0 {
@@ -47,44 +47,47 @@ func (a *assembly) addDevices() {
 		add("buttons", err, sense)
 	}
 	a.addSensors(env)
+	for _, d := range c.devices.Vital() {
+		a.safetyPath = append(a.safetyPath, d.System)
+	}
 }
 
-// addSensors adds a system for each of the user's own kinds that the config uses.
+// addSensors adds a system for each family of sensors that the config uses.
 func (a *assembly) addSensors(env drivers.Env) {
-	var names []string
-	known := map[string]bool{}
-	for _, kind := range a.config.extensions.Sensors {
-		names = append(names, kind.Name())
-		settings := map[string]any{}
-		sound := true
-		for key, node := range a.config.Sensors {
-			if given := node.Get("kind"); given == nil || given.Text != kind.Name() {
-				continue
-			}
-			known[key], settings[key] = true, kind.NewSettings()
-			rest := *node // shares its values, so that secrets among them get marked
-			rest.Keys, rest.Values = slices.Clone(node.Keys), slices.Clone(node.Values)
-			rest.Delete("kind")
-			for _, p := range yamlfile.Decode(&rest, settings[key]) {
-				a.problems.Add(p)
-				sound = false
-			}
+	families := map[string][]drivers.Member{}
+	for _, d := range a.config.devices.In(catalog.Sensors) {
+		if d.Part.Name == "" {
+			a.reportUnknownKind(d)
+			continue
 		}
-		if len(settings) > 0 {
-			if !sound {
-				clear(settings) // the user's driver is never given settings that failed their check
+		settings, problems := d.Settings()
+		for _, p := range problems {
+			a.problems.Add(p)
+		}
+		families[d.System] = append(families[d.System], drivers.Member{Key: d.Key, Kind: d.Part.Kind, Settings: settings})
+	}
+	// The order of the catalog, not of the config, is the one that recordings have.
+	for _, part := range a.config.parts.In(catalog.Sensors) {
+		name := part.Kind.SystemName()
+		if members := families[name]; members != nil {
+			delete(families, name)
+			if system, err := drivers.NewFamily(env, a.supervisor, members); err != nil {
+				a.report("sensors", err.Error())
+			} else {
+				a.add(system)
 			}
-			a.add(kind.System(env, a.supervisor, settings))
 		}
 	}
-	for _, key := range sortedKeys(a.config.Sensors) {
-		switch kind := a.config.Sensors[key].Get("kind"); {
-		case known[key] || a.replay:
-		case kind == nil:
-			a.report("sensors."+key, "say which kind of sensor this is, with kind")
-		default:
-			a.report("sensors."+key+".kind", fmt.Sprintf("this program has no sensor kind %q (it has: %s): add it with cli.Sensors%s",
-				kind.Text, cmp.Or(strings.Join(names, ", "), "none"), suggest.Hint(kind.Text, names)))
-		}
+}
+
+func (a *assembly) reportUnknownKind(d inventory.Device) {
+	names := a.config.parts.In(catalog.Sensors).Names()
+	switch kind := a.config.Sensors[d.Key].Get("kind"); {
+	case a.replay: // the recording has what it measured
+	case kind == nil:
+		a.report(d.Path(), "say which kind of sensor this is, with kind")
+	default:
+		a.report(d.Path()+".kind", fmt.Sprintf("this program has no sensor kind %q (it has: %s): add it with cli.Sensors%s",
+			kind.Text, cmp.Or(strings.Join(names, ", "), "none"), suggest.Hint(kind.Text, names)))
 	}
 }

@@ -2,7 +2,6 @@ package robot
 
 import (
 	"os"
-	"slices"
 
 	"github.com/cognet-robot/cognet/drivers"
 	"github.com/cognet-robot/cognet/drivers/motor"
@@ -59,7 +58,7 @@ func (p *guardianPart) start(r *Robot) error {
 		switch {
 		case known && !buses.IsReal(key):
 			emulated[key] = c
-		case known && (!r.config.isOwnProtocol(c) || guardian.ServesInMain()):
+		case known && (!r.config.devices.Device(key).Part.Own || guardian.ServesInMain()):
 			onBoard[key] = c
 		default:
 			r.log.Warn("these wheels have no guardian, and keep turning if this program dies: start it through cli.Main", "device", key)
@@ -70,10 +69,6 @@ func (p *guardianPart) start(r *Robot) error {
 	return nil
 }
 
-func (c *Config) isOwnProtocol(m motor.Config) bool {
-	return slices.ContainsFunc(c.extensions.Protocols, func(p motor.Protocol) bool { return p.Spec().Name == m.Protocol })
-}
-
 func (p *guardianPart) guardInAProcess(r *Robot, motors map[string]motor.Config) {
 	if len(motors) == 0 {
 		return
@@ -82,8 +77,8 @@ func (p *guardianPart) guardInAProcess(r *Robot, motors map[string]motor.Config)
 		r.log.Warn("cognet is a container's first process, so its guardian would die with it: run it under a process that outlives it")
 	}
 	entry := guardian.BeforeMain
-	for _, c := range motors {
-		if r.config.isOwnProtocol(c) {
+	for key := range motors {
+		if r.config.devices.Device(key).Part.Own {
 			entry = guardian.InMain
 		}
 	}
@@ -99,7 +94,7 @@ func (p *guardianPart) guardInAScenario(r *Robot, motors map[string]motor.Config
 	}
 	simulation, buses := scenario.Guardian()
 	env := drivers.Env{Clock: r.clock, Buses: buses, Log: r.log}
-	job := guardian.Job{Controllers: sortedKeys(motors), Stop: motorguard.Stop(env, motors, r.config.extensions.Protocols)}
+	job := guardian.Job{Controllers: sortedKeys(motors), Stop: motorguard.Stop(env, motors, r.config.parts)}
 	p.keep(r, job.Controllers, func() (guardian.Guardian, error) { return simulation.Start(job, r.log) })
 }
 

@@ -148,6 +148,7 @@ func (c *Config) publicYAML() []byte {
 			source.Text = cam.Redacted()
 		}
 	}
+	c.listVitalSensors(root)
 	mqtt := root.Get("mqtt")
 	if address := mqtt.Get("broker"); address != nil {
 		address.Text = broker.PublicAddress(address.Text)

@@ -24,6 +24,7 @@ import (
 	"github.com/cognet-robot/cognet/drivers/imu"
 	"github.com/cognet-robot/cognet/drivers/motor"
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/internal/catalog"
 	"github.com/cognet-robot/cognet/internal/host/clock"
 	"github.com/cognet-robot/cognet/internal/logic/input"
 	"github.com/cognet-robot/cognet/internal/text/yamlfile"
@@ -40,6 +41,13 @@ type Extensions struct {
 	Protocols  []motor.Protocol
 	Sensors    []drivers.Kind
 	Bases      []base.Kind
+	// MotorDrivers is for controllers on any bus, as Protocols is for those on a serial port.
+	MotorDrivers []motor.Driver
+}
+
+// Catalog returns the parts that a program with these extensions knows. It is for cognet's own use.
+func (e Extensions) Catalog() catalog.Catalog {
+	return catalog.With(catalog.Own{Chips: e.Chips, Protocols: e.Protocols, MotorDrivers: e.MotorDrivers, Sensors: e.Sensors})
 }
 
 // Options is the world around a robot.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"slices"
 	"strings"
 
 	"github.com/cognet-robot/cognet/drivers/motor"
@@ -129,7 +128,7 @@ func (a *assembly) addStock() {
 	case !described && c.Drive != nil && c.measuresBattery():
 		a.warn("battery", "a flat battery will not stop this robot: say what it is, as in battery: {chemistry: lipo, cells: 3}")
 	case described && !c.measuresBattery():
-		a.warn("battery", "the Arduino sketch reports no voltage, so a flat battery will not stop this robot: remove this section, or name another battery.controller")
+		a.warn("battery", "the motor controller reports no voltage, so a flat battery will not stop this robot: remove this section, or name another battery.controller")
 	}
 	if len(c.Cameras) > 0 {
 		a.add(perceive.New(c.Tracker))
@@ -137,10 +136,9 @@ func (a *assembly) addStock() {
 }
 
 // measuresBattery reports whether a controller may tell the battery's voltage.
-// A user's own protocol is taken to, for only running it would show otherwise.
 func (c *Config) measuresBattery() bool {
 	for key, m := range c.Motors {
-		if m.Protocol != "arduino" && (c.Battery.Controller == "" || c.Battery.Controller == key) {
+		if !c.parts.MotorSpec(m.Protocol).NoVoltage && (c.Battery.Controller == "" || c.Battery.Controller == key) {
 			return true
 		}
 	}
@@ -164,7 +162,7 @@ func (c *Config) estimateSettings() estimate.Settings {
 }
 
 func (c *Config) controlSettings() control.Settings {
-	s := control.Settings{Safety: c.Safety, Drive: c.Drive, Vital: entities(slices.Concat(sortedKeys(c.Motors), sortedKeys(c.Buttons)))}
+	s := control.Settings{Safety: c.Safety, Drive: c.Drive, Vital: entities(c.devices.Vital().Keys())}
 	joints := c.joints()
 	for _, key := range sortedKeys(joints) {
 		j := joints[key]

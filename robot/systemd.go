@@ -1,8 +1,6 @@
 package robot
 
 import (
-	"slices"
-
 	"github.com/cognet-robot/cognet/bridge"
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/internal/service/systemd"
@@ -22,7 +20,7 @@ func (p *systemdPart) start(r *Robot) error {
 		return nil
 	}
 	c := r.config
-	keys := slices.Concat(sortedKeys(c.IMUs), sortedKeys(c.Motors), sortedKeys(c.Cameras), sortedKeys(c.Buttons), sortedKeys(c.Sensors))
+	keys := c.devices.Keys()
 	if c.MQTT.Broker != bridge.Off {
 		keys = append(keys, "mqtt")
 	}

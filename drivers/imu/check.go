@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cognet-robot/cognet/drivers"
 	"github.com/cognet-robot/cognet/internal/host/devname"
 	"github.com/cognet-robot/cognet/internal/text/suggest"
 )
@@ -23,6 +24,24 @@ func CheckAll(configs map[string]Config, report func(key, problem string), own .
 		loads = append(loads, buses[name].load(buses[name].claims))
 	}
 	return loads
+}
+
+// Claims returns the addresses that one IMU takes and its load on the bus, with
+// the arithmetic behind that. It has none if its config is refused, and address
+// zero if it probes. It is for cognet's own use.
+func Claims(key string, config Config, own ...Chip) (claims []drivers.Claim, arithmetic string) {
+	config = config.filled()
+	named, valid := chipNamed(config.Chip, chipTable(own)), true
+	if config.Check(func(string, string) { valid = false }); !valid || named == nil && config.Chip != auto {
+		return nil, ""
+	}
+	c := claim{key, config.address(named), cmp.Or(named, released[0]).Plan(config.settings()), config.Poll}
+	clocks, arithmetic := c.clocks()
+	claims = []drivers.Claim{{Bus: drivers.OnI2C, Name: config.Bus, Address: c.address, Baud: config.BusSpeed, Load: clocks / float64(config.BusSpeed), Key: "address"}}
+	if c.plan.SecondAddress != 0 {
+		claims = append(claims, drivers.Claim{Bus: drivers.OnI2C, Name: config.Bus, Address: c.plan.SecondAddress, Key: "magnetometer"})
+	}
+	return claims, arithmetic
 }
 
 // checked makes every check, and returns the buses or all the problems.
@@ -59,7 +78,7 @@ func planBuses(configs map[string]Config, chips []Chip, report func(key, problem
 			report(key+".bus_speed", fmt.Sprintf("it is %d here and %d for another IMU on %s: give both the same", config.BusSpeed, bus.speed, name))
 			continue
 		}
-		plan := cmp.Or(named, builtIn[0]).Plan(config.settings())
+		plan := cmp.Or(named, released[0]).Plan(config.settings())
 		if named != nil && (plan.Rate < config.settings().leastRate() && config.Rate != 0) {
 			report(key+".rate", fmt.Sprintf("%s samples at %.4g Hz at most: set rate: %.4g", config.Chip, plan.Rate, plan.Rate))
 		} else if field, err := bus.admit(claim{key, config.address(named), plan, config.Poll}); err != nil {

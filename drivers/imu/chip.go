@@ -65,19 +65,3 @@ type Plan struct {
 	// SecondAddress is another address that the chip then occupies, or zero.
 	SecondAddress uint16
 }
-
-// builtIn is in the order of probing. Register 0x75 is asked before 0x00,
-// where an MPU holds an arbitrary factory value.
-var builtIn = []Chip{
-	mpu{name: "mpu6050"},
-	mpu{name: "mpu6500"},
-	mpu{name: "mpu9250", magnetometer: true},
-	mpu{name: "mpu9255", magnetometer: true},
-	icm42688{},
-	icm20948{},
-	lsm6ds{name: "lsm6ds3"},
-	lsm6ds{name: "lsm6dsox", tagged: true},
-	lsm6ds{name: "lsm6dso32", tagged: true, wide: true},
-	lsm6ds{name: "ism330dhcx", tagged: true},
-	bno055{},
-}

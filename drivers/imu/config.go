@@ -14,11 +14,11 @@ const auto = "auto"
 
 // Config is one entry under `imus:`. A zero number means its default.
 type Config struct {
-	Chip         string        `yaml:"chip" doc:"The part, such as mpu6050, or auto to probe for it."`
+	Chip         string        `yaml:"chip" doc:"The part, as printed on it or its board, or auto to probe for it."`
 	Bus          string        `yaml:"bus" doc:"The I2C bus: 1 on a Raspberry Pi, 7 on a Jetson Orin Nano."`
 	Address      int           `yaml:"address" doc:"The 7-bit I2C address; the chip's usual one if left out, or any with chip: auto."`
 	BusSpeed     int           `yaml:"bus_speed" doc:"The speed in Hz that the board runs this bus at; it is used to check the load, not to set the speed."`
-	Rate         float64       `yaml:"rate" doc:"Samples a second, 20 to 2000, rounded up to a rate that the chip has; 200 by default, 100 on a BNO055."`
+	Rate         float64       `yaml:"rate" doc:"Samples a second, 20 to 2000, rounded up to a rate that the chip has; by default 200, or as near as the chip can."`
 	Poll         time.Duration `yaml:"poll" doc:"How often samples are fetched from the chip, 1ms to 100ms."`
 	AccelRange   int           `yaml:"accel_range" doc:"The accelerometer's range in g: 2, 4, 8 or 16."`
 	GyroRange    int           `yaml:"gyro_range" doc:"The gyro's range in degrees a second: 250, 500, 1000 or 2000."`

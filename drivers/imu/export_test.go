@@ -1,4 +1,4 @@
 package imu
 
 // BuiltIn lets the conformance suite check that it leaves no chip out.
-var BuiltIn = builtIn
+var BuiltIn = released

@@ -35,9 +35,6 @@ func Probe(bus i2c.Bus, clock drivers.Clock, own ...Chip) ([]Found, error) {
 	return found, nil
 }
 
-// chipTable puts the user's chips first, so that one can replace a built-in.
-func chipTable(own []Chip) []Chip { return slices.Concat(own, builtIn) }
-
 func chipNamed(name string, chips []Chip) Chip {
 	if i := slices.IndexFunc(chips, func(c Chip) bool { return c.Name() == name }); i >= 0 {
 		return chips[i]

@@ -81,8 +81,10 @@ func TestLimpJointsFollowTheHand(t *testing.T) {
 
 func TestProbeFindsEachProtocolAtItsBaudRateAndChangesNothing(t *testing.T) {
 	for _, want := range []Found{
-		{"roboclaw", 38400, 0x80, 1, "USB Roboclaw 2x7a v4.1.34"}, {"dynamixel", 115200, 0, 1, "XM430-W210"},
-		{"feetech", 500_000, 0, 1, "STS3215"}, {"arduino", 57600, 0, 1, "ros_arduino_bridge"},
+		{Protocol: "roboclaw", Baud: 38400, Address: 0x80, ID: 1, Model: "USB Roboclaw 2x7a v4.1.34"},
+		{Protocol: "dynamixel", Baud: 115200, ID: 1, Model: "XM430-W210"},
+		{Protocol: "feetech", Baud: 500_000, ID: 1, Model: "STS3215"},
+		{Protocol: "arduino", Baud: 57600, ID: 1, Model: "ros_arduino_bridge"},
 	} {
 		r := newRig(t, pair(want.Protocol, Velocity))
 		r.line.SetBaud(want.Baud)

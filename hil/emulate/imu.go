@@ -1,10 +1,6 @@
 package emulate
 
 import (
-	"fmt"
-	"maps"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/cognet-robot/cognet/types/body"
@@ -46,40 +42,11 @@ type imuModel struct {
 	build   func(*sensingElement) registerChip
 }
 
-var imuModels = map[string]imuModel{
-	"mpu6050":     {0x68, mpuWithIdentity(0x68)},
-	"mpu6500":     {0x68, mpuWithIdentity(0x70)},
-	"mpu6515":     {0x68, mpuWithIdentity(0x74)},
-	"mpu9250":     {0x68, mpuWithIdentity(0x71)},
-	"mpu9255":     {0x68, mpuWithIdentity(0x73)},
-	"icm20689":    {0x68, mpuWithIdentity(0x98)},
-	"icm20948":    {0x68, newICM20948},
-	"icm42688":    {0x68, newICM42688},
-	"lsm6ds3":     {0x6A, lsmWithIdentity(0x69, 1)},
-	"lsm6ds3tr-c": {0x6A, lsmWithIdentity(0x6A, 1)},
-	"lsm6dsox":    {0x6A, lsmWithIdentity(0x6C, 1)},
-	"lsm6dso32":   {0x6A, lsmWithIdentity(0x6C, 2)},
-	"ism330dhcx":  {0x6A, lsmWithIdentity(0x6B, 1)},
-	"bno055":      {0x28, newBNO055},
-}
-
-// IMUChips lists the names that NewIMU takes.
-func IMUChips() []string { return slices.Sorted(maps.Keys(imuModels)) }
-
-// NewIMU returns the named chip, long since powered and never configured, that
-// feels the given motion in its own axes. For "auto" it is an MPU-6050.
-func NewIMU(chip string, motion MotionSource, options IMUOptions) (*IMU, error) {
-	if chip == "auto" || chip == "" {
-		chip = "mpu6050"
-	}
-	model, ok := imuModels[chip]
-	if !ok {
-		return nil, fmt.Errorf("there is no emulator for the chip %q: choose one of %s", chip, strings.Join(IMUChips(), ", "))
-	}
+func newIMU(model imuModel, motion MotionSource, options IMUOptions) *IMU {
 	element := newSensingElement(motion, options)
 	m := &IMU{element: element, chip: model.build(element), address: model.address}
 	m.Reset(-time.Minute)
-	return m, nil
+	return m
 }
 
 // Address is where the chip answers with its address pin low.

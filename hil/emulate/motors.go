@@ -1,48 +1,31 @@
 package emulate
 
 import (
-	"fmt"
 	"math"
 	"slices"
-	"strings"
 	"time"
 
+	"github.com/cognet-robot/cognet/drivers"
 	"github.com/cognet-robot/cognet/hil/physics"
 )
 
 // Motor is one motor wired to an emulated controller.
 type Motor struct {
 	ID            int     // a servo's ID, or a controller's channel
-	Address       int     // a RoboClaw's address; zero means 0x80
+	Address       int     // the controller's, where several share a port; zero means the usual one
 	CountsPerTurn float64 // zero for no encoder; a servo has its own
 	Shaft         *physics.Shaft
 }
 
-// MotorEmulator makes the devices that speak one protocol.
+// MotorEmulator makes the devices of one section under "motors:". It has New
+// or Attach.
 type MotorEmulator struct {
 	Protocol string // as written after "protocol:"
-	New      func(motors []Motor) SerialDevice
-}
-
-var motorEmulators = []MotorEmulator{
-	{"roboclaw", newRoboClaws},
-	{"dynamixel", func(motors []Motor) SerialDevice { return chainOf(motors, NewDynamixel) }},
-	{"feetech", func(motors []Motor) SerialDevice { return chainOf(motors, NewFeetech) }},
-	{"arduino", func(motors []Motor) SerialDevice { return NewArduino(motors) }},
-}
-
-// NewMotors returns everything that hangs on one port, as it leaves the
-// factory or, where it needs tuning, tuned. A servo's shaft is at zero in the
-// middle of its travel. Your own emulators come before the built-in ones.
-func NewMotors(protocol string, motors []Motor, own ...MotorEmulator) (SerialDevice, error) {
-	var names []string
-	for _, e := range slices.Concat(own, motorEmulators) {
-		if e.Protocol == protocol {
-			return e.New(motors), nil
-		}
-		names = append(names, e.Protocol)
-	}
-	return nil, fmt.Errorf("the protocol %q has no emulator, so it cannot be simulated: register one, or use one of %s", protocol, strings.Join(names, ", "))
+	// New makes everything that hangs on a serial port.
+	New func(motors []Motor) SerialDevice
+	// Attach makes a controller on any bus, and connects it at the places that
+	// its driver claims. The wiring's Settings are the section's "settings".
+	Attach func(w BusWiring, at []drivers.Claim, motors []Motor) error
 }
 
 // Chain is several devices on one line. Each hears every request.

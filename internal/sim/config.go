@@ -28,14 +28,9 @@ func RealDevices(config *robot.Config) ([]string, error) {
 // HardwareOf picks out of a config what the rig is built from.
 func HardwareOf(c *robot.Config) Hardware {
 	h := Hardware{
-		IMUs: c.IMUs, Motors: c.Motors, Cameras: c.Cameras, Buttons: c.Buttons, Sensors: map[string]Sensor{}, Sim: c.Sim,
+		Inventory: c.Inventory(), IMUs: c.IMUs, Motors: c.Motors, Cameras: c.Cameras, Buttons: c.Buttons, Sim: c.Sim,
 		FullVoltage: cmp.Or(c.Battery.Full, chargedCell[c.Battery.Chemistry]*float64(c.Battery.Cells)),
 	}
 	h.Drive = (*base.Config)(c.Drive)
-	for key, settings := range c.Sensors {
-		if kind := settings.Get("kind"); kind != nil {
-			h.Sensors[key] = Sensor{kind.Text, settings}
-		}
-	}
 	return h
 }

@@ -7,6 +7,7 @@ import (
 	"periph.io/x/conn/v3/i2c"
 
 	"github.com/cognet-robot/cognet/drivers/imu"
+	"github.com/cognet-robot/cognet/internal/catalog/inventory"
 )
 
 func TestRealAndEmulatedChipsShareABus(t *testing.T) {
@@ -15,7 +16,7 @@ func TestRealAndEmulatedChipsShareABus(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer machine.Close()
-	rig, err := Build(Hardware{IMUs: map[string]imu.Config{"emulated": {Chip: "mpu6050", Bus: "I2C1"}, "real": {Bus: "1", Address: 0x69}}},
+	rig, err := Build(Hardware{Inventory: inventory.Inventory{{Key: "emulated"}, {Key: "real"}}, IMUs: map[string]imu.Config{"emulated": {Chip: "mpu6050", Bus: "I2C1"}, "real": {Bus: "1", Address: 0x69}}},
 		Options{Real: []string{"real"}, Buses: machine})
 	if err != nil {
 		t.Fatal(err)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/cognet-robot/cognet/drivers/imu"
 	"github.com/cognet-robot/cognet/hil/emulate"
+	"github.com/cognet-robot/cognet/internal/catalog"
 )
 
 func (r *Rig) addIMUs() error {
@@ -34,14 +35,17 @@ func (r *Rig) addIMU(key string, config imu.Config, bus *i2cBus) error {
 		}
 		motion = played.at
 	}
+	if r.options.Handling != nil {
+		motion = r.options.Handling
+	}
 	name := cmp.Or(settings.Chip, config.Chip)
 	for _, own := range r.options.Own.Chips {
-		if own.Chip == name {
+		if catalog.Fold(own.Chip) == catalog.Fold(name) {
 			r.addChip(key, bus, cmp.Or(uint16(config.Address), own.Address), own.New(motion))
 			return nil
 		}
 	}
-	chip, err := emulate.NewIMU(name, motion, emulate.IMUOptions{Seed: r.seed(key), Noise: settings.Noise, GyroBias: settings.GyroBias})
+	chip, err := catalog.EmulateChip(name, motion, emulate.IMUOptions{Seed: r.seed(key), Noise: settings.Noise, GyroBias: settings.GyroBias})
 	if err == nil {
 		r.addChip(key, bus, cmp.Or(uint16(config.Address), chip.Address()), chip)
 	}

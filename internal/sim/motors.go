@@ -7,6 +7,8 @@ import (
 	"github.com/cognet-robot/cognet/drivers/motor"
 	"github.com/cognet-robot/cognet/hil/emulate"
 	"github.com/cognet-robot/cognet/hil/physics"
+	"github.com/cognet-robot/cognet/internal/catalog"
+	"github.com/cognet-robot/cognet/internal/catalog/inventory"
 )
 
 // joint is an emulated motor, seen in the direction and from the zero of its config.
@@ -25,13 +27,13 @@ func (j *joint) moveTo(position float64) { j.shaft.MoveTo(j.sign * (position + j
 
 func (r *Rig) addMotors() error {
 	var problems []error
-	for _, key := range sorted(r.hardware.Motors) {
-		config := r.hardware.Motors[key]
+	for _, d := range r.hardware.Inventory.In(catalog.Motors) {
+		key, config := d.Key, r.hardware.Motors[d.Key]
 		if r.IsReal(key) {
 			for name := range config.Joints {
 				r.realFor[name] = key
 			}
-			r.addRealPort(key, config.Port)
+			r.addReal(key, d.Claims...)
 			continue
 		}
 		var motors []emulate.Motor
@@ -39,14 +41,33 @@ func (r *Rig) addMotors() error {
 			c := config.Joints[name]
 			motors = append(motors, emulate.Motor{ID: c.ID, Address: c.Address, CountsPerTurn: c.CountsPerTurn, Shaft: r.addJoint(name, c)})
 		}
-		device, err := emulate.NewMotors(config.Protocol, motors, r.options.Own.Motors...)
-		if err != nil {
-			problems = append(problems, fmt.Errorf("motors.%s: %w", key, err))
-			continue
+		if err := r.attach(key, func(w emulate.BusWiring) error { return r.connectMotors(w, d, motors) }); err != nil {
+			problems = append(problems, fmt.Errorf("%s: %w", d.Path(), err))
 		}
-		r.motors = append(r.motors, r.addLine(key, config.Port, device))
 	}
 	return errors.Join(problems...)
+}
+
+// connectMotors uses the user's emulator for a controller, or else that of its row in the catalog.
+func (r *Rig) connectMotors(w emulate.BusWiring, d inventory.Device, motors []emulate.Motor) error {
+	for _, own := range r.options.Own.Motors {
+		switch port := r.hardware.Motors[d.Key].Port; {
+		case own.Protocol != d.Part.Name:
+		case own.Attach != nil:
+			return own.Attach(w, d.Claims, motors)
+		case own.New != nil && port != "":
+			w.Serial(port, own.New(motors))
+			return nil
+		default:
+			return fmt.Errorf("the emulator of %s cannot be connected: give it Attach, or New if it is on a serial port", d.Part.Name)
+		}
+	}
+	// A user's driver that takes the name of ours is run against our emulator.
+	ours, _ := catalog.Stock().Find(catalog.Motors, d.Part.Name)
+	if ours.Name != d.Part.Name || len(d.Claims) == 0 {
+		return fmt.Errorf("the protocol %q has no emulator, so it cannot be simulated: register one with cli.Emulators, or list %s under sim.real", d.Part.Name, d.Key)
+	}
+	return ours.AttachMotors(w, d.Claims, motors)
 }
 
 func (r *Rig) addJoint(key string, c motor.Joint) *physics.Shaft {

@@ -33,6 +33,8 @@ type Options struct {
 	Clock clock.Clock
 	Seed  uint64
 	Own   emulate.Own
+	// Handling, if not nil, is what every IMU feels in place of the body's motion.
+	Handling emulate.MotionSource
 	// InMemory keeps serial lines in memory on a real clock too.
 	InMemory bool
 	// Links is the folder for a link to each pty, named by the device's key.
@@ -148,8 +150,8 @@ func assemble(h Hardware, o Options) (*Rig, error) {
 	_, r.virtual = o.Clock.(*clock.Virtual)
 	r.options.InMemory = o.InMemory || r.virtual
 	for _, key := range r.real {
-		if !slices.Contains(h.Devices(), key) {
-			return nil, fmt.Errorf("the config has no device called %q to be real: it has %s%s", key, strings.Join(h.Devices(), ", "), suggest.Hint(key, h.Devices()))
+		if !slices.Contains(h.Inventory.Keys(), key) {
+			return nil, fmt.Errorf("the config has no device called %q to be real: it has %s%s", key, strings.Join(h.Inventory.Keys(), ", "), suggest.Hint(key, h.Inventory.Keys()))
 		}
 		r.realFor[key] = key
 	}

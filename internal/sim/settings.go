@@ -10,6 +10,7 @@ import (
 	"github.com/cognet-robot/cognet/drivers/gpio"
 	"github.com/cognet-robot/cognet/drivers/imu"
 	"github.com/cognet-robot/cognet/drivers/motor"
+	"github.com/cognet-robot/cognet/internal/catalog/inventory"
 	"github.com/cognet-robot/cognet/internal/text/suggest"
 	"github.com/cognet-robot/cognet/internal/text/yamlfile"
 	"github.com/cognet-robot/cognet/systems/base"
@@ -20,22 +21,17 @@ const maxBalls = 64
 
 // Hardware is the part of a robot's config that the rig is built from.
 type Hardware struct {
+	Inventory inventory.Inventory
+
 	IMUs    map[string]imu.Config
 	Motors  map[string]motor.Config // resolved
 	Cameras map[string]camera.Config
 	Buttons map[string]gpio.Config
-	Sensors map[string]Sensor
 
 	Drive       *base.Config // nil without wheels
 	FullVoltage float64      // zero if the config has no battery
 
 	Sim *yamlfile.Node // the "sim" section, or nil
-}
-
-// Sensor is an entry under "sensors".
-type Sensor struct {
-	Kind     string
-	Settings *yamlfile.Node
 }
 
 // Settings is the "sim" section of a config.
@@ -114,7 +110,7 @@ func (h Hardware) settings() (Settings, error) {
 		}
 	}
 	for _, key := range s.Real {
-		known("real", key, "device", h.Devices())
+		known("real", key, "device", h.Inventory.Keys())
 	}
 	for _, key := range sorted(s.IMUs) {
 		known("imus."+key, key, "IMU", sorted(h.IMUs))
@@ -130,11 +126,6 @@ func (h Hardware) settings() (Settings, error) {
 		problems.Add(h.Sim.Find("balls").Problem("there may be %d balls at most", maxBalls))
 	}
 	return s, problems.Err()
-}
-
-// Devices returns the key of every device.
-func (h Hardware) Devices() []string {
-	return slices.Concat(sorted(h.Motors), sorted(h.IMUs), sorted(h.Cameras), sorted(h.Buttons), sorted(h.Sensors))
 }
 
 func sorted[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }

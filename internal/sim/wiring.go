@@ -1,14 +1,12 @@
 package sim
 
 import (
-	"fmt"
 	"sync"
 	"time"
 
 	"github.com/cognet-robot/cognet/drivers"
 	"github.com/cognet-robot/cognet/hil/emulate"
 	"github.com/cognet-robot/cognet/internal/host/devname"
-	"github.com/cognet-robot/cognet/internal/text/yamlfile"
 	"github.com/cognet-robot/cognet/types/body"
 )
 
@@ -76,13 +74,10 @@ type wiring struct {
 }
 
 func (w *wiring) Settings(into any) error {
-	sensor, ok := w.rig.hardware.Sensors[w.key]
-	if !ok {
-		return fmt.Errorf("%s is not under sensors, so it has no settings to decode", w.key)
+	if config, ok := w.rig.hardware.Motors[w.key]; ok {
+		return config.DecodeSettings(into)
 	}
-	settings := sensor.Settings.Clone()
-	settings.Delete("kind")
-	return yamlfile.Decode(settings, into).Err()
+	return w.rig.hardware.Inventory.Device(w.key).DecodeSettings(into).Err()
 }
 
 func (w *wiring) Pose() body.Pose { return w.rig.pose() }

@@ -11,6 +11,8 @@ import (
 
 	"github.com/cognet-robot/cognet/drivers"
 	"github.com/cognet-robot/cognet/hil/emulate"
+	"github.com/cognet-robot/cognet/internal/catalog"
+	"github.com/cognet-robot/cognet/internal/catalog/inventory"
 	"github.com/cognet-robot/cognet/internal/host/clock"
 )
 
@@ -103,7 +105,7 @@ func wired(t *testing.T, o Options) (*Rig, *everyBus) {
 	o.Own.Sensors = []emulate.SensorEmulator{{Kind: "every", Attach: func(w emulate.Wiring) error {
 		return d.connect(w.(emulate.BusWiring))
 	}}}
-	rig, err := Build(Hardware{Sensors: map[string]Sensor{"device": {Kind: "every"}}}, o)
+	rig, err := Build(Hardware{Inventory: inventory.Inventory{{Section: catalog.Sensors, Key: "device", Part: catalog.Part{Name: "every"}}}}, o)
 	if err != nil {
 		t.Fatal(err)
 	}

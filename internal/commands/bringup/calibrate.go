@@ -45,7 +45,7 @@ const settling = 500 * time.Millisecond
 
 func (c Calibrator) openRaw(ctx context.Context, key string, config imu.Config) (rawIMU, error) {
 	config.Mounting, config.Calibration = imu.Mounting{}, imu.Calibration{}
-	sampler, err := imu.Open(c.Env, key, config, c.Extensions.Chips...)
+	sampler, err := imu.Open(c.Env, key, config, c.Extensions.Catalog().Chips()...)
 	chip := rawIMU{sampler, c.Env.Clock}
 	if err == nil {
 		_, err = chip.collect(ctx, settling)

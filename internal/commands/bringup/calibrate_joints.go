@@ -11,6 +11,7 @@ import (
 
 	"github.com/cognet-robot/cognet/drivers/motor"
 	"github.com/cognet-robot/cognet/internal/board/calibration"
+	"github.com/cognet-robot/cognet/internal/catalog"
 )
 
 const (
@@ -22,12 +23,12 @@ const (
 
 // ArmJoints narrows a config's resolved sections to the joints that have a
 // range: those not driven as wheels, whose encoders remember their zero.
-func ArmJoints(sections map[string]motor.Config, own []motor.Protocol) map[string]motor.Config {
+func ArmJoints(sections map[string]motor.Config, parts catalog.Catalog) map[string]motor.Config {
 	arms := map[string]motor.Config{}
 	for key, c := range sections {
 		c.Joints = maps.Clone(c.Joints)
 		maps.DeleteFunc(c.Joints, func(_ string, j motor.Joint) bool { return j.Mode != motor.Position && j.Mode != motor.Passive })
-		if len(c.Joints) > 0 && specOf(c.Protocol, own).Travel != [2]int{} {
+		if len(c.Joints) > 0 && parts.MotorSpec(c.Protocol).Travel != [2]int{} {
 			arms[key] = c
 		}
 	}
@@ -52,7 +53,7 @@ func (c Calibrator) Joints(ctx context.Context, sections map[string]motor.Config
 	sweeps := map[string]*sweep{}
 	var limps []*motor.Limp
 	for _, key := range sorted(sections) {
-		limp, err := motor.OpenLimp(c.Env, key, c.bare(sections[key], sweeps), c.Extensions.Protocols...)
+		limp, err := c.Extensions.Catalog().MotorDrivers().OpenLimp(c.Env, key, c.bare(sections[key], sweeps))
 		if err != nil {
 			return nil, err
 		}
@@ -93,7 +94,7 @@ func (c Calibrator) Joints(ctx context.Context, sections map[string]motor.Config
 
 // bare returns a section that reads its shafts' own angles, and adds its joints to sweeps.
 func (c Calibrator) bare(section motor.Config, sweeps map[string]*sweep) motor.Config {
-	travel := specOf(section.Protocol, c.Extensions.Protocols).Travel
+	travel := c.Extensions.Catalog().MotorSpec(section.Protocol).Travel
 	section.Joints = maps.Clone(section.Joints)
 	for name, j := range section.Joints {
 		j.Reverse, j.Offset, j.Min, j.Max = false, 0, nil, nil

@@ -13,8 +13,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/cognet-robot/cognet/drivers/camera"
-	"github.com/cognet-robot/cognet/internal/host/devname"
+	"github.com/cognet-robot/cognet/internal/catalog"
 	"github.com/cognet-robot/cognet/robot"
 )
 
@@ -40,19 +39,20 @@ type Finding struct {
 type examination struct {
 	Board
 	config   *robot.Config // nil for none
-	own      robot.Extensions
+	parts    catalog.Catalog
 	running  []process
 	findings []Finding
 }
 
 // Doctor checks that a board is ready for a config's devices or, with a nil
 // config, for those that are plugged in. It opens none, and changes nothing.
-func Doctor(b Board, config *robot.Config, own robot.Extensions) []Finding {
-	e := &examination{Board: b, config: config, own: own, running: b.processes()}
-	e.checkI2C()
-	e.checkPorts()
-	e.checkCameras()
-	e.checkButtons()
+func Doctor(b Board, config *robot.Config, parts catalog.Catalog) []Finding {
+	e := &examination{Board: b, config: config, parts: parts, running: b.processes()}
+	if config == nil {
+		e.checkWhatIsPluggedIn()
+	} else {
+		e.checkDevices(config.Inventory())
+	}
 	e.checkRealtime()
 	e.checkState()
 	return e.findings
@@ -104,54 +104,6 @@ func (b Board) groupOf(path string) (gid, name string) {
 		}
 	}
 	return gid, gid
-}
-
-func (e *examination) checkCameras() {
-	const check = "camera"
-	var sources []string
-	if e.config == nil {
-		for _, c := range e.cameras() {
-			sources = append(sources, c.Source)
-		}
-	} else {
-		for _, key := range sorted(e.config.Cameras) {
-			sources = append(sources, e.config.Cameras[key].Redacted())
-		}
-	}
-	if err := camera.NeedsOpenCV(); err != nil && len(sources) > 0 {
-		cause, fix, _ := strings.Cut(err.Error(), ": ")
-		e.add(Fail, check, cause, fix)
-	}
-	for _, source := range sources {
-		if source = devname.Video(source); source == "" {
-			continue
-		}
-		if !e.exists(source) {
-			e.add(Fail, check, source+" does not exist", "plug the camera in, or take its name from cognet scan")
-			continue
-		}
-		e.checkAccess(source)
-		e.checkName(check, "/dev/v4l", source)
-	}
-}
-
-func (e *examination) checkName(check, links, path string) {
-	if stable := e.stableName(links, path); stable != path && e.config != nil {
-		e.add(Warn, check, path+" may be another device after a replug or a reboot", "write "+stable+" in the config")
-	}
-}
-
-func (e *examination) checkButtons() {
-	if e.config == nil || len(e.config.Buttons) == 0 {
-		return
-	}
-	chips := e.list("/dev", "gpiochip*")
-	if len(chips) == 0 {
-		e.add(Fail, "gpio", "there is no /dev/gpiochip*, so the stop button reads as pressed", "run on the robot's board, or give its container that device")
-	}
-	for _, chip := range chips {
-		e.checkAccess(chip)
-	}
 }
 
 // limit returns one of this process's soft limits, or -1 if it is unlimited.

@@ -1,31 +1,31 @@
 package bringup
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/cognet-robot/cognet/drivers/motor"
+	"github.com/cognet-robot/cognet/drivers"
+	"github.com/cognet-robot/cognet/internal/catalog/inventory"
 )
 
-func (e *examination) checkPorts() {
-	present := slices.Concat(e.usbPorts(), e.uarts())
-	if e.config == nil {
-		for _, port := range present {
-			e.checkPort(port)
-		}
+func (e *examination) checkOnSerial(d inventory.Device, c drivers.Claim) {
+	if e.exists(c.Name) {
+		e.checkPort(c.Name)
+	} else {
+		e.add(Fail, "serial", fmt.Sprintf("%s is on %s, which does not exist", d.Path(), c.Name), e.findPort(c.Name, slices.Concat(e.usbPorts(), e.uarts())))
+	}
+	if c.Load <= 0 || c.Baud <= 0 {
 		return
 	}
-	for _, key := range sorted(e.config.Motors) {
-		c := e.config.Motors[key]
-		if e.exists(c.Port) {
-			e.checkPort(c.Port)
-		} else {
-			e.add(Fail, "serial", fmt.Sprintf("motors.%s is on %s, which does not exist", key, c.Port), e.findPort(c.Port, present))
-		}
-		e.checkSerialLoad(key, c)
+	sum := fmt.Sprintf("%s: %s is %.0f%% of %d baud", d.Path(), cmp.Or(d.Traffic, "its traffic"), 100*c.Load, c.Baud)
+	if c.Load > 1 {
+		e.add(Warn, "bus load", fmt.Sprintf("%s, so there will be only %.0f%% of the readings", sum, 100/c.Load), "raise the baud rate, in the config and on the devices")
+	} else {
+		e.add(OK, "bus load", sum, "")
 	}
 }
 
@@ -35,7 +35,7 @@ func (e *examination) isRunning(name string) bool {
 
 func (e *examination) findPort(port string, present []string) string {
 	isUSB := strings.Contains(port, "USB") || strings.Contains(port, "ACM") || strings.Contains(port, "/by-")
-	fix := "plug the controller in, with a cable that carries data"
+	fix := "plug the device in, with a cable that carries data"
 	switch {
 	case !isUSB && e.isPi():
 		fix = "put enable_uart=1 (on a Pi 5, dtparam=uart0=on) in /boot/firmware/config.txt and reboot"
@@ -54,7 +54,7 @@ func (e *examination) checkPort(port string) {
 	e.checkAccess(port)
 	e.checkName("serial", "/dev/serial", port)
 	if what, fix := e.console(node, e.running); what != "" {
-		e.add(Fail, "console", port+" is "+what+", whose text would reach the motors", fix)
+		e.add(Fail, "console", port+" is "+what+", whose text would reach the device", fix)
 	} else if holders := e.holders(node, e.running); len(holders) > 0 {
 		e.add(Fail, "serial", port+" is in use by "+strings.Join(holders, " and "), "stop that, unless it is this robot")
 	} else {
@@ -72,18 +72,4 @@ func (e *examination) checkPort(port string) {
 	default:
 		e.add(OK, "usb latency", fmt.Sprintf("%s holds replies back for %d ms", port, latency), "")
 	}
-}
-
-func (e *examination) checkSerialLoad(key string, c motor.Config) {
-	size := specOf(c.Protocol, e.own.Protocols).CycleBytes
-	if size == 0 || c.Baud <= 0 {
-		return
-	}
-	load := float64(len(c.Joints)*size*10) * c.Rate / float64(c.Baud)
-	sum := fmt.Sprintf("motors.%s: %d joints × %d bytes × 10 bits × %g reads a second is %.0f%% of %d baud", key, len(c.Joints), size, c.Rate, 100*load, c.Baud)
-	if load > 1 {
-		e.add(Warn, "bus load", fmt.Sprintf("%s, so there will be only %.0f reads", sum, c.Rate/load), "raise the baud rate, in the config and on the devices")
-		return
-	}
-	e.add(OK, "bus load", sum, "")
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/cognet-robot/cognet/internal/catalog"
 	"github.com/cognet-robot/cognet/robot"
 )
 
@@ -16,7 +17,7 @@ motors: {base: {protocol: dynamixel, baud: 1000000, port: ` + ftdi + `, joints: 
 
 func examine(t *testing.T, change tree, overrides ...string) []Finding {
 	config := must(robot.Parse("robot.yaml", []byte(rover), robot.Extensions{}, append([]string{"state_dir=" + t.TempDir() + "/new"}, overrides...)...))
-	return Doctor(fakeBoard(t, pi, change), config, robot.Extensions{}) // the board has no buses to open
+	return Doctor(fakeBoard(t, pi, change), config, catalog.Stock()) // the board has no buses to open
 }
 
 func problemsOf(findings []Finding) []Finding {
@@ -79,7 +80,7 @@ func TestDoctorNamesEachFaultWithItsFix(t *testing.T) {
 }
 
 func TestWithoutAConfigDoctorOnlyWarns(t *testing.T) {
-	findings := Doctor(fakeBoard(t, pi, tree{"/dev/ttyUSB0": "forbidden", "/dev/i2c-1": "gone"}), nil, robot.Extensions{})
+	findings := Doctor(fakeBoard(t, pi, tree{"/dev/ttyUSB0": "forbidden", "/dev/i2c-1": "gone"}), nil, catalog.Stock())
 	wantText(t, findings, "warn permissions", "warn i2c")
 	if slices.ContainsFunc(findings, func(f Finding) bool { return f.Level == Fail }) {
 		t.Error(findings)

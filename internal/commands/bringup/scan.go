@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,26 +17,29 @@ import (
 	"github.com/cognet-robot/cognet/drivers"
 	"github.com/cognet-robot/cognet/drivers/imu"
 	"github.com/cognet-robot/cognet/drivers/motor"
+	"github.com/cognet-robot/cognet/internal/catalog"
 	"github.com/cognet-robot/cognet/internal/host/clock"
 	"github.com/cognet-robot/cognet/internal/host/devname"
-	"github.com/cognet-robot/cognet/robot"
 )
 
 // ScanOptions says where to look. With any Ports or Buses, nothing else is looked at.
 type ScanOptions struct {
 	Ports, Buses []string
+	Parts        catalog.Catalog
 	Protocols    []motor.Protocol
-	Extensions   robot.Extensions
-	Clock        clock.Clock
+	// OnlyMotorsOnPorts saves the time that looking for sensors there would take.
+	OnlyMotorsOnPorts bool
+	Clock             clock.Clock
 	// Progress is told of each try, by one goroutine at a time.
 	Progress func(doing string)
 }
 
-// Inventory is what a scan found.
-type Inventory struct {
+// ScanResult is what a scan found.
+type ScanResult struct {
 	IMUs    []IMU    `json:"imus"`
 	Motors  []Port   `json:"motors"`
 	Cameras []Camera `json:"cameras"`
+	Sensors []Sensor `json:"sensors"`
 	// Notes says where nothing was found, and what was left alone and why.
 	Notes []string `json:"notes"`
 	// Config is all of the above as the text of a config.
@@ -43,10 +47,14 @@ type Inventory struct {
 }
 
 // Empty reports whether no device was found.
-func (v *Inventory) Empty() bool { return len(v.IMUs)+len(v.Motors)+len(v.Cameras) == 0 }
+func (v *ScanResult) Empty() bool {
+	return len(v.IMUs)+len(v.Motors)+len(v.Cameras)+len(v.Sensors) == 0
+}
 
-func (v *Inventory) note(format string, args ...any) {
-	v.Notes = append(v.Notes, printable(fmt.Sprintf(format, args...)))
+func (v *ScanResult) note(format string, args ...any) {
+	if note := printable(fmt.Sprintf(format, args...)); !slices.Contains(v.Notes, note) {
+		v.Notes = append(v.Notes, note)
+	}
 }
 
 // IMU is a chip that answered.
@@ -64,10 +72,10 @@ type Port struct {
 	Joints []motor.Found `json:"joints"`
 }
 
-// Scan looks for IMUs, motors and cameras. It sends only requests to read, and
+// Scan looks for IMUs, motors, cameras and other sensors. It sends only requests to read, and
 // never opens a console or a port that another program is seen to hold.
-func Scan(ctx context.Context, b Board, o ScanOptions) (*Inventory, error) {
-	v := &Inventory{IMUs: []IMU{}, Motors: []Port{}, Cameras: []Camera{}, Notes: []string{}}
+func Scan(ctx context.Context, b Board, o ScanOptions) (*ScanResult, error) {
+	v := &ScanResult{IMUs: []IMU{}, Motors: []Port{}, Cameras: []Camera{}, Sensors: []Sensor{}, Notes: []string{}}
 	if len(o.Ports)+len(o.Buses) == 0 {
 		o.Ports, o.Buses = v.usualPlaces(b)
 		v.Cameras = append(v.Cameras, b.cameras()...)
@@ -76,11 +84,11 @@ func Scan(ctx context.Context, b Board, o ScanOptions) (*Inventory, error) {
 	if err := v.scanPorts(ctx, b, o); err != nil {
 		return nil, err
 	}
-	v.Config = v.config(o.Extensions)
+	v.Config = v.config(o.Parts)
 	return v, nil
 }
 
-func (v *Inventory) usualPlaces(b Board) (ports, buses []string) {
+func (v *ScanResult) usualPlaces(b Board) (ports, buses []string) {
 	if ports = b.usbPorts(); len(ports) == 0 {
 		v.note("there is no USB serial port: check the controller's power, and that its cable carries data")
 	}
@@ -114,7 +122,7 @@ func (u unclaimedBus) Tx(address uint16, w, r []byte) error {
 	return u.Bus.Tx(address, w, r)
 }
 
-func (v *Inventory) scanBuses(b Board, o ScanOptions) {
+func (v *ScanResult) scanBuses(b Board, o ScanOptions) {
 	seen := map[int]bool{}
 	for _, name := range o.Buses {
 		number, err := devname.I2C(name)
@@ -125,22 +133,28 @@ func (v *Inventory) scanBuses(b Board, o ScanOptions) {
 			continue
 		}
 		seen[number] = true
-		o.Progress("looking for IMUs on " + devname.I2CNode(number))
+		o.Progress("looking for chips on " + devname.I2CNode(number))
 		bus, err := b.Buses.I2C(name)
 		if err != nil {
 			v.note("%v", err)
 			continue
 		}
-		found, err := imu.Probe(unclaimedBus{bus, func(address uint16) bool {
+		bus = unclaimedBus{bus, func(address uint16) bool {
 			driver := b.kernelDriver(number, address)
 			if driver != "" {
 				v.note("0x%02x on %s was left alone: the kernel's driver %s has it", address, devname.I2CNode(number), driver)
 			}
 			return driver != ""
-		}}, o.Clock, o.Extensions.Chips...)
+		}}
+		found, err := imu.Probe(bus, o.Clock, o.Parts.Chips()...)
+		var sensors []Sensor
+		if err == nil {
+			sensors, err = findSensors(o.env(oneI2CBus{b.Buses, bus}), o.Parts, drivers.OnI2C, strconv.Itoa(number))
+			v.Sensors = append(v.Sensors, sensors...)
+		}
 		if err != nil {
 			v.note("%s: %v", devname.I2CNode(number), err)
-		} else if len(found) == 0 {
+		} else if len(found)+len(sensors) == 0 {
 			v.note("no IMU answers on %s: check its power, and that SDA and SCL are not swapped", devname.I2CNode(number))
 		}
 		for _, f := range found {
@@ -151,7 +165,7 @@ func (v *Inventory) scanBuses(b Board, o ScanOptions) {
 
 // freePorts drops the ports that must not be opened: even that changes a
 // holder's baud rate, and resets some boards.
-func (v *Inventory) freePorts(b Board, ports []string) (free []string) {
+func (v *ScanResult) freePorts(b Board, ports []string) (free []string) {
 	running := b.processes()
 	var seen []string
 	for _, port := range ports {
@@ -174,15 +188,16 @@ func (v *Inventory) freePorts(b Board, ports []string) (free []string) {
 }
 
 // scanPorts tries all ports at once, because a silent one takes half a minute.
-func (v *Inventory) scanPorts(ctx context.Context, b Board, o ScanOptions) error {
+func (v *ScanResult) scanPorts(ctx context.Context, b Board, o ScanOptions) error {
 	ports := v.freePorts(b, o.Ports)
 	found, problems := make([][]motor.Found, len(ports)), make([]error, len(ports))
+	sensors := make([][]Sensor, len(ports))
 	var telling sync.Mutex
 	var finished atomic.Int32
 	wake := o.Clock.NewSignal()
 	for i, port := range ports {
 		o.Clock.Go(func() {
-			found[i], problems[i] = motor.Probe(drivers.Env{Clock: o.Clock, Buses: b.Buses}, port, o.Protocols, func(protocol string, baud int) {
+			found[i], sensors[i], problems[i] = o.scanPort(o.env(b.Buses), port, func(protocol string, baud int) {
 				telling.Lock()
 				defer telling.Unlock()
 				if ctx.Err() == nil {
@@ -204,6 +219,8 @@ func (v *Inventory) scanPorts(ctx context.Context, b Board, o ScanOptions) error
 	for i, port := range ports {
 		if problems[i] != nil {
 			v.note("%v", problems[i])
+		} else if len(sensors[i]) > 0 {
+			v.Sensors = append(v.Sensors, sensors[i]...)
 		} else if len(found[i]) == 0 {
 			v.note("no motor answers on %s: check the motors' own power; new servos all have id 1 and drown each other out, so connect one at a time", port)
 		} else {
@@ -211,4 +228,27 @@ func (v *Inventory) scanPorts(ctx context.Context, b Board, o ScanOptions) error
 		}
 	}
 	return nil
+}
+
+// scanPort looks first for the motors whose protocols have no checksum, since
+// they could take any other bytes for a command, and then for sensors, which are
+// quicker to find than the other motors.
+func (o ScanOptions) scanPort(env drivers.Env, port string, progress func(protocol string, baud int)) ([]motor.Found, []Sensor, error) {
+	protocols := func(noChecksum bool) []motor.Protocol {
+		return slices.DeleteFunc(slices.Clone(o.Protocols), func(p motor.Protocol) bool { return p.Spec().NoChecksum != noChecksum })
+	}
+	if found, err := motor.Probe(env, port, protocols(true), progress); err != nil || len(found) > 0 {
+		return found, nil, err
+	}
+	if !o.OnlyMotorsOnPorts {
+		if sensors, err := findSensors(env, o.Parts, drivers.OnSerial, port); err != nil || len(sensors) > 0 {
+			return nil, sensors, err
+		}
+	}
+	found, err := motor.Probe(env, port, protocols(false), progress)
+	return found, nil, err
+}
+
+func (o ScanOptions) env(buses drivers.Buses) drivers.Env {
+	return drivers.Env{Clock: o.Clock, Buses: buses, Log: slog.New(slog.DiscardHandler)}
 }

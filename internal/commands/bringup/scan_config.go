@@ -3,7 +3,6 @@ package bringup
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -11,30 +10,36 @@ import (
 
 	"github.com/cognet-robot/cognet/drivers/imu"
 	"github.com/cognet-robot/cognet/drivers/motor"
-	"github.com/cognet-robot/cognet/robot"
+	"github.com/cognet-robot/cognet/internal/catalog"
 )
 
 // guessedCounts stands in for an encoder's resolution, which no controller knows.
 const guessedCounts = 1440
 
-// config writes the inventory as a config that passes its check.
-func (v *Inventory) config(own robot.Extensions) string {
+// config writes what was found as a config that passes its check.
+func (v *ScanResult) config(parts catalog.Catalog) string {
 	var out strings.Builder
 	out.WriteString("version: 1\n")
 	if len(v.IMUs) > 0 {
-		out.WriteString("\nimus:\n" + imuLines(v.IMUs, own.Chips))
+		out.WriteString("\nimus:\n" + imuLines(v.IMUs, parts.Chips()))
 	}
 	if len(v.Motors) > 0 {
 		out.WriteString("\nmotors:\n")
 	}
 	for i, port := range v.Motors {
-		out.WriteString(portLines(numbered("port", i), port, own.Protocols))
+		out.WriteString(portLines(numbered("port", i), port, parts))
 	}
 	if len(v.Cameras) > 0 {
 		out.WriteString("\ncameras:\n")
 	}
 	for i, c := range v.Cameras {
 		fmt.Fprintf(&out, "  %s: {source: %s}  # %s\n", numbered("camera", i), quoted(c.Source), printable(c.Model))
+	}
+	if len(v.Sensors) > 0 {
+		out.WriteString("\nsensors:\n")
+	}
+	for i, s := range v.Sensors {
+		out.WriteString(sensorLine(numbered("sensor", i), s, parts))
 	}
 	if len(v.Notes) > 0 {
 		out.WriteString("\n# " + strings.Join(v.Notes, "\n# ") + "\n")
@@ -102,9 +107,9 @@ func imuLines(found []IMU, own []imu.Chip) string {
 	return out.String()
 }
 
-func portLines(key string, port Port, own []motor.Protocol) string {
+func portLines(key string, port Port, parts catalog.Catalog) string {
 	first := port.Joints[0]
-	spec := specOf(first.Protocol, own)
+	spec := parts.MotorSpec(first.Protocol)
 	var c motor.Config
 	c.SetDefaults()
 	c.Protocol, c.Port, c.Baud, c.Joints = first.Protocol, port.Port, first.Baud, map[string]motor.Joint{}
@@ -130,7 +135,7 @@ func portLines(key string, port Port, own []motor.Protocol) string {
 	usual := c.Watchdog
 	for _, c.Watchdog = range []time.Duration{usual, 500 * time.Millisecond, time.Second, 2 * time.Second} {
 		problem = ""
-		resolved := c.Resolve(own, report)
+		resolved := parts.MotorDrivers().Resolve(c, report)
 		if resolved.Check(report); problem == "" {
 			break
 		}
@@ -139,14 +144,6 @@ func portLines(key string, port Port, own []motor.Protocol) string {
 		lines += fmt.Sprintf("    watchdog: %v  # this long only because the baud rate is low\n", c.Watchdog)
 	}
 	return unlessRefused(lines+"    joints:\n"+joints, problem)
-}
-
-func specOf(protocol string, own []motor.Protocol) motor.Spec {
-	all := motor.Protocols(own...)
-	if i := slices.IndexFunc(all, func(p motor.Protocol) bool { return p.Spec().Name == protocol }); i >= 0 {
-		return all[i].Spec()
-	}
-	return motor.Spec{}
 }
 
 // unlessRefused turns lines that need a person's decision into comments.

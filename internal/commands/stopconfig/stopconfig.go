@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/cognet-robot/cognet/drivers/motor"
+	"github.com/cognet-robot/cognet/internal/catalog"
 	"github.com/cognet-robot/cognet/internal/text/suggest"
 	"github.com/cognet-robot/cognet/internal/text/yamlfile"
 	"github.com/cognet-robot/cognet/robot"
@@ -43,14 +44,14 @@ type Robot struct {
 type Controller struct {
 	Key string
 	// Readings are what the entry may mean, the likeliest first. There is more
-	// than one if its port or its baud rate is in doubt. All have the same joints.
+	// than one if its place or its baud rate is in doubt. All have the same joints.
 	Readings []motor.Config
 }
 
 // Read reads a config file, with those that it extends. Each override is "key=value".
-func Read(path string, overrides []string, own []motor.Protocol) Robot {
+func Read(path string, overrides []string, parts catalog.Catalog) Robot {
 	var r reader
-	return r.robot(r.file(path, 0), overrides, own)
+	return r.robot(r.file(path, 0), overrides, parts)
 }
 
 // reader collects the gaps.
@@ -60,7 +61,7 @@ func (r *reader) gap(format string, args ...any) {
 	r.gaps = append(r.gaps, fmt.Sprintf(format, args...))
 }
 
-func (r *reader) robot(root *yamlfile.Node, overrides []string, own []motor.Protocol) Robot {
+func (r *reader) robot(root *yamlfile.Node, overrides []string, parts catalog.Catalog) Robot {
 	for _, override := range overrides {
 		key, value, hasValue := strings.Cut(override, "=")
 		if key = strings.TrimSpace(key); hasValue && len(root.Set(key, value)) > 0 && strings.HasPrefix(key, "motors") {
@@ -76,7 +77,7 @@ func (r *reader) robot(root *yamlfile.Node, overrides []string, own []motor.Prot
 	incomplete := len(r.gaps) > 0
 	for _, motors := range valuesOf[robot.Config](root, "motors") {
 		for key, section := range r.entries(motors) {
-			found.Controllers = append(found.Controllers, Controller{key, r.readings(section, incomplete, own)})
+			found.Controllers = append(found.Controllers, Controller{key, r.readings(section, incomplete, parts)})
 		}
 	}
 	slices.SortStableFunc(found.Controllers, func(a, b Controller) int { return strings.Compare(a.Key, b.Key) })
@@ -84,23 +85,31 @@ func (r *reader) robot(root *yamlfile.Node, overrides []string, own []motor.Prot
 	return found
 }
 
-func (r *reader) readings(section *yamlfile.Node, incomplete bool, own []motor.Protocol) (all []motor.Config) {
+func (r *reader) readings(section *yamlfile.Node, incomplete bool, parts catalog.Catalog) (all []motor.Config) {
 	var c motor.Config
 	_ = yamlfile.Decode(section, &c) // a user's own Stop may want any of the keys that are sound
 	if c.Joints = r.joints(section); incomplete || len(c.Joints) == 0 {
 		c.Joints[unlisted] = motor.Joint{ID: unknown}
 	}
-	spec := closestProtocol(decoded[string](valuesOf[motor.Config](section, "protocol")), own)
+	spec := closestProtocol(decoded[string](valuesOf[motor.Config](section, "protocol")), parts)
 	if spec.Name != "" {
 		c.Protocol = spec.Name
 	}
-	ports := decoded[string](valuesOf[motor.Config](section, "port"))
-	if len(ports) == 0 {
-		ports = []string{""}
+	all = []motor.Config{c}
+	all = eachOf(all, bauds(valuesOf[motor.Config](section, "baud"), spec), func(c *motor.Config, baud int) { c.Baud = baud })
+	all = eachOf(all, decoded[string](valuesOf[motor.Config](section, "port")), func(c *motor.Config, port string) { c.Port = port })
+	all = eachOf(all, decoded[string](valuesOf[motor.Config](section, "bus")), func(c *motor.Config, bus string) { c.Bus = bus })
+	return eachOf(all, addresses(valuesOf[motor.Config](section, "address")), func(c *motor.Config, address int) { c.Address = address })
+}
+
+// eachOf tries every reading with every value that a key may have. With no value, they stay as they are.
+func eachOf[T any](readings []motor.Config, values []T, set func(*motor.Config, T)) (all []motor.Config) {
+	if len(values) == 0 {
+		return readings
 	}
-	for _, baud := range bauds(valuesOf[motor.Config](section, "baud"), spec) {
-		for _, port := range ports {
-			if c.Port, c.Baud = port, baud; len(all) < maxReadings {
+	for _, c := range readings {
+		for _, value := range values {
+			if set(&c, value); len(all) < maxReadings {
 				all = append(all, c)
 			}
 		}
@@ -108,20 +117,25 @@ func (r *reader) readings(section *yamlfile.Node, incomplete bool, own []motor.P
 	return all
 }
 
+// addresses never falls back on the default for one that cannot be read, because
+// another chip may be there.
+func addresses(given []*yamlfile.Node) []int {
+	numbers := decoded[int](given)
+	if len(given) > 0 && len(numbers) == 0 {
+		return []int{unknown}
+	}
+	return numbers
+}
+
 // closestProtocol forgives a misspelling. It never guesses further, because
 // some boards take another protocol's bytes for an order to move.
-func closestProtocol(given []string, own []motor.Protocol) motor.Spec {
-	protocols := motor.Protocols(own...)
-	var names []string
-	for _, p := range protocols {
-		names = append(names, p.Spec().Name)
-	}
+func closestProtocol(given []string, parts catalog.Catalog) motor.Spec {
 	for _, name := range given {
-		if !slices.Contains(names, name) {
-			name = suggest.Closest(name, names)
+		if _, known := parts.Find(catalog.Motors, name); !known {
+			name = suggest.Closest(name, parts.In(catalog.Motors).Names())
 		}
-		if i := slices.Index(names, name); i >= 0 {
-			return protocols[i].Spec()
+		if spec := parts.MotorSpec(name); spec.Name != "" {
+			return spec
 		}
 	}
 	return motor.Spec{}

@@ -13,49 +13,29 @@ import (
 	"github.com/cognet-robot/cognet/robot"
 )
 
-// Rehearsal is a config's emulated devices, on a virtual clock so that nobody waits.
-type Rehearsal struct {
+// Emulated is a config's emulated devices, on a virtual clock so that nobody waits.
+type Emulated struct {
 	Clock *clock.Virtual
 	rig   *sim.Rig
 }
 
-// Rehearse starts the emulators. If handling is not nil, every IMU feels that
+// Emulate starts the emulators. If handling is not nil, every IMU feels that
 // in place of the body's motion.
-func Rehearse(config *robot.Config, own emulate.Own, handling emulate.MotionSource) (*Rehearsal, error) {
-	if handling != nil {
-		own.Chips = handled(own.Chips, handling)
-	}
+func Emulate(config *robot.Config, own emulate.Own, handling emulate.MotionSource) (*Emulated, error) {
 	virtual := clock.NewVirtual()
-	rig, err := sim.New(config, sim.Options{Clock: virtual, Own: own})
+	rig, err := sim.New(config, sim.Options{Clock: virtual, Own: own, Handling: handling})
 	if err != nil {
 		virtual.Close()
 		return nil, err
 	}
-	return &Rehearsal{Clock: virtual, rig: rig}, nil
-}
-
-func handled(own []emulate.ChipEmulator, handling emulate.MotionSource) (chips []emulate.ChipEmulator) {
-	for _, chip := range own {
-		build := chip.New
-		chip.New = func(emulate.MotionSource) emulate.I2CDevice { return build(handling) }
-		chips = append(chips, chip)
-	}
-	for _, name := range append(emulate.IMUChips(), "auto") {
-		if usual, err := emulate.NewIMU(name, handling, emulate.IMUOptions{}); err == nil {
-			chips = append(chips, emulate.ChipEmulator{Chip: name, Address: usual.Address(), New: func(emulate.MotionSource) emulate.I2CDevice {
-				chip, _ := emulate.NewIMU(name, handling, emulate.IMUOptions{}) // it has just worked
-				return chip
-			}})
-		}
-	}
-	return chips
+	return &Emulated{Clock: virtual, rig: rig}, nil
 }
 
 // Board has the emulators behind its buses, and no files.
-func (r *Rehearsal) Board() Board { return Board{Root: os.DevNull, Buses: r.rig} }
+func (r *Emulated) Board() Board { return Board{Root: os.DevNull, Buses: r.rig} }
 
 // Close stops the emulators.
-func (r *Rehearsal) Close() {
+func (r *Emulated) Close() {
 	r.rig.Close()
 	r.Clock.Close()
 }
@@ -78,27 +58,27 @@ func Tumbling(at time.Duration) emulate.Motion {
 
 // Hand returns an operator who follows the instructions of Joints, moving each
 // joint between its configured limits, while another watches.
-func (r *Rehearsal) Hand(sections map[string]motor.Config, watcher Operator) Operator {
-	return &hand{Operator: watcher, rehearsal: r, sections: sections}
+func (r *Emulated) Hand(sections map[string]motor.Config, watcher Operator) Operator {
+	return &hand{Operator: watcher, emulated: r, sections: sections}
 }
 
 type hand struct {
 	Operator
-	rehearsal *Rehearsal
-	sections  map[string]motor.Config
-	step      int
-	began     time.Duration
+	emulated *Emulated
+	sections map[string]motor.Config
+	step     int
+	began    time.Duration
 }
 
 func (h *hand) Tell(instruction string) {
-	h.step, h.began = h.step+1, h.rehearsal.Clock.Now()
+	h.step, h.began = h.step+1, h.emulated.Clock.Now()
 	h.Operator.Tell(instruction)
 }
 
 // Confirmed holds the joints at zero for two steps, and swings them in the third.
 func (h *hand) Confirmed() (bool, error) {
 	const stepTime = 2 * time.Second
-	done := float64(h.rehearsal.Clock.Now()-h.began) / float64(stepTime)
+	done := float64(h.emulated.Clock.Now()-h.began) / float64(stepTime)
 	swing := 0.0
 	if h.step == 3 {
 		swing = math.Sin(2 * math.Pi * min(done, 1))
@@ -109,7 +89,7 @@ func (h *hand) Confirmed() (bool, error) {
 			if !slices.Contains([]*float64{j.Min, j.Max}, nil) {
 				ends = []float64{*j.Min, *j.Max}
 			}
-			push, err := h.rehearsal.rig.Fault("push", name)
+			push, err := h.emulated.rig.Fault("push", name)
 			if err == nil {
 				err = push(true, min(swing, 0)*-ends[0]+max(swing, 0)*ends[1])
 			}

@@ -1,0 +1,58 @@
+package catalog
+
+import (
+	"github.com/cognet-robot/cognet/drivers"
+	"github.com/cognet-robot/cognet/drivers/imu"
+	"github.com/cognet-robot/cognet/drivers/motor"
+	"github.com/cognet-robot/cognet/drivers/motor/arduino"
+	"github.com/cognet-robot/cognet/drivers/motor/dynamixel"
+	"github.com/cognet-robot/cognet/drivers/motor/feetech"
+	"github.com/cognet-robot/cognet/drivers/motor/roboclaw"
+	"github.com/cognet-robot/cognet/hil/emulate"
+)
+
+// parts is the table. Within a section it is in the order of probing.
+var parts = Catalog{
+	releasedChip("mpu6050", Part{KernelDriver: "inv", SoldAs: []string{"GY-521"}}),
+	releasedChip("mpu6500", Part{KernelDriver: "inv", SoldAs: []string{"GY-6500", "MPU-6515", "ICM-20689"}}),
+	releasedChip("mpu9250", Part{KernelDriver: "inv", SoldAs: []string{"GY-9250"}}),
+	releasedChip("mpu9255", Part{KernelDriver: "inv"}),
+	releasedChip("icm42688", Part{KernelDriver: "inv", SoldAs: []string{"ICM-42688-P", "ICM-42605"}}),
+	releasedChip("icm20948", Part{KernelDriver: "inv"}),
+	releasedChip("lsm6ds3", Part{KernelDriver: "lsm6", SoldAs: []string{"LSM6DS3TR", "LSM6DS3TR-C"}}),
+	releasedChip("lsm6dsox", Part{KernelDriver: "lsm6", SoldAs: []string{"LSM6DSOXTR"}}),
+	releasedChip("lsm6dso32", Part{KernelDriver: "lsm6", SoldAs: []string{"LSM6DSO32TR"}}),
+	releasedChip("ism330dhcx", Part{KernelDriver: "lsm6", SoldAs: []string{"ISM330DHCXTR"}}),
+	releasedChip("bno055", Part{KernelDriver: "bno055", SoldAs: []string{"GY-BNO055"}, StretchesClock: true}),
+
+	releasedProtocol(roboclaw.Protocol(), Part{
+		SoldAs:      []string{"RoboClaw 2x*"},
+		ScanCaution: "Unplug a RoboClaw that is in simple serial mode, where every byte is a speed.",
+	}),
+	releasedProtocol(dynamixel.Protocol(), Part{SoldAs: []string{"XL330*", "XL430*", "XC330*", "XC430*", "XM430*", "XM540*", "XH430*", "XH540*", "XW430*", "XW540*"}}),
+	releasedProtocol(feetech.Protocol(), Part{SoldAs: []string{"STS3215*", "ST3215*"}}),
+	releasedProtocol(arduino.Protocol(), Part{SoldAs: []string{"ros_arduino_bridge"}, ScanCaution: "Opening a port resets an Arduino."}),
+}
+
+// releasedChip completes the row of a chip that packages imu and emulate know by name.
+func releasedChip(name string, p Part) Part {
+	p.Section, p.Name, p.Chip = IMUs, name, imu.Released(name)
+	p.NewChip = func(motion emulate.MotionSource, options emulate.IMUOptions) (*emulate.IMU, error) {
+		return emulate.NewIMU(name, motion, options)
+	}
+	return p
+}
+
+// releasedProtocol completes the row of a serial protocol that package emulate knows by name.
+func releasedProtocol(protocol motor.Protocol, p Part) Part {
+	name := protocol.Spec().Name
+	p.Section, p.Name, p.Driver = Motors, name, motor.Serial(protocol)
+	p.AttachMotors = func(w emulate.BusWiring, at []drivers.Claim, motors []emulate.Motor) error {
+		device, err := emulate.NewMotors(name, motors)
+		if err == nil {
+			w.Serial(at[0].Name, device)
+		}
+		return err
+	}
+	return p
+}
