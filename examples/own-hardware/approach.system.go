@@ -1,8 +1,6 @@
 package main
 
 import (
-	"time"
-
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/types/drive"
 )
@@ -20,8 +18,7 @@ func (Approach) Schedule() engine.Schedule { return engine.Schedule{On: []string
 // Run implements engine.System.
 func (s Approach) Run(engine.Tick) error {
 	var speed float64
-	if age, ok := s.Range.Age("front"); ok && age < 200*time.Millisecond {
-		ahead, _ := s.Range.Get("front")
+	if ahead, ok := s.Range.Get("front"); ok { // a stale range is absent
 		speed = 2 * (ahead.Distance - s.Gap)
 	}
 	s.Drive.Set(engine.Self, drive.Auto{Linear: speed})

@@ -10,7 +10,8 @@ motors:
       right: {id: 2, counts_per_turn: 2000, reverse: true}
 
 sensors:
-  front: {kind: sonar, bus: "1", address: 0x70}
+  front: {kind: beam, port: /dev/ttyUSB0, vital: true}
+  low: {kind: sonar, bus: "1"}
 
 drive: {left: left, right: right, wheel_radius: 0.035, track: 0.18, max_speed: 0.4}
 

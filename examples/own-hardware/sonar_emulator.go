@@ -10,11 +10,6 @@ import (
 	"github.com/cognet-robot/cognet/types/body"
 )
 
-const (
-	wallX    = 1.5 // m ahead of where the simulated robot starts
-	maxRange = 6.0 // m
-)
-
 type emulatedSonar struct {
 	pose      func() body.Pose
 	registers [4]byte
@@ -26,7 +21,7 @@ func attachEmulatedSonar(w emulate.Wiring) error {
 	if err := w.Settings(&settings); err != nil {
 		return err
 	}
-	w.I2C(settings.Bus, settings.Address, &emulatedSonar{pose: w.Pose})
+	w.I2C(settings.Bus, settings.Address, &emulatedSonar{pose: w.Pose, registers: [4]byte{0x5A}})
 	return nil
 }
 
@@ -35,11 +30,7 @@ func (s *emulatedSonar) Tx(now time.Duration, w, r []byte) error {
 	case now < s.busyUntil:
 		return errors.New("sysfs-i2c: remote I/O error")
 	case slices.Equal(w, []byte{0, 0x51}):
-		pose, metres := s.pose(), maxRange
-		if facing := math.Cos(pose.Heading); facing > 0 {
-			metres = max(0, min((wallX-pose.X)/facing, maxRange))
-		}
-		cm := int(math.Round(metres * 100))
+		cm := int(math.Round(toTheWall(s.pose()) * 100))
 		s.registers[2], s.registers[3], s.busyUntil = byte(cm>>8), byte(cm), now+65*time.Millisecond
 	case len(w) == 1 && int(w[0]) < len(s.registers):
 		copy(r, s.registers[w[0]:])
@@ -47,4 +38,4 @@ func (s *emulatedSonar) Tx(now time.Duration, w, r []byte) error {
 	return nil
 }
 
-func (s *emulatedSonar) Reset(time.Duration) { s.registers, s.busyUntil = [4]byte{}, 0 }
+func (s *emulatedSonar) Reset(time.Duration) { s.registers, s.busyUntil = [4]byte{0x5A}, 0 }

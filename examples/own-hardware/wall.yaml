@@ -2,7 +2,7 @@ version: 1
 name: The rover parks at the wall, through faults of its own hardware
 config: robot.yaml
 steps:
-  - eventually: front/sonar/range.distance == 1.5 +- 0.01
+  - eventually: front/ranger/range.distance == 1.5 +- 0.01
   - {set: safety/auto, to: {enabled: true}}
   - wait: truth.pose.x > 0.2
 
@@ -23,4 +23,5 @@ steps:
 
   - {set: safety/auto, to: {enabled: true}}
   - {eventually: truth.pose.x == 1.25 +- 0.01, within: 10s}
-  - {always: front/sonar/range.distance == 0.25 +- 0.02, for: 1s}
+  - {always: front/ranger/range.distance == 0.25 +- 0.02, for: 1s}
+  - expect: low/ranger/range.distance == 0.25 +- 0.02

@@ -1,10 +1,12 @@
 package bringup
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/cognet-robot/cognet/drivers"
 	"github.com/cognet-robot/cognet/internal/catalog"
 	"github.com/cognet-robot/cognet/robot"
 )
@@ -84,5 +86,43 @@ func TestWithoutAConfigDoctorOnlyWarns(t *testing.T) {
 	wantText(t, findings, "warn permissions", "warn i2c")
 	if slices.ContainsFunc(findings, func(f Finding) bool { return f.Level == Fail }) {
 		t.Error(findings)
+	}
+}
+
+// wiredSettings claims one place, on any kind of bus.
+type wiredSettings struct {
+	On      drivers.BusKind
+	Name    string
+	Address uint16
+}
+
+func (s wiredSettings) Claims() []drivers.Claim {
+	return []drivers.Claim{{Bus: s.On, Name: s.Name, Address: s.Address}}
+}
+
+func TestDoctorLooksWhereverAUsersDeviceIsWired(t *testing.T) {
+	own := robot.Extensions{Sensors: []drivers.Kind{drivers.Sensor("wired", func(wiredSettings, drivers.Env, *drivers.Mailbox[robot.Endpoint]) drivers.Device { return nil })}}
+	pwm := tree{"/sys/class/pwm/pwmchip0/npwm": "2\n", "/sys/class/pwm/pwmchip0/export": ""}
+	for _, c := range []struct {
+		place  string
+		change tree
+		want   string // empty if all is well
+	}{
+		{"on: pwm, name: 0, address: 1", pwm, ""},
+		{"on: pwm, name: 0, address: 2", pwm, "channel 2 of /sys/class/pwm/pwmchip0, which has 2"},
+		{"on: pwm, name: 0", nil, "dtoverlay=pwm-2chan"},
+		{"on: pwm, name: 0", tree{"/sys/class/pwm/pwmchip0/export": "forbidden"}, "may not write"},
+		{"on: can, name: can0", tree{"/sys/class/net/can0/flags": "0x40081\n"}, ""},
+		{"on: can, name: can0", tree{"/sys/class/net/can0/flags": "0x40080\n"}, "ip link set can0 up"},
+		{"on: can, name: can0", nil, "sensors.s is on can0, which does not exist"},
+		{"on: pin, name: GPIO5", tree{"/dev/gpiochip0": "gone"}, "sensors.s cannot reach its pins"},
+		{"on: i2c, name: 1, address: 0x48", tree{"/sys/bus/i2c/devices/1-0048/driver": "-> ../lm75"}, "lm75 has 0x48"},
+		{"on: serial, name: /dev/serial0", tree{"/proc/cmdline": "console=serial0,115200"}, "kernel's console"},
+	} {
+		config := must(robot.Parse("robot.yaml", []byte("sensors: {s: {kind: wired, "+c.place+"}}"), own, "state_dir="+t.TempDir()))
+		problems := problemsOf(Doctor(fakeBoard(t, pi, c.change), config, own.Catalog()))
+		if (c.want == "") != (len(problems) == 0) || !strings.Contains(fmt.Sprint(problems), c.want) {
+			t.Errorf("%s: want %q, got %q", c.place, c.want, problems)
+		}
 	}
 }

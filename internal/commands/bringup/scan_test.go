@@ -97,6 +97,7 @@ func (b *bench) Serial(path string, baud int) (drivers.Port, error) {
 
 // scan also checks that what is printed is a sound config.
 func (b *bench) scan(t *testing.T, board Board, o ScanOptions) (*ScanResult, *robot.Config) {
+	o.Parts = catalog.Stock()
 	t.Helper()
 	board.Buses, o.Clock, o.Protocols, o.Progress = b, b.clock, motor.Protocols(), func(string) {}
 	found := must(Scan(t.Context(), board, o))
@@ -177,7 +178,7 @@ func TestNoProbeMovesAControllerOfAnotherProtocol(t *testing.T) {
 		b.plug(protocol, 0, 1, 2)
 		b.line.SetFaults(emulate.LineFaults{Mute: true})
 		before := b.registers()
-		found, _ := b.scan(t, fakeBoard(t), ScanOptions{Parts: catalog.Stock(), Ports: []string{"/dev/ttyACM0"}})
+		found, _ := b.scan(t, fakeBoard(t), ScanOptions{Ports: []string{"/dev/ttyACM0"}})
 		wantText(t, found.Notes, "no motor answers")
 		if b.driven || !slices.Equal(before, b.registers()) {
 			t.Errorf("%s was changed", protocol)
@@ -196,7 +197,7 @@ func TestScanLeavesAloneWhatAnotherHas(t *testing.T) {
 		b := newBench(t)
 		b.attach(0x68, "mpu6050")
 		board := fakeBoard(t, pi, change, tree{"/sys/bus/i2c/devices/1-0068/driver": "-> ../rtc-ds1307"})
-		for _, o := range []ScanOptions{Parts: catalog.Stock(), {}, {Ports: []string{ftdi}, Buses: []string{"1"}}} {
+		for _, o := range []ScanOptions{{}, {Ports: []string{ftdi}, Buses: []string{"1"}}} {
 			found, _ := b.scan(t, board, o)
 			wantText(t, found.Notes, want, "rtc-ds1307")
 		}
@@ -210,7 +211,7 @@ func TestNamedPlacesAreScannedOnceAndAlone(t *testing.T) {
 	b := newBench(t)
 	b.plug("roboclaw", 115200, 1, 2)
 	board := fakeBoard(t, pi, tree{"/dev/pts/3": "", "/proc/7/fd/3": "-> /dev/ptmx", "/proc/7/fd/4": "-> /dev/pts/3", "/served": "-> dev/pts/3"})
-	found, _ := b.scan(t, board, ScanOptions{Parts: catalog.Stock(), Ports: []string{"/served", "/dev/pts/3"}, Buses: []string{"20", "/dev/i2c-20", "one"}})
+	found, _ := b.scan(t, board, ScanOptions{Ports: []string{"/served", "/dev/pts/3"}, Buses: []string{"20", "/dev/i2c-20", "one"}})
 	if !reflect.DeepEqual(b.opened, []string{"i2c-20", "/served"}) || len(found.Motors) != 1 || len(found.Cameras) != 0 {
 		t.Errorf("opened %v:\n%s", b.opened, found.Config)
 	}
@@ -222,7 +223,7 @@ func TestACrowdedBusIsPrintedAtRatesThatItCarries(t *testing.T) {
 	for address, chip := range map[uint16]string{0x68: "mpu9250", 0x69: "icm20948", 0x6A: "lsm6dsox", 0x28: "bno055"} {
 		b.attach(address, chip)
 	}
-	found, _ := b.scan(t, fakeBoard(t, pi), ScanOptions{Parts: catalog.Stock(), Buses: []string{"1"}})
+	found, _ := b.scan(t, fakeBoard(t, pi), ScanOptions{Buses: []string{"1"}})
 	if len(found.IMUs) != 4 || strings.Count(found.Config, "magnetometer: false") != 1 || b.wrote {
 		t.Error(found.Config)
 	}
@@ -234,7 +235,7 @@ func TestAPortThatNoConfigCanHoldIsPrintedAsComments(t *testing.T) {
 		port.Joints = append(port.Joints, motor.Found{Protocol: "feetech", Baud: 1_000_000, ID: id})
 	}
 	v := ScanResult{Motors: []Port{port, {port.Port, port.Joints[:1]}}}
-	text := v.config(robot.Extensions{})
+	text := v.config(catalog.Stock())
 	wantText(t, text, "# To use this: ")
 	wantText(t, must(robot.Parse("pasted.yaml", []byte(text), robot.Extensions{})).Motors["port2"].Port, port.Port)
 }
@@ -244,7 +245,7 @@ func TestAnInterruptEndsAScan(t *testing.T) {
 	board := fakeBoard(t)
 	board.Buses = b
 	ctx, cancel := context.WithCancelCause(t.Context())
-	_, err := Scan(ctx, board, ScanOptions{Parts: catalog.Stock(), Ports: []string{"/dev/ttyACM0"}, Protocols: motor.Protocols(), Clock: b.clock,
+	_, err := Scan(ctx, board, ScanOptions{Ports: []string{"/dev/ttyACM0"}, Protocols: motor.Protocols(), Clock: b.clock,
 		Progress: func(string) { cancel(errors.New("signal")) }})
 	if !strings.Contains(fmt.Sprint(err), "interrupted") || b.clock.Now() > time.Second {
 		t.Errorf("%v after %v", err, b.clock.Now())

@@ -4,11 +4,13 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/cognet-robot/cognet/internal/catalog"
 )
 
 func readString(text string, overrides ...string) Robot {
 	var r reader
-	return r.robot(r.salvage("robot.yaml", text), overrides, nil)
+	return r.robot(r.salvage("robot.yaml", text), overrides, catalog.Stock())
 }
 
 func TestABaudRateIsGuessedOnlyIfTheOneGivenIsNone(t *testing.T) {
@@ -59,4 +61,27 @@ func FuzzRead(f *testing.F) {
 			t.Fatalf("got %+v", got)
 		}
 	})
+}
+
+func TestAControllerIsFoundByTheNameOnItsBox(t *testing.T) {
+	if got := readString("motors: {base: {protocol: RoboClaw 2x7A, port: p, joints: {left: {id: 1}}}}").Controllers[0].Readings[0]; got.Protocol != "roboclaw" {
+		t.Errorf("got %q", got.Protocol)
+	}
+}
+
+func TestAnAddressIsTriedAsGivenAndNeverGuessed(t *testing.T) {
+	for address, want := range map[string][]int{
+		"":                              {0},
+		"adress: 0x41,":                 {0x41},
+		"address: 0x41, address: 0x42,": {0x41, 0x42},
+		"address: forty,":               {unknown},
+	} {
+		var got []int
+		for _, c := range readString("motors: {base: {protocol: own, " + address + " joints: {left: {id: 1}}}}").Controllers[0].Readings {
+			got = append(got, c.Address)
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%s: got %v, want %v", address, got, want)
+		}
+	}
 }

@@ -1,0 +1,120 @@
+package motor
+
+import (
+	"errors"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/cognet-robot/cognet/drivers"
+	"github.com/cognet-robot/cognet/internal/host/clock"
+)
+
+// board is a driver on I2C, and the buses that it is on. It notes what is done to it.
+type board struct {
+	drivers.Buses
+	Conn
+	busy, unreachable error
+	reserved          int
+	stopped           []int
+	address           int
+}
+
+type boardSettings struct {
+	Ramp time.Duration `yaml:"ramp"`
+	Pins []int         `yaml:"pins"`
+}
+
+func (*board) Spec() Spec {
+	return Spec{Name: "board", Modes: []Mode{Duty}, IDs: [2]int{1, 4}, Watchdog: true, Bus: drivers.OnI2C, BusAddress: 0x40, Settings: func() any { return new(boardSettings) }}
+}
+
+func (*board) Claims(c Config) []drivers.Claim {
+	return []drivers.Claim{{Bus: drivers.OnI2C, Name: c.Bus, Address: uint16(c.Address)}}
+}
+
+func (b *board) Reserve([]drivers.Claim) (func(), error) {
+	if b.busy != nil {
+		return nil, b.busy
+	}
+	b.reserved++
+	return func() { b.reserved-- }, nil
+}
+
+func (b *board) Connect(_ drivers.Env, c Config) (Conn, error) {
+	b.address = c.Address
+	return b, b.unreachable
+}
+
+func (b *board) Stop(setup Setup) error {
+	for _, j := range setup.Joints {
+		b.stopped = append(b.stopped, j.ID)
+	}
+	return nil
+}
+
+func (*board) Close() error { return nil }
+
+func onBoard(change func(*Config)) Config {
+	c := Config{Protocol: "board", Joints: map[string]Joint{"a": {ID: 2, FullSpeed: 5}}}
+	change(&c)
+	return c
+}
+
+func TestAStopOffASerialPortReachesWhatItCanAndLetsGo(t *testing.T) {
+	refused := errors.New("refused")
+	for name, c := range map[string]struct {
+		board   board
+		change  func(*Config)
+		stopped []int
+		problem string
+	}{
+		"a sound config":       {change: func(*Config) {}, stopped: []int{2}},
+		"mistakes elsewhere":   {change: func(c *Config) { c.Port, c.Rate, c.Settings = "left over", -1, map[string]any{"ramp": "soon"} }, stopped: []int{2}},
+		"an id that cannot be": {change: func(c *Config) { c.Joints["b"] = Joint{ID: 9} }, stopped: []int{2, 1, 3, 4}, problem: "b has no id"},
+		"a bad address":        {change: func(c *Config) { c.Address = 0x140 }, problem: "not an I2C address"},
+		"in use":               {board: board{busy: refused}, change: func(*Config) {}, problem: "refused"},
+		"no bus":               {board: board{unreachable: refused}, change: func(*Config) {}, problem: "refused"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			b := &c.board
+			err := Drivers{b}.Stop(drivers.Env{Clock: clock.NewReal(), Buses: b}, "base", onBoard(c.change))
+			if c.problem != "" {
+				wantError(t, err, c.problem)
+			} else if err != nil || b.address != 0x40 {
+				t.Errorf("at %#x: %v", b.address, err)
+			}
+			if !slices.Equal(b.stopped, c.stopped) || b.reserved != 0 {
+				t.Errorf("stopped %v, want %v; %d reservations are left", b.stopped, c.stopped, b.reserved)
+			}
+		})
+	}
+}
+
+func TestKeysThatBelongToAnotherBusAreRefused(t *testing.T) {
+	serial := func(change func(*Config)) Config {
+		c := pair("roboclaw", Velocity)
+		change(&c)
+		return c
+	}
+	for text, c := range map[string]Config{
+		"port: board is not on a serial port":  onBoard(func(c *Config) { c.Port = "/dev/ttyACM0" }),
+		"address: 0x80 is not an I2C address":  onBoard(func(c *Config) { c.Address = 0x80 }),
+		"settings.rump: ":                      onBoard(func(c *Config) { c.Settings = map[string]any{"rump": "1s"} }),
+		"address: roboclaw is not on I2C":      serial(func(c *Config) { c.Address = 0x80 }),
+		"bus: roboclaw is on no":               serial(func(c *Config) { c.Bus = "1" }),
+		"settings: roboclaw has no settings o": serial(func(c *Config) { c.Settings = map[string]any{"a": 1} }),
+	} {
+		_, _, err := Drivers{new(board), Serial(Protocols()[0])}.prepare("base", c)
+		wantError(t, err, "motors.base."+text)
+	}
+}
+
+// A guardian is given the config as JSON, in which every number is a float.
+func TestSettingsDecodeTheSameFromFloats(t *testing.T) {
+	var got boardSettings
+	err := Config{Settings: map[string]any{"ramp": "1.5s", "pins": []any{int64(17), 27.0}}}.DecodeSettings(&got)
+	if err != nil || got.Ramp != 1500*ms || !slices.Equal(got.Pins, []int{17, 27}) {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
