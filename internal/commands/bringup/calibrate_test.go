@@ -13,6 +13,7 @@ import (
 	"github.com/cognet-robot/cognet/drivers/motor"
 	"github.com/cognet-robot/cognet/hil/emulate"
 	"github.com/cognet-robot/cognet/internal/board/calibration"
+	"github.com/cognet-robot/cognet/internal/catalog"
 	"github.com/cognet-robot/cognet/internal/logic/geometry"
 )
 
@@ -150,7 +151,7 @@ func TestJointRangesAreMeasuredInTheShaftsOwnAngles(t *testing.T) {
 			"plain": {ID: 1}, "reversed": {ID: 2, Reverse: true, Offset: 0.4}, "wrapping": {ID: 3, Mode: motor.Passive},
 			"forgotten": {ID: 4}, "wheel": {ID: 5, Mode: motor.Velocity},
 		}
-		sections := ArmJoints(map[string]motor.Config{"arm": section.Resolve(nil, func(_, problem string) { t.Fatal(problem) })}, nil)
+		sections := ArmJoints(map[string]motor.Config{"arm": section.Resolve(nil, func(_, problem string) { t.Fatal(problem) })}, catalog.Stock())
 		got, err := b.calibrator(s).Joints(t.Context(), sections)
 		wantText(t, err, "forgotten moved through only 6°")
 		wantText(t, s.told, "wrapping turns past the end")
