@@ -1,5 +1,6 @@
-// Package buses opens a Linux board's real I2C buses, serial ports and GPIO
-// pins. When one cannot be opened, the error says why and what to do.
+// Package buses opens a Linux board's real I2C buses, serial ports, GPIO pins,
+// PWM channels and CAN interfaces. When one cannot be opened, the error says why
+// and what to do.
 package buses
 
 import (
@@ -23,6 +24,7 @@ import (
 
 type board struct {
 	dev     string // "/dev"
+	class   string // "/sys/class"
 	openI2C func(number int) (i2c.BusCloser, error)
 
 	mu   sync.Mutex
@@ -35,9 +37,17 @@ type openBus struct {
 	node fs.FileInfo
 }
 
+var _ interface {
+	drivers.OutputOpener
+	drivers.EdgeOpener
+	drivers.PWMOpener
+	drivers.CANOpener
+	drivers.Reserver
+} = (*board)(nil)
+
 // New returns this machine's buses. It opens nothing.
 func New() drivers.Buses {
-	return &board{dev: "/dev", openI2C: func(n int) (i2c.BusCloser, error) { return sysfs.NewI2C(n) }}
+	return &board{dev: "/dev", class: "/sys/class", openI2C: func(n int) (i2c.BusCloser, error) { return sysfs.NewI2C(n) }}
 }
 
 // IsReal tells package robot that a guardian process can reach every device on these buses.

@@ -1,6 +1,7 @@
 package buses
 
 import (
+	"cmp"
 	"encoding/binary"
 	"encoding/hex"
 	"fmt"
@@ -12,14 +13,19 @@ import (
 	"strings"
 )
 
-// BusyError is the error for a port that another process has.
+// BusyError is the error for a port, a pin or a reservation that another process has.
 type BusyError struct {
 	Path string
 	// Holders have it open, as far as we may look.
 	Holders []Holder
+
+	part string // what is busy, if it is not the whole of Path
 }
 
 func (e *BusyError) Error() string {
+	if len(e.Holders) == 0 && e.part != "" {
+		return e.part + " is in use by another user's process, such as the cognet service: stop that first"
+	}
 	if len(e.Holders) == 0 {
 		return fmt.Sprintf("%s is in use by another user's process, such as ModemManager or a login console: sudo fuser -v %[1]s names it", e.Path)
 	}
@@ -27,7 +33,7 @@ func (e *BusyError) Error() string {
 	for _, h := range e.Holders {
 		names = append(names, h.String())
 	}
-	return fmt.Sprintf("%s is in use by %s: stop that first", e.Path, strings.Join(names, " and "))
+	return fmt.Sprintf("%s is in use by %s: stop that first", cmp.Or(e.part, e.Path), strings.Join(names, " and "))
 }
 
 // Holder is a process that has a device open, by its folder under /proc.
@@ -44,18 +50,25 @@ func (h Holder) Dir() string {
 	return dir
 }
 
-func holders(path string) (all []Holder) {
+func holders(path string) []Holder {
 	target, err := filepath.EvalSymlinks(path)
 	if err != nil {
 		return nil
 	}
+	return holdersOf(func(_, _, opened string) bool { return opened == target })
+}
+
+// holdersOf returns the processes with a descriptor that matches. It is given as
+// the process's folder, its number there and what it has open.
+func holdersOf(matches func(folder, fd, opened string) bool) (all []Holder) {
 	for _, folder := range glob("/proc", "[0-9]*") {
-		h := Holder{folder: folder}
+		h, holds := Holder{folder: folder}, false
 		for _, fd := range glob(folder, "fd/*") {
 			opened, _ := os.Readlink(fd)
 			h.files = append(h.files, opened)
+			holds = holds || matches(folder, filepath.Base(fd), opened)
 		}
-		if slices.Contains(h.files, target) {
+		if holds {
 			command, _ := os.ReadFile(filepath.Join(folder, "comm"))
 			h.name = strings.TrimSpace(string(command))
 			all = append(all, h)
