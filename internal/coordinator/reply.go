@@ -15,7 +15,8 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/engine"
-	"github.com/cognet-robot/cognet/internal/text/schema"
+	"github.com/cognet-robot/cognet/internal/text/jsonfield"
+	"github.com/cognet-robot/cognet/internal/text/suggest"
 	"github.com/cognet-robot/cognet/internal/text/textfile"
 )
 
@@ -85,10 +86,7 @@ func readObject(w http.ResponseWriter, r *http.Request, into any) error {
 
 // decodeObject refuses unknown and repeated keys, and words its errors without Go's types.
 func decodeObject(data []byte, into any) error {
-	var keys []string
-	for field := range reflect.TypeOf(into).Elem().Fields() {
-		keys = append(keys, field.Tag.Get("json"))
-	}
+	keys := jsonfield.Names(reflect.TypeOf(into).Elem())
 	var given map[string]json.RawMessage
 	if json.Unmarshal(data, &given) != nil || given == nil {
 		return badRequest("expected a JSON object with %s", strings.Join(keys, ", "))
@@ -96,7 +94,7 @@ func decodeObject(data []byte, into any) error {
 	err := json.Unmarshal(data, into)
 	for _, key := range slices.Sorted(maps.Keys(given)) {
 		if !slices.Contains(keys, key) {
-			return badRequest("there is no key %.80q: %s", key, schema.Suggest(key, keys))
+			return badRequest("there is no key %.80q: %s", key, suggest.ClosestOrList(key, keys))
 		}
 	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {

@@ -16,7 +16,7 @@ import (
 func newWorld(t *testing.T, failing *string) *engine.World {
 	system := func(name, writes string, reads ...string) engine.System {
 		return engine.Dynamic{
-			Definition: engine.Definition{Name: name, On: []string{engine.Clock}, Reads: reads, Writes: []string{writes}},
+			Definition: engine.Definition{Name: name, Schedule: engine.Schedule{On: []string{engine.Clock}}, Reads: reads, Writes: []string{writes}},
 			Func: func(engine.Tick, engine.Access) error {
 				if name == *failing {
 					return errors.New("injected")
