@@ -94,5 +94,8 @@ func (a *axis) observe(began, now time.Duration, r Reading) joint.State {
 		// Adding zero turns a reversed joint's -0 into 0.
 		state.Position, state.Velocity = protocol.Angle(a.Joint, float64(a.encoder.total))+0, a.encoder.speed/protocol.CountsPerRadian(a.Joint)+0
 	}
+	if a.Mode == Velocity {
+		state.TopSpeed = r.TopSpeed / math.Abs(protocol.CountsPerRadian(a.Joint))
+	}
 	return state
 }

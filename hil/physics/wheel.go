@@ -11,12 +11,19 @@ type Wheel struct {
 	last float64
 }
 
+// Rolled returns how far the wheel has moved over the floor since the last call.
+// It is for cognet's own use.
+func (w *Wheel) Rolled() (metres float64) {
+	angle := w.Angle()
+	metres = (angle - w.last) * w.Radius * (1 - w.Slip)
+	w.last = angle
+	return metres
+}
+
 // rolled returns how far one side of a body has moved since the last call.
 func rolled(side []*Wheel) (metres float64) {
 	for _, w := range side {
-		angle := w.Angle()
-		metres += (angle - w.last) * w.Radius * (1 - w.Slip) / float64(len(side))
-		w.last = angle
+		metres += w.Rolled() / float64(len(side))
 	}
 	return metres
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/cognet-robot/cognet/robot"
+	"github.com/cognet-robot/cognet/systems/base"
 )
 
 // chargedCell is a freshly charged cell's voltage, by battery.chemistry.
@@ -30,9 +31,7 @@ func HardwareOf(c *robot.Config) Hardware {
 		IMUs: c.IMUs, Motors: c.Motors, Cameras: c.Cameras, Buttons: c.Buttons, Sensors: map[string]Sensor{}, Sim: c.Sim,
 		FullVoltage: cmp.Or(c.Battery.Full, chargedCell[c.Battery.Chemistry]*float64(c.Battery.Cells)),
 	}
-	if d := c.Drive; d != nil {
-		h.Left, h.Right, h.WheelRadius, h.Track = d.Left, d.Right, d.WheelRadius, d.Track
-	}
+	h.Drive = (*base.Config)(c.Drive)
 	for key, settings := range c.Sensors {
 		if kind := settings.Get("kind"); kind != nil {
 			h.Sensors[key] = Sensor{kind.Text, settings}

@@ -3,7 +3,6 @@ package sim
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/cognet-robot/cognet/drivers/motor"
 	"github.com/cognet-robot/cognet/hil/emulate"
@@ -75,20 +74,4 @@ func (r *Rig) addJoint(key string, c motor.Joint) *physics.Shaft {
 		},
 	})
 	return j.shaft
-}
-
-// wheels returns the emulated wheels of one side of the base.
-func (r *Rig) wheels(keys []string) (side []*physics.Wheel) {
-	for _, key := range keys {
-		i := slices.IndexFunc(r.joints, func(j *joint) bool { return j.key == key })
-		if i < 0 {
-			continue
-		}
-		j := r.joints[i]
-		start := j.position()
-		wheel := &physics.Wheel{Angle: func() float64 { return j.position() - start }, Radius: r.hardware.WheelRadius}
-		r.offer(key, map[string]Switch{"slip": r.level(&wheel.Slip, 0)})
-		side = append(side, wheel)
-	}
-	return side
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/cognet-robot/cognet/systems/base"
 	motion "github.com/cognet-robot/cognet/types/drive"
 )
 
@@ -15,31 +16,41 @@ func (c *DriveConfig) lifetime(teleop motion.Teleop) time.Duration {
 	return c.Timeout
 }
 
-// rim is the ground speed of the faster side.
-func (c *DriveConfig) rim(t motion.Twist) float64 {
-	return math.Abs(t.Linear) + float64(math.Abs(t.Angular)*c.Track/2)
-}
-
-// approach moves from the last twist towards the wanted one, within the limits.
-// Both parts are scaled together, so that a curve keeps its shape.
-func (c *DriveConfig) approach(last, want motion.Twist, elapsed time.Duration) motion.Twist {
-	if !finite(want.Linear) || !finite(want.Angular) {
+// approach moves from the last twist towards the wanted one. The limits come
+// before the ramp, so the twist is always one that the wheels can follow, and
+// braking starts from the speed that the base really has.
+func (s drive) approach(last, want motion.Twist, elapsed time.Duration) motion.Twist {
+	if !finite(want.Linear) || !finite(want.Angular) || !finite(want.Lateral) {
 		return motion.Twist{}
 	}
-	want = motion.Twist{Linear: clamp(want.Linear, c.MaxSpeed), Angular: clamp(want.Angular, c.MaxTurn)}
-	if rim := c.rim(want); rim > c.MaxSpeed {
-		want = scaled(want, c.MaxSpeed/rim)
+	want = s.base.Limit(want, s.readCeilings())
+	change := motion.Twist{Linear: want.Linear - last.Linear, Angular: want.Angular - last.Angular, Lateral: want.Lateral - last.Lateral}
+	needed, allowed := s.base.Fastest(change), s.config.MaxAccel*elapsed.Seconds()
+	switch {
+	case !finite(needed): // the base's arithmetic has failed
+		return motion.Twist{}
+	case needed <= allowed:
+		return want
 	}
-	change := motion.Twist{Linear: want.Linear - last.Linear, Angular: want.Angular - last.Angular}
-	if rim, most := c.rim(change), c.MaxAccel*elapsed.Seconds(); rim > most {
-		change = scaled(change, most/rim)
-		return motion.Twist{Linear: last.Linear + change.Linear, Angular: last.Angular + change.Angular}
-	}
-	return want
+	change = base.Slow(change, needed, allowed)
+	return motion.Twist{Linear: last.Linear + change.Linear, Angular: last.Angular + change.Angular, Lateral: last.Lateral + change.Lateral}
 }
 
-func scaled(t motion.Twist, k float64) motion.Twist {
-	return motion.Twist{Linear: float64(k * t.Linear), Angular: float64(k * t.Angular)}
+// readCeilings returns the most that each group of wheels can turn at, in rad/s:
+// the lowest that the config or a controller gives for any wheel of the group.
+func (s drive) readCeilings() []float64 {
+	for group := range s.ceilings {
+		s.ceilings[group] = math.Inf(1)
+	}
+	for _, wheel := range s.wheels {
+		state, _ := s.Joints.Get(wheel.Key)
+		for _, ceiling := range [...]float64{wheel.MaxSpeed, state.TopSpeed} {
+			if ceiling > 0 {
+				s.ceilings[wheel.group] = min(s.ceilings[wheel.group], ceiling)
+			}
+		}
+	}
+	return s.ceilings
 }
 
 func clamp(x, limit float64) float64 { return max(-limit, min(limit, x)) }

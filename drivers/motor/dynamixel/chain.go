@@ -115,7 +115,7 @@ func (c *dxlChain) Read(readings []protocol.Reading) error {
 		readings[i] = protocol.Reading{
 			Count: s.Present - servo.Middle, Speed: float64(state.I32(dxlSpeed)) * dxlSpeedUnit,
 			Current: float64(int16(state.U16(dxlCurrent))) * s.ampUnit, Voltage: float64(state.U16(dxlVoltage)) / 10,
-			Temperature: float64(state.U8(dxlTemperature)), Restarted: s.restarted,
+			Temperature: float64(state.U8(dxlTemperature)), Restarted: s.restarted, TopSpeed: s.speedLimit * dxlSpeedUnit,
 		}
 	})
 	if err != nil {
