@@ -4,11 +4,12 @@ package cli
 
 import (
 	"encoding/json"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
 	"testing"
+
+	"github.com/cognet-robot/cognet/internal/project/program"
 )
 
 func outputOf(t *testing.T, command *exec.Cmd) []byte {
@@ -53,10 +54,7 @@ func TestARecordingReplaysOnTheOtherArchitecture(t *testing.T) {
 		other, emulator = "amd64", "qemu-x86_64-static"
 	}
 	dir := t.TempDir()
-	binary := filepath.Join(dir, "cognet")
-	build := exec.Command("go", "build", "-o", binary, "../cmd/cognet")
-	build.Env = append(os.Environ(), "CGO_ENABLED=0", "GOARCH="+other)
-	outputOf(t, build)
+	binary := program.BuildFor(t, "cmd/cognet", other)
 	outputOf(t, exec.Command(emulator, binary, "hil", "run", tourScenario, "--keep", dir))
 
 	report := replayReport(t, 0, keptRecording(t, dir))

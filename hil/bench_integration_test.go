@@ -12,17 +12,9 @@ import (
 	"testing"
 
 	"github.com/cognet-robot/cognet/internal/project/mqtttest"
+	"github.com/cognet-robot/cognet/internal/project/program"
 	"github.com/cognet-robot/cognet/internal/sim"
 )
-
-func build(t *testing.T, flags ...string) (binary string) {
-	binary = filepath.Join(t.TempDir(), "cognet")
-	args := append(append([]string{"build", "-ldflags=-s -w", "-buildvcs=false", "-o", binary}, flags...), "../cmd/cognet")
-	if out, err := exec.Command("go", args...).CombinedOutput(); err != nil {
-		t.Fatalf("%v:\n%s", err, out)
-	}
-	return binary
-}
 
 // patient keeps a starved machine from looking like a bad link.
 var patient = []string{"mqtt.max_delay=1m", "mqtt.keep_alive=30s", "motors.base.reply_timeout=200ms"}
@@ -54,7 +46,7 @@ func TestRealtimeOverPtysAndMosquitto(t *testing.T) {
 // A separate cognet hil serve stands where the hardware would.
 func TestBench(t *testing.T) {
 	links := t.TempDir()
-	binary := build(t)
+	binary := program.Build(t, "cmd/cognet")
 	serve := exec.Command(binary, "hil", "serve", "scenarios/robots/rover.yaml", "--links", links)
 	if err := serve.Start(); err != nil {
 		t.Fatal(err)

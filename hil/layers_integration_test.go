@@ -77,7 +77,12 @@ func buildWithRemovals(t *testing.T) (binary string) {
 	if err := os.WriteFile(filepath.Join(dir, "overlay.json"), listing, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	return build(t, "-overlay", filepath.Join(dir, "overlay.json"))
+	binary = filepath.Join(dir, "cognet")
+	build := exec.Command("go", "build", "-ldflags=-s -w", "-buildvcs=false", "-overlay", filepath.Join(dir, "overlay.json"), "-o", binary, "../cmd/cognet")
+	if out, err := build.CombinedOutput(); err != nil {
+		t.Fatalf("%v:\n%s", err, out)
+	}
+	return binary
 }
 
 func TestRemovingAnyStoppingLayerFailsAScenario(t *testing.T) {

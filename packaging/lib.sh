@@ -4,22 +4,6 @@
 CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/cognet
 PATH=$PATH:/usr/sbin:/sbin
 
-fail() {
-	echo "$(basename "$0"): $*" >&2
-	exit 1
-}
-
-# The comment at the top of each script is its help.
-show_help() { sed -n '2,/^[^#]/s/^# \?//p' "$0"; }
-
-bad_usage() {
-	echo "$(basename "$0"): $*" >&2
-	echo "See $0 --help." >&2
-	exit 2
-}
-
-need_value() { [ -n "${2:-}" ] || bad_usage "$1 needs a value"; }
-
 # elf_arch prints the CPU that a program is for, by Debian's name.
 elf_arch() {
 	case $(od -An -tx1 -N20 "$1" | tr -d ' \n') in

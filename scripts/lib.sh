@@ -6,6 +6,25 @@ OPENCV_TAGS=opencv,gocv_specific_modules,gocv_videoio
 
 say() { printf '\n== %s\n' "$*" >&2; }
 
+fail() {
+	echo "$(basename "$0"): $*" >&2
+	exit 1
+}
+
+# The comment at the top of each script is its help.
+show_help() { sed -n '2,/^[^#]/s/^# \?//p' "$0"; }
+
+bad_usage() {
+	echo "$(basename "$0"): $*" >&2
+	echo "See $0 --help." >&2
+	exit 2
+}
+
+need_value() { [ -n "${2:-}" ] || bad_usage "$1 needs a value"; }
+
+# tracked lists the repository's files that match, with new ones but without ignored ones.
+tracked() { git ls-files --cached --others --exclude-standard "$@"; }
+
 as_root() {
 	if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
 }
@@ -40,6 +59,16 @@ need_debian() {
 
 need_opencv() {
 	need_debian g++ pkg-config libopencv-dev gstreamer1.0-plugins-base gstreamer1.0-plugins-good
+}
+
+# need_npm FOLDER [OPTION...] installs a folder's packages, unless these same ones are there.
+need_npm() {
+	local folder=$1 wanted stamp=$1/node_modules/.installed
+	shift
+	wanted=$({ cat "$folder"/package{,-lock}.json && node --version && echo "$*"; } | sha256sum)
+	[ "$(cat "$stamp" 2>/dev/null)" != "$wanted" ] || return 0
+	npm ci --prefix "$folder" --no-audit --no-fund "$@" || return
+	echo "$wanted" >"$stamp"
 }
 
 # go_tool prints the path of a Go program at a version, after building it if need be.

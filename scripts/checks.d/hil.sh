@@ -3,11 +3,9 @@
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-go build -o "$work/cognet" ./cmd/cognet
+cognet=$(scripts/test-program)
 
-"$work/cognet" hil run --strict --junit .cache/hil/junit.xml hil/scenarios/*.yaml
+"$cognet" hil run --strict --junit .cache/hil/junit.xml hil/scenarios/*.yaml
 for config in hil/scenarios/robots/{rover,arm,feetech}.yaml configs/{arduino,jetson}.yaml; do
-	"$work/cognet" hil soak "$config" --seeds 40 --out .cache/hil
+	"$cognet" hil soak "$config" --seeds 40 --out .cache/hil
 done

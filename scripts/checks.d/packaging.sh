@@ -17,7 +17,7 @@ exits() {
 
 arch=$(dpkg --print-architecture)
 mkdir -p "$work"/package/{DEBIAN,usr/bin,usr/lib/systemd/system}
-(cd "$top" && go build -ldflags '-s -w' -o "$work/package/usr/bin/cognet" ./cmd/cognet)
+cp "$(test-program)" "$work/package/usr/bin/cognet"
 cd "$work"
 cp "$top/packaging/files/cognet.service" package/usr/lib/systemd/system
 printf 'Package: cognet\nVersion: 1\nArchitecture: %s\nMaintainer: none\nDescription: none\n' "$arch" >package/DEBIAN/control

@@ -3,9 +3,9 @@
 # freshly generated components.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
+. scripts/lib.sh
 root=$PWD tools=$PWD/sdk/typescript/node_modules/.bin
 
-tracked() { git ls-files --cached --others --exclude-standard "$@"; }
 tracked '*.py' | xargs /usr/bin/python3 -m flake8 --config sdk/python/setup.cfg
 tracked '*.ts' 'sdk/*.mjs' | xargs "$tools/oxlint" --deny-warnings
 "$tools/tsc" -p sdk/typescript
@@ -15,7 +15,7 @@ trap 'rm -r "$project"' EXIT
 cp -r examples/polyglot/{src,types,tsconfig.json} "$project"
 cp -r internal/coordinator/workers/testdata/types "$project"
 cp -r internal/coordinator/workers/testdata/probe bench/workers/*.py "$project/src"
-go run ./cmd/cognet prepare "$project"
+"$(scripts/test-program)" prepare "$project"
 "$tools/tsc" -p "$project" --typeRoots sdk/typescript/node_modules/@types --types node --skipLibCheck
 # The dot in a system file's name makes it no module, so each is checked as a script.
 for system in "$project"/src/*.py "$project"/src/*/*.py sdk/python/cognet; do

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # The dashboard is driven in Chromium, and the metrics are checked by promtool.
 need_debian chromium
-npm ci --prefix internal/coordinator/dashboard --no-audit --no-fund
+need_npm internal/coordinator/dashboard
 
 # Installing Debian's package would start a Prometheus server, so it is only unpacked.
 if ! command -v promtool >/dev/null && [ ! -x .cache/promtool/usr/bin/promtool ]; then

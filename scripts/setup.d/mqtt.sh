@@ -1,4 +1,4 @@
 # shellcheck shell=bash
 # The bridge is tested against Mosquitto, and the example flow in Node-RED.
 need_debian mosquitto mosquitto-clients
-npm ci --prefix examples/node-red --omit=optional --no-audit --no-fund
+need_npm examples/node-red --omit=optional

@@ -21,6 +21,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/cognet-robot/cognet/internal/project/mqtttest"
+	"github.com/cognet-robot/cognet/internal/project/program"
 	"github.com/cognet-robot/cognet/robot"
 )
 
@@ -28,7 +29,7 @@ import (
 var harmless = []string{"cat", "cp", "grep", "gzip", "head", "ln", "ls", "mkdir", "mv", "sleep", "tail"}
 
 func TestShellBlocksRun(t *testing.T) {
-	programs := &programs{folder: t.TempDir()}
+	programs := programs{}
 	eachPage(t, func(t *testing.T, page Page) {
 		var sh *shell
 		for _, b := range page.Blocks {
@@ -48,15 +49,14 @@ func TestShellBlocksRun(t *testing.T) {
 	})
 }
 
-// programs builds each main package once.
-type programs struct{ folder string }
+// programs remembers the path of each main package's program, so that Go is asked only once.
+type programs map[string]string
 
-func (p *programs) path(t *testing.T, pkg string) string {
-	program := filepath.Join(p.folder, pkg, "program")
-	if _, err := os.Stat(program); err != nil {
-		goCommand(t, filepath.Join(top, pkg), "build", "-buildvcs=false", "-ldflags=-s -w", "-o", program)
+func (p programs) path(t *testing.T, pkg string) string {
+	if p[pkg] == "" {
+		p[pkg] = program.Build(t, pkg)
 	}
-	return program
+	return p[pkg]
 }
 
 // shell is a reader who types a page's blocks in order, and opens another
@@ -65,7 +65,7 @@ func (p *programs) path(t *testing.T, pkg string) string {
 type shell struct {
 	t        *testing.T
 	folder   string
-	programs *programs
+	programs programs
 	runner   *interp.Runner
 	screen   *mqtttest.Output
 	broker   string
@@ -77,7 +77,7 @@ type shell struct {
 	listeners  errgroup.Group // each mosquitto_sub of the current block, until it hears something
 }
 
-func newShell(t *testing.T, programs *programs) *shell {
+func newShell(t *testing.T, programs programs) *shell {
 	sh := &shell{t: t, folder: newFolder(t), programs: programs, screen: &mqtttest.Output{}, broker: mqtttest.StartMosquitto(t)}
 	sh.watcher = mqtttest.Connect(t, sh.broker, "cognet/#")
 	sh.runner = must(interp.New(
