@@ -25,6 +25,14 @@ need_value() { [ -n "${2:-}" ] || bad_usage "$1 needs a value"; }
 # tracked lists the repository's files that match, with new ones but without ignored ones.
 tracked() { git ls-files --cached --others --exclude-standard "$@"; }
 
+# exits STATUS PATTERN COMMAND... is for checks: it fails unless the command exits with that
+# status and its output matches. The output is left in $said.
+exits() {
+	local status=0
+	said=$("${@:3}" 2>&1) || status=$?
+	[[ $status = "$1" && $said =~ $2 ]] || { echo "${*:3}: want exit $1 and '$2', got $status" && false; }
+}
+
 as_root() {
 	if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
 }

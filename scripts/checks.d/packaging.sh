@@ -3,17 +3,12 @@
 # images. Whatever takes a cross build or a boot is in scripts/check-release.
 set -Eeuo pipefail
 top=$(realpath "$(dirname "$0")/../..")
+# shellcheck source=scripts/lib.sh
+. "$top/scripts/lib.sh"
 PATH=$top/scripts:$PATH:/usr/sbin
 work=$(mktemp -d) said=''
 trap 'rm -rf "$work"' EXIT
 trap 'echo "$0:$LINENO: failed: $BASH_COMMAND"; echo "last output: $said"' ERR
-
-# exits STATUS PATTERN COMMAND...
-exits() {
-	local status=0
-	said=$("${@:3}" 2>&1) || status=$?
-	[[ $status = "$1" && $said =~ $2 ]] || { echo "${*:3}: want exit $1 and '$2', got $status" && false; }
-}
 
 arch=$(dpkg --print-architecture)
 mkdir -p "$work"/package/{DEBIAN,usr/bin,usr/lib/systemd/system}
