@@ -98,7 +98,7 @@ func (c *compiler) setComponent(target string, n *node) statement {
 	}
 	return func(f *frame) {
 		e := entity(f)
-		// Otherwise a stale name would bring back an entity that no limit counts.
+		// Setting a component on an entity that has gone would create it again, uncounted by any limit.
 		if !owner.constant && e != f.self && !f.alive(e) || e == "" {
 			f.failAbout(noSuchEntity, e)
 		}

@@ -112,14 +112,15 @@ func (b *bucket) runInstance(r *rule, entity string) {
 func (b *bucket) stateRow(slot int, prefix string, hint *int) int {
 	if entities := b.columns[slot].entities; len(entities) > 0 {
 		if i, found := search(entities, prefix, b.self, hint); found {
-			*hint++ // an instance looks once, so the next to look wants the next row
+			*hint++ // each instance looks up one row, so the next lookup is probably for the next row
 			return i
 		}
 	}
 	return -1
 }
 
-// claim is stateRow, and also keeps the row in the world. Rows that nothing claims are removed.
+// claim is stateRow, and also marks the row as in use. Unmarked rows are removed at the
+// end of the tick.
 func (b *bucket) claim(slot int, prefix string, hint *int) int {
 	i := b.stateRow(slot, prefix, hint)
 	if i >= 0 {
@@ -128,7 +129,7 @@ func (b *bucket) claim(slot int, prefix string, hint *int) int {
 	return i
 }
 
-// key returns the entity for a row that stateRow found or did not.
+// key returns the name of the entity that a row of state is on, whether or not stateRow found the row.
 func (b *bucket) key(slot, row int, prefix string) string {
 	if row >= 0 {
 		return b.columns[slot].entities[row]
@@ -168,20 +169,20 @@ func (b *bucket) loadLocals(r *rule) {
 	}
 }
 
-// finish adds what a body that ran without a fault leaves behind: its locals and its once flag.
+// finish adds the effects that follow a body which ran without a fault: its locals and its once flag.
 func (b *bucket) finish(r *rule) {
 	for i := range r.locals {
 		if l := &b.locals[i]; l.next != l.now {
-			b.emit(operation{index: slotVariable, entity: b.key(slotVariable, l.row, r.locals[i].key), cell: hold(&b.frame, slotVariable, l.next)})
+			b.emit(operation{index: slotVariable, entity: b.key(slotVariable, l.row, r.locals[i].key), cell: cellWith(&b.frame, slotVariable, l.next)})
 		}
 	}
 	if r.onceKey != "" {
 		flag := onceFlag{Spawned: b.find(slotSpawned, b.self) >= 0}
-		b.emit(operation{index: slotOnce, entity: b.key(slotOnce, -1, r.onceKey), cell: hold(&b.frame, slotOnce, flag)})
+		b.emit(operation{index: slotOnce, entity: b.key(slotOnce, -1, r.onceKey), cell: cellWith(&b.frame, slotOnce, flag)})
 	}
 }
 
-// keepFailure keeps a body's failure on show while the body does not run.
+// keepFailure keeps a body's last failure in the world on the ticks when the body does not run.
 func (b *bucket) keepFailure(r *rule) {
 	if row := b.stateRow(slotFailure, r.key, &b.hints[slotFailure]); row >= 0 {
 		old := &rowsOf[failure](&b.columns[slotFailure])[row]
@@ -215,7 +216,7 @@ func (b *bucket) due(r *rule) (runs int) {
 		s.Pending = nil
 	}
 	if isNew || s.Last != old.Last || s.Due != old.Due || s.Ready != old.Ready || !slices.Equal(s.Pending, old.Pending) {
-		b.effects = append(b.effects, Effect{slotTrigger, b.key(slotTrigger, row, r.key), hold(&b.frame, slotTrigger, *s).value})
+		b.effects = append(b.effects, Effect{slotTrigger, b.key(slotTrigger, row, r.key), cellWith(&b.frame, slotTrigger, *s).value})
 	}
 	return runs
 }
@@ -245,7 +246,7 @@ func (b *bucket) writeTrace(r *rule) {
 		}
 	}
 	if row < 0 || rowsOf[trace](&b.columns[slotTrace])[row].Nodes != string(b.text) {
-		cell := hold(&b.frame, slotTrace, trace{b.intern(b.text)})
+		cell := cellWith(&b.frame, slotTrace, trace{b.intern(b.text)})
 		b.effects = append(b.effects, Effect{slotTrace, b.key(slotTrace, row, r.key), cell.value})
 	}
 }

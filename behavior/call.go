@@ -168,7 +168,7 @@ func (c *compiler) worldFunction(name string, tree ast.Node, depth int) expr {
 	})
 }
 
-// orNone lets alive and has answer false for an empty query, since asking is their purpose.
+// orNone makes alive and has return false for an empty query, where other functions fail.
 func (c *compiler) orNone(entity expr) expr { return c.apply("??", entity, constant("")) }
 
 func firstOf(name string, query int) expr {

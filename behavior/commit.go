@@ -8,8 +8,9 @@ import (
 
 var tooManySpawned = &fault{message: fmt.Sprintf("%d spawned entities are alive already: give them a lifetime, or despawn some", maxSpawned)}
 
-// commit is the serial end of a tick. It decides in job order what no job can know alone: the sums
-// of variables, the names of spawned entities and whether there is room for them.
+// commit is the last part of a tick, which runs on one thread. It decides, in job order,
+// what depends on several jobs: the sums of variables, the names of spawned entities and
+// whether there is room for them.
 type commit struct {
 	own *bucket // for cells and keys; it runs no jobs
 	out []Effect
@@ -64,7 +65,7 @@ func (m *Machine) endCommit() (effects []Effect) {
 	return effects
 }
 
-// admit makes a job's writes to variables, unless it has to fail the job.
+// admit applies a job's writes to variables. It reports false if the job must fail instead.
 func (m *Machine) admit(o *outcome, operations []operation) bool {
 	m.undo = m.undo[:0]
 	population := m.population
@@ -125,7 +126,7 @@ func (m *Machine) recordFailure(o *outcome) {
 	now := failure{m.program.paths[o.faultNode], o.fault.message, o.about, o.rule.version}
 	row := b.claim(slotFailure, o.rule.key, &b.hints[slotFailure])
 	if row < 0 || rowsOf[failure](&m.columns[slotFailure])[row] != now {
-		m.out = append(m.out, Effect{slotFailure, b.key(slotFailure, row, o.rule.key), hold(&b.frame, slotFailure, now).value})
+		m.out = append(m.out, Effect{slotFailure, b.key(slotFailure, row, o.rule.key), cellWith(&b.frame, slotFailure, now).value})
 	}
 }
 
@@ -138,11 +139,11 @@ func (m *Machine) writeVariables() {
 
 func (m *Machine) writeVariable(key string, row int, v value) {
 	if row < 0 || rowsOf[value](&m.columns[slotVariable])[row] != v {
-		m.out = append(m.out, Effect{slotVariable, key, hold(&m.own.frame, slotVariable, v).value})
+		m.out = append(m.out, Effect{slotVariable, key, cellWith(&m.own.frame, slotVariable, v).value})
 	}
 }
 
-// despawn comes after every set, so that an entity cannot be left half alive.
+// despawn runs after all of the tick's sets, so that no set gives a removed entity a component again.
 func (m *Machine) despawn() {
 	marks := &m.columns[slotSpawned]
 	for i, s := range rowsOf[spawned](marks) {
@@ -172,7 +173,7 @@ func (m *Machine) keepFlags() {
 	}
 	for _, key := range m.restoredFlags {
 		if version, _, _ := strings.Cut(key, ":"); m.program.versions[version] {
-			m.out = append(m.out, Effect{slotOnce, key, hold(&m.own.frame, slotOnce, onceFlag{}).value})
+			m.out = append(m.out, Effect{slotOnce, key, cellWith(&m.own.frame, slotOnce, onceFlag{}).value})
 			m.flags = append(m.flags, key)
 		}
 	}

@@ -87,8 +87,9 @@ func (c *compiler) componentReference(tree ast.Node, depth int) reference {
 	return reference{}
 }
 
-// ownerless decides whose a component is when no entity comes before it: the instance's if it is from
-// the same folder as one in the rule's scope, and otherwise the robot's.
+// ownerless chooses the entity of a component that is written without one. That is the
+// instance's entity if the component is from the same folder as one in the rule's scope,
+// and otherwise the robot.
 func (c *compiler) ownerless(component *Component) reference {
 	if c.rule != nil && slices.Contains(c.rule.folders, strings.Split(component.Name, "/")[0]) {
 		return wholeComponent(component, c.self())

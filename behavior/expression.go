@@ -197,7 +197,8 @@ func (c *compiler) term(tree ast.Node, depth int) expr {
 	return c.mistake("behaviours have no such form as %q: use operators, functions, fields and names", tree.String())
 }
 
-// converts reports whether one kind serves as another: an int as a float, an entity as its position.
+// converts reports whether one kind may be used as another: an int as a float, an entity
+// as its position.
 func converts(from, to kind) bool {
 	return from == to || from == kindInt && to == kindFloat || from == kindEntity && to == kindVec
 }

@@ -10,7 +10,7 @@ import (
 // fault is a reason for an instance to fail. Each is made at compile time, so failing allocates nothing.
 type fault struct {
 	message string
-	missing bool // a value is absent, which ?? may make up for
+	missing bool // a value is absent, so ?? may give a default
 }
 
 var tooManySteps = &fault{message: "the rule ran too many nodes in one tick: loop over fewer entities, or nest fewer loops"}
@@ -25,7 +25,7 @@ type tick struct {
 	variables   []value
 }
 
-// frame is the machine's registers: all that compiled code can reach.
+// frame is the state of the running instance. Compiled code can reach nothing else.
 type frame struct {
 	tick
 	self    string
@@ -104,8 +104,8 @@ func (p *pool) grow(t reflect.Type) {
 	}
 }
 
-// hold returns a cell with a value of one of the machine's own components.
-func hold[T any](f *frame, slot int, v T) *cell {
+// cellWith returns a cell that contains a value of one of the machine's own components.
+func cellWith[T any](f *frame, slot int, v T) *cell {
 	c := f.take(slot)
 	*(*T)(c.pointer) = v
 	return c
@@ -181,7 +181,8 @@ func (f *frame) whole(x float64) int64 {
 	return int64(x)
 }
 
-// finite passes every computed float, so that no other code meets NaN or an infinity.
+// finite fails the instance if a float is NaN or infinite. Every computed float goes
+// through it, so no other code has to check.
 func (f *frame) finite(x float64) float64 {
 	if isFinite(x) {
 		return x

@@ -77,7 +77,8 @@ func (m *Machine) Exec(view *View, effects []Effect) ([]Effect, error) {
 	return m.endCommit(), nil
 }
 
-// runAndLand lends a bucket the lists that the one before it used, which are still in the cache.
+// runAndLand runs a bucket and lands its outcomes. All buckets reuse the same two lists,
+// which therefore stay in the processor's cache.
 func (m *Machine) runAndLand(b *bucket) {
 	swap := func() {
 		b.operations, m.own.operations = m.own.operations[:0], b.operations[:0]
@@ -143,7 +144,8 @@ func (m *Machine) claimVariable(key string) int {
 	return row
 }
 
-// fillBuckets deals out the tick's jobs in order of rule and entity, and returns how many buckets that took.
+// fillBuckets divides the tick's jobs among buckets, in order of rule and entity, and
+// returns how many buckets it used.
 func (m *Machine) fillBuckets() (n int) {
 	room, total := 0, 0
 	for _, r := range m.program.rules {

@@ -55,7 +55,7 @@ func (c *compiler) root(name string, steps []ast.Node) (reference, []ast.Node) {
 	component, used := c.componentAt(path)
 	_, owned := c.componentAt(path[1:])
 	switch {
-	case used == 2: // a full name, which nothing hides
+	case used == 2: // a full name, which wins over a variable or an entity of the same name
 	case isValue:
 		return reference{value: x}, steps
 	case isEntity && (owned > 0 || used == 0 || len(steps) == 0):

@@ -79,7 +79,7 @@ func equal[T comparable](want bool) overload {
 	return binary(func(_ *frame, a, b T) bool { return (a == b) == want })
 }
 
-// logical leaves its right side alone when the left one decides, so the left can guard it.
+// logical does not evaluate its right side when the left one decides the result.
 func logical(decides bool) overload {
 	return overload{[]kind{kindBool, kindBool}, func(args []expr) expr {
 		a, b := as[bool](args[0]), as[bool](args[1])
@@ -102,7 +102,8 @@ func choice[T any]() overload {
 	}}
 }
 
-// fallback gives its right side where the left lacks a value. Every other fault stands.
+// fallback is the operator ??. It gives its right side if the left lacks a value, and
+// hides no other fault.
 func fallback[T any]() overload {
 	return overload{[]kind{kindOf[T](), kindOf[T]()}, func(args []expr) expr {
 		a, b := as[T](args[0]), as[T](args[1])

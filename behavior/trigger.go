@@ -62,7 +62,7 @@ func timer(period time.Duration, repeats bool) trigger {
 		switch {
 		case f.now < s.Due:
 			return false
-		case repeats: // on the original beat, and without a burst after a pause
+		case repeats: // at the original times, and only once for all those missed in a pause
 			s.Due = f.now + period - (f.now-s.Due)%period
 		default:
 			s.Due = never

@@ -9,8 +9,9 @@ import (
 
 const maxBacklogBytes = 8 << 20
 
-// backlog keeps messages until the broker is known to have them, so that those
-// written into a link that had already died are sent again. The oldest give way.
+// backlog keeps messages until the broker is known to have them, so that those written
+// into a link that had already died are sent again. When it is full, the oldest are
+// dropped.
 type backlog struct {
 	limit    int // messages; zero means maxBacklog
 	messages []kept
@@ -43,12 +44,13 @@ func (b *backlog) drop() {
 
 func (b *backlog) rewind() { b.sent = 0 }
 
-// flush sends what the link has not had. If patient, it stops while the link is congested.
-func (b *backlog) flush(l *link.Link, patient bool) {
+// flush sends the messages that this link has not been sent. With pauseIfCongested, it
+// stops while the link is congested.
+func (b *backlog) flush(l *link.Link, pauseIfCongested bool) {
 	for b.sent > 0 && b.messages[0].sent.Before(l.Proven()) {
 		b.drop()
 	}
-	for ; b.sent < len(b.messages) && (!patient || !l.Congested()); b.sent++ {
+	for ; b.sent < len(b.messages) && (!pauseIfCongested || !l.Congested()); b.sent++ {
 		l.Publish(b.messages[b.sent].Outgoing)
 		b.messages[b.sent].sent = time.Now()
 	}

@@ -25,8 +25,8 @@ import (
 // root is the first level of every robot's topics.
 const root = "cognet/"
 
-// goodbyeLimit is the longest that Close waits for the broker.
-const goodbyeLimit = time.Second
+// closeLimit is the longest that Close waits for the broker.
+const closeLimit = time.Second
 
 // Robot is what a bridge needs of its robot.
 type Robot struct {
@@ -144,7 +144,7 @@ func (b *Bridge) Close() {
 	}()
 	select {
 	case <-stopped:
-	case <-time.After(2 * goodbyeLimit):
+	case <-time.After(2 * closeLimit):
 	}
 	if b.embedded != nil {
 		b.embedded.Close()
@@ -183,7 +183,7 @@ func (b *Bridge) publish(ctx context.Context) {
 		case <-ctx.Done():
 			if current != nil {
 				b.exporter.send(current, true)
-				current.Close(goodbyeLimit)
+				current.Close(closeLimit)
 			}
 			return
 		}

@@ -89,7 +89,7 @@ func (b *Bridge) dial(ctx context.Context) (*link.Link, error) {
 		options.TLS = secrets.tls
 	}
 	if b.config.StopLink {
-		options.ExpressTopics, options.Urgent = []string{b.commands.stopTopic + "/#"}, b.commands.isStop
+		options.UrgentTopics, options.Urgent = []string{b.commands.stopTopic + "/#"}, b.commands.isStop
 	}
 	return link.Dial(ctx, options)
 }
@@ -100,10 +100,10 @@ func (b *Bridge) clientID() string {
 	return cmp.Or(b.config.ClientID, "cognet-"+b.robot.Name+"-"+b.instance)
 }
 
-// stopClientID is the id of the link's connection over which a stop comes first.
+// stopClientID is the id of the link's second connection, which is for stops.
 func (b *Bridge) stopClientID() string {
 	if b.config.StopLink {
-		return b.clientID() + link.ExpressSuffix
+		return b.clientID() + link.UrgentSuffix
 	}
 	return b.clientID()
 }
@@ -115,7 +115,7 @@ func (b *Bridge) watch(ctx context.Context, l *link.Link, lastErr error) {
 	case <-l.Done():
 		return
 	case <-ctx.Done():
-		l.Close(goodbyeLimit)
+		l.Close(closeLimit)
 		return
 	}
 	defer b.importer.updateAllLinks(false)
@@ -143,7 +143,7 @@ func (b *Bridge) watch(ctx context.Context, l *link.Link, lastErr error) {
 		case <-l.Done():
 			return
 		case <-ctx.Done():
-			time.AfterFunc(goodbyeLimit, l.Abort) // in case the publisher is stuck
+			time.AfterFunc(closeLimit, l.Abort) // in case the publisher is stuck
 			return
 		}
 	}
@@ -151,8 +151,9 @@ func (b *Bridge) watch(ctx context.Context, l *link.Link, lastErr error) {
 
 var errLate = errors.New("the link is slower than mqtt.max_delay, so commands other than a stop are refused")
 
-// withoutAddresses drops the socket's addresses, whose changing ports would make every
-// failure look like news, and the URL, which may hold a token.
+// withoutAddresses takes the socket's addresses and the URL out of an error. The ports
+// change, which would make a repeated failure look like a new one, and the URL may contain
+// a token.
 func withoutAddresses(err error) error {
 	if op, ok := errors.AsType[*net.OpError](err); ok {
 		return op.Err
@@ -180,8 +181,8 @@ func (b *Bridge) advice(err error) string {
 	return ""
 }
 
-// trouble is a problem that costs single messages. It shows in the link's
-// health for a while, during which further ones are not shown.
+// trouble is a problem that loses single messages but not the link. It shows in the link's
+// health for a while, and further ones are not shown meanwhile.
 type trouble struct {
 	mu    sync.Mutex
 	err   error

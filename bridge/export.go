@@ -78,7 +78,7 @@ func (x *exporter) send(l *link.Link, last bool) (next time.Duration) {
 	})
 	if l != nil {
 		x.describe(l)
-		x.flush(l) // first, since a removal may wait there whose entity is back
+		x.flush(l) // first, so that a queued removal is sent before the entity's new value
 	}
 	start := x.robot.Wall().Add(-x.robot.Now()).UTC()
 	for _, t := range x.due {

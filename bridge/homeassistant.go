@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// slowRepeat covers the moment between discovery and Home Assistant's
-	// subscribing. It stores nothing for a state that has not changed.
+	// slowRepeat is how often a sensor's value is sent again. Home Assistant subscribes a
+	// moment after discovery, and may miss the first. It does not store an unchanged value.
 	slowRepeat = 5 * time.Second
 	birthDelay = time.Second // at most: a fleet must not answer all at once
 	maxOffered = 200         // entities in Home Assistant

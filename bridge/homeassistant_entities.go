@@ -11,7 +11,7 @@ import (
 	"github.com/cognet-robot/cognet/internal/text/shortname"
 )
 
-// stockSensors are the fields that Home Assistant is offered unasked.
+// stockSensors are the fields that Home Assistant is offered by default.
 var stockSensors = map[string][]string{
 	"body/pose":      nil,
 	"body/attitude":  {"roll", "pitch"},

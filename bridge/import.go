@@ -22,7 +22,7 @@ import (
 
 const (
 	maxWaitingBytes = 32 << 20 // of imported messages, between two ticks
-	// unknownAge is that of a retained message with no _time: it must not pass for news.
+	// unknownAge is the age given to a retained message with no _time, so that it does not look fresh.
 	unknownAge = 24 * time.Hour
 )
 

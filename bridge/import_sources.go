@@ -84,13 +84,13 @@ func (im *importer) entity(s *source, e engine.Entity) *imported {
 	return s.entities[e]
 }
 
-// updateLinks writes peer/link on those of a source's entities where it has changed,
-// and gives up the places of those that hold nothing else.
+// updateLinks writes peer/link on those of a source's entities where it has changed, and
+// removes the entities that have no other component.
 func (im *importer) updateLinks(name string, s *source) {
 	up, hasStatus := im.up[s.status]
 	reachable := up || s.status == "" && !s.heard.IsZero()
 	now := peer.Link{Online: im.connected && reachable && (s.timeout == 0 || time.Since(s.heard) <= s.timeout)}
-	// A robot that has been heard of stays to be shown as offline, until its status is cleared.
+	// A robot that has been heard of is kept, and shown as offline, until its status is cleared.
 	lasting := s.named || s.isRobot && hasStatus || len(s.entities) > 1
 	for e, entity := range s.entities {
 		needed := len(entity.components)+len(entity.commanded) > 0 || lasting && string(e) == name

@@ -34,7 +34,7 @@ type Plan struct {
 	sensors map[string][]string // the fields that Home Assistant is offered; nil for all
 }
 
-// route leads the messages that match a filter into a component.
+// route says which component the messages that match a filter are written to.
 type route struct {
 	*Import
 	filter    string

@@ -65,8 +65,8 @@ func (a *app) printJSON(e envelope) error {
 	return encoder.Encode(e)
 }
 
-// printError returns the exit status. An error that is no failure came from
-// parsing the command line.
+// printError prints an error and returns the exit status. An error that is not a *failure
+// came from parsing the command line.
 func (a *app) printError(command *cobra.Command, err error) (status int) {
 	f, is := errors.AsType[*failure](err)
 	if !is {

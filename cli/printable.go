@@ -9,8 +9,8 @@ import (
 	"unicode/utf8"
 )
 
-// Names, values and errors come from robots, workers and files. This file keeps
-// a terminal from taking any of that for a command.
+// Names, values and errors come from robots, workers and files. This file keeps a terminal
+// from obeying any control characters in them.
 
 // isCommand reports whether a terminal would act on a character instead of showing it.
 func isCommand(r rune) bool {

@@ -148,7 +148,8 @@ func show[T any](r remote, method, route string, body any, text func(io.Writer, 
 	return r.app.print(reply, func(w io.Writer) { text(w, reply) })
 }
 
-// escapeSegment also hides "." and "..", which a server would take for steps.
+// escapeSegment escapes a name for a URL's path. It also escapes dots, since a server
+// resolves "." and "..".
 func escapeSegment(name string) string { return strings.ReplaceAll(url.PathEscape(name), ".", "%2E") }
 
 // readJSON returns an argument that is JSON itself, a file's name, or - for standard input.

@@ -14,9 +14,9 @@ const (
 	spoolPatience = 2 * time.Second
 )
 
-// spool is a writer that never blocks. A terminal held by Ctrl-S, a stalled SSH
-// session or a full pipe would otherwise halt whichever goroutine printed next,
-// and that may be the one that stops the motors.
+// spool is a writer that never blocks. A terminal paused by Ctrl-S, a stalled SSH session
+// or a full pipe would otherwise block whichever goroutine printed next, and that may be
+// the one that stops the motors.
 type spool struct {
 	queue   chan func()
 	to      io.Writer

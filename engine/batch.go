@@ -19,7 +19,7 @@ type batch struct {
 type op struct {
 	entity Entity
 	remove bool
-	row    int // where it landed; until then, where the op in its place landed last time
+	row    int // the row that it was written to; before the commit, that of the previous run's op at this index
 }
 
 func newBatch(l *layout) *batch { return &batch{values: newVec(l), move: l.move} }

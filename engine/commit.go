@@ -4,8 +4,8 @@ import "time"
 
 // settle lands a finished run's writes, or none of them if it failed.
 func (w *World) settle(n *node, err error) (failure *Failure) {
-	if n.poisoned != nil {
-		err, n.poisoned = n.poisoned, nil
+	if n.markedError != nil {
+		err, n.markedError = n.markedError, nil
 	}
 	stamp := w.now
 	if n.flight != nil {
@@ -94,7 +94,7 @@ func (w *World) forward(c *column, b *batch) {
 	}
 }
 
-// touch has a column's recalled copy brought up to date when the tick ends.
+// touch marks a column as written, so that its recalled copy is updated when the tick ends.
 func (w *World) touch(c *column) {
 	if c.past != nil && !c.pending {
 		c.pending = true

@@ -71,7 +71,7 @@ func (a Access) find(verb string, names []string, name string) (int, error) {
 	if i := IndexOfName(names, name); i >= 0 {
 		return i, nil
 	}
-	return 0, a.node.poison(fmt.Errorf("%s did not declare that it %s %q: add the full name to its %s", a.node.def.Name, verb, name, verb))
+	return 0, a.node.markFailed(fmt.Errorf("%s did not declare that it %s %q: add the full name to its %s", a.node.def.Name, verb, name, verb))
 }
 
 // Table is one component's values, as rows in the order of their entities. It
@@ -145,7 +145,7 @@ func (w Writer) Stage(e Entity) reflect.Value {
 func (w Writer) Set(e Entity, value any) error {
 	v, err := w.out.column.accept(value)
 	if err != nil {
-		return w.out.node.poison(err)
+		return w.out.node.markFailed(err)
 	}
 	w.Stage(e).Set(v)
 	return nil

@@ -29,10 +29,10 @@ func (p panicError) Error() string { return fmt.Sprintf("panic: %v", p.value) }
 
 func panicked(value any) error { return panicError{value, string(debug.Stack())} }
 
-// poison makes the run in progress fail whatever it returns.
-func (n *node) poison(err error) error {
-	if n.poisoned == nil {
-		n.poisoned = err
+// markFailed makes the run in progress fail, whatever it returns.
+func (n *node) markFailed(err error) error {
+	if n.markedError == nil {
+		n.markedError = err
 	}
 	return err
 }

@@ -112,7 +112,7 @@ func (w *World) arrive(n *node) {
 		f.waiting = nil
 		return
 	}
-	n.poisoned = nil
+	n.markedError = nil
 	n.discardWrites()
 	n.emptyStreams()
 }

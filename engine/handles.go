@@ -161,8 +161,9 @@ func (w Writes[T]) Remove(e Entity) { w.out.stage(e, true) }
 // Get returns the service.
 func (u Uses[T]) Get() T { return u.service }
 
-// set returns where a new value for an entity goes. Most runs start by setting
-// the same entity as the last run did, and then that op is used again.
+// set returns where to store a new value for an entity. The address is good until the next
+// write. If a run's first write is to the same entity as the previous run's, which is
+// usual, that op is reused and needs no checks.
 func (o *output) set(e Entity, stage func(*output, Entity, bool) unsafe.Pointer) unsafe.Pointer {
 	if o != nil && len(o.ops) == 0 && e == o.firstSet && e != "" && o.node.active {
 		o.ops = o.ops[:1]
@@ -186,9 +187,9 @@ func (o *output) prepare(e Entity) {
 	case o == nil, !o.node.active:
 		panic(unbound)
 	case len(e) == 0 || len(e) > maxEntityLength:
-		panic(o.node.poison(fmt.Errorf("an entity's name must be 1 to %d bytes long, not %d", maxEntityLength, len(e))))
+		panic(o.node.markFailed(fmt.Errorf("an entity's name must be 1 to %d bytes long, not %d", maxEntityLength, len(e))))
 	case len(o.ops) >= maxWrites:
-		panic(o.node.poison(fmt.Errorf("more than %d writes to %s in one run", maxWrites, o.column.Name)))
+		panic(o.node.markFailed(fmt.Errorf("more than %d writes to %s in one run", maxWrites, o.column.Name)))
 	}
 	o.reserve(len(o.ops) + 1)
 }

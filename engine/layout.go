@@ -58,7 +58,7 @@ func newLayout(t reflect.Type) (*layout, error) {
 	return l, nil
 }
 
-// checkPlain refuses whatever a recording could not bring back.
+// checkPlain refuses a type whose values could not be restored from a recording.
 func checkPlain(t reflect.Type, path string, within []reflect.Type) error {
 	switch t.Kind() {
 	case reflect.Struct:
@@ -121,13 +121,13 @@ func (l *layout) add(t reflect.Type, at uintptr) {
 func (l *layout) hasPointers() bool { return len(l.headers) > 0 }
 func (l *layout) hasSlices() bool   { return len(l.arrays) > 0 }
 
-// firstWordDiffers tells most changed values apart without a call. If it says
-// no, ask equal.
+// firstWordDiffers is a quick test that finds most changed values. False proves nothing:
+// call equal then.
 func (l *layout) firstWordDiffers(a, b unsafe.Pointer) bool {
 	return l.wordFirst && *(*uint64)(a) != *(*uint64)(b) && !math.IsNaN(*(*float64)(a))
 }
 
-// equal compares by bits, with all NaNs equal. Values with slices never are.
+// equal compares by bits, with all NaNs equal. Values that contain slices are never equal.
 func (l *layout) equal(a, b unsafe.Pointer) bool {
 	if l.hasSlices() {
 		return false
@@ -167,7 +167,7 @@ func (p part) bytes(value unsafe.Pointer) []byte {
 
 func bytesAt(p unsafe.Pointer, n uintptr) []byte { return unsafe.Slice((*byte)(p), n) }
 
-// move copies a value. Its pointers go first, and as such, so that the garbage
+// move copies a value. It stores the pointers first, as pointers, so that the garbage
 // collector sees those stores.
 func (l *layout) move(dst, src unsafe.Pointer) {
 	for _, at := range l.headers {

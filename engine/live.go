@@ -74,7 +74,7 @@ func (w *World) checkRetyped(c *checker, kept []*node) {
 	}
 }
 
-// retire ends a system. Its successor of the same name takes over its switches.
+// retire ends a system. A new system of the same name stays paused or disabled if this one was.
 func (w *World) retire(n *node, added []*node) {
 	if n.flight != nil {
 		n.flight.abandon(errUnwanted)
@@ -107,8 +107,8 @@ func (w *World) describe(removed, added []*node, before map[string]*column) *App
 	return a
 }
 
-// SetPaused holds or releases a system. It stays the writer of its components,
-// and what would have run it meanwhile runs it once when it is released.
+// SetPaused pauses or resumes a system. A paused system stays the writer of its
+// components. If it became due while paused, it runs once when it resumes.
 func (w *World) SetPaused(system string, paused bool) error {
 	return w.setSwitch(system, func(n *node) { n.paused = paused })
 }
@@ -179,7 +179,7 @@ func (w *World) setForced(n *node) {
 	}
 }
 
-// takeForce ends a system's being forced, and returns who waits for the run.
+// takeForce clears a system's forced run, and returns the callbacks that wait for its result.
 func (n *node) takeForce() (waiting []func(Result)) {
 	waiting, n.force, n.isForced = n.force, nil, false
 	n.refresh()

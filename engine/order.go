@@ -15,7 +15,7 @@ type edge struct {
 	component string
 }
 
-// reason is ordered by how readily an edge is given up to break a cycle.
+// reason is why an edge exists. Its order decides which edge of a cycle the error suggests removing.
 type reason uint8
 
 const (

@@ -5,8 +5,8 @@ const (
 	maxDepth     = 1 << 16
 )
 
-// queue holds the values that one reader has not yet seen. When it is full the
-// oldest gives way, and is counted.
+// queue holds the values that one reader has not yet seen. When it is full, the oldest is
+// dropped and counted as lost.
 type queue struct {
 	ids    []Entity
 	values vec

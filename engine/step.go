@@ -101,7 +101,7 @@ func (w *World) runPlain(n *node) *node {
 		n.active = true
 		err := n.system.Run(Tick{n})
 		n.active = false
-		if err != nil || n.poisoned != nil {
+		if err != nil || n.markedError != nil {
 			w.settle(n, err)
 			continue
 		}
@@ -116,8 +116,8 @@ func (w *World) runPlain(n *node) *node {
 	return n
 }
 
-// refresh works out for how long runPlain may run a system: until its next timed
-// run, or not at all. It must follow every change to what it looks at.
+// refresh sets plainUntil, which says for how long runPlain may run a system: until its
+// next timed run, or not at all. Call it after changing any field that it reads.
 func (n *node) refresh() {
 	n.plainUntil = n.stats.nextSample
 	if n.off() || n.standIn || n.isForced || n.flight != nil || n.worker != nil {
@@ -143,8 +143,8 @@ func (w *World) firstDue(index int) *node {
 	return nil
 }
 
-// failPanicked fails the run that panicked, and returns its system's index. A
-// panic from anywhere else is a fault of the engine or its host, and goes on.
+// failPanicked fails the run that panicked, and returns its system's index. A panic from
+// outside a run is a bug in the engine or its host, and is raised again.
 func (w *World) failPanicked(r any) (index int) {
 	index = int(w.running.Load())
 	if index == noSystem || !w.nodes[index].active {

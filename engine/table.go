@@ -40,7 +40,7 @@ func identical(a, b Entity) bool {
 	return unsafe.StringData(string(a)) == unsafe.StringData(string(b)) && len(a) == len(b)
 }
 
-// isAt is a quick test of whether a row is e's. If it says no, ask find.
+// isAt is a quick test of whether a row is e's. False proves nothing: call find then.
 func (t *table) isAt(row int, e Entity) bool {
 	return uint(row) < uint(len(t.ids)) && identical(t.ids[row], e)
 }

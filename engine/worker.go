@@ -43,8 +43,8 @@ func (n *node) isRunningWorker() bool { return n.worker != nil && n.worker.runni
 
 func (n *node) awaitsWorker() bool { return slices.ContainsFunc(n.after, (*node).isRunningWorker) }
 
-// startReadyWorkers looks past a system that must wait, for workers that need
-// nothing from index on, so that the wait is shared.
+// startReadyWorkers is called when the system at index must wait. It starts the later
+// workers that depend on no system from index on, so that they run during the wait.
 func (w *World) startReadyWorkers(index int) {
 	for _, n := range w.workers {
 		blocked := func(before *node) bool { return before.index >= index || before.isRunningWorker() }

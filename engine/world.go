@@ -32,9 +32,9 @@ type Options struct {
 	// BeforeRun is called as the first part of every run, so that a test can
 	// make any system panic or hang.
 	BeforeRun func(system string)
-	// Await makes a run repeatable, for tests and virtual clocks. If set, a
-	// tick that could land an async or lagged run first calls it, to wait until
-	// done is closed or its patience ends. Without it no tick waits.
+	// Await makes a run repeatable, for tests and virtual clocks. If set, a tick that could
+	// land an async or lagged run first calls it, to wait until done is closed or it chooses
+	// to give up. Without it no tick waits.
 	Await func(done <-chan struct{})
 	// Replay runs no sensor, actuator, async or lagged system: see Supply.
 	Replay bool
@@ -69,7 +69,7 @@ type World struct {
 	slots    int
 }
 
-// column is a component's storage, and whom its writes concern.
+// column is a component's storage, and the systems that a write to it affects.
 type column struct {
 	table     table
 	wakes     wakeList
@@ -98,13 +98,13 @@ type node struct {
 	writes                  []*output
 	firstWrite              *output // the same as a linked list, which is quicker to walk
 
-	when       *Stamp // the tick that its run belongs to
-	active     bool   // its Run is in progress
-	poisoned   error  // fails the run in progress, whatever it returns
-	lastRun    time.Duration
-	runs       uint64
-	stats      stats
-	plainUntil uint64 // the count of runs from which it needs dispatch; see refresh
+	when        *Stamp // the tick that its run belongs to
+	active      bool   // its Run is in progress
+	markedError error  // fails the run in progress, whatever it returns
+	lastRun     time.Duration
+	runs        uint64
+	stats       stats
+	plainUntil  uint64 // the count of runs from which it needs dispatch; see refresh
 
 	paused, disabled bool
 	isForced         bool

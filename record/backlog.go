@@ -23,12 +23,12 @@ const (
 	dropAge    = 2 * time.Second
 	dropEvents = 1 << 17
 
-	// maxHeld bounds the bytes that all batches keep alive: 1.7 s of the
-	// stock camera's frames. A tick is never split, so the last may go over it.
-	maxHeld = 48 << 20
+	// maxWaitingBytes bounds the bytes that all batches keep alive: 1.7 s of the stock
+	// camera's frames. A tick is never split, so the last may go over it.
+	maxWaitingBytes = 48 << 20
 	// maxSnapshotShare is the most of that which a snapshot counts for, or a
 	// larger world could never be recorded. Only one snapshot waits at a time.
-	maxSnapshotShare = maxHeld / 2
+	maxSnapshotShare = maxWaitingBytes / 2
 	// maxKept bounds the memory that an empty batch keeps for its next use.
 	maxKept = 8 << 20
 )
@@ -55,13 +55,13 @@ func (b *batch) size() int64 { return int64(b.snapshotSize + b.journal.Size()) }
 // handoff is what the tick and the encoder share. Batches go to the encoder
 // through full, and come back through free.
 type handoff struct {
-	free, full chan *batch
-	held       atomic.Int64                  // the size of all batches but the current one
-	snapshot   atomic.Int32                  // noSnapshot, snapshotWanted or snapshotTaken
-	reached    atomic.Uint64                 // a tick that has run, though it may not have been handed over
-	stopAt     atomic.Pointer[time.Duration] // once Close is called, when the encoder must give up
-	wake       clock.Signal                  // wakes the encoder
-	progress   clock.Signal                  // wakes whoever waits in Flush or Close
+	free, full   chan *batch
+	waitingBytes atomic.Int64                  // the size of all batches but the current one
+	snapshot     atomic.Int32                  // noSnapshot, snapshotWanted or snapshotTaken
+	reached      atomic.Uint64                 // a tick that has run, though it may not have been handed over
+	stopAt       atomic.Pointer[time.Duration] // once Close is called, when the encoder must give up
+	wake         clock.Signal                  // wakes the encoder
+	progress     clock.Signal                  // wakes whoever waits in Flush or Close
 }
 
 // newHandoff has all the batches free but one, which the tick starts with.
@@ -86,7 +86,7 @@ func (r *Recorder) Collect(now time.Duration) {
 	}
 	age, events, size := now-r.began, r.current.journal.Len(), r.current.size()
 	switch {
-	case r.held.Load()+size > maxHeld && !r.encoderIsIdle():
+	case r.waitingBytes.Load()+size > maxWaitingBytes && !r.encoderIsIdle():
 		r.drop()
 	case age < handOverAge && events < handOverEvents && size < handOverBytes:
 	case len(r.free) > 0:
@@ -132,7 +132,7 @@ func (r *Recorder) resume(now time.Duration) {
 func (r *Recorder) send() {
 	r.world.SwapJournal(nil)
 	r.current.last = r.world.Now().Tick
-	r.held.Add(r.current.size())
+	r.waitingBytes.Add(r.current.size())
 	r.full <- r.current
 	r.current = nil
 	r.wake.Notify()
@@ -140,7 +140,7 @@ func (r *Recorder) send() {
 
 func (r *Recorder) takeFree() *batch {
 	b := <-r.free
-	r.held.Add(-b.size())
+	r.waitingBytes.Add(-b.size())
 	return b
 }
 
@@ -165,6 +165,6 @@ func (h *handoff) giveBack(b *batch) {
 		b.journal = engine.Journal{}
 	}
 	*b = batch{journal: b.journal}
-	h.held.Add(b.size() - before)
+	h.waitingBytes.Add(b.size() - before)
 	h.free <- b
 }

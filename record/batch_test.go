@@ -28,9 +28,9 @@ func TestAnEmptyBatchKeepsLittleMemoryAndThatIsCounted(t *testing.T) {
 		for range ticks {
 			world.Step(0)
 		}
-		r.held.Store(b.size())
-		if r.giveBack(b); (b.size() > 0) != keeps || r.held.Load() != b.size() {
-			t.Errorf("after %d ticks it keeps %d bytes, and %d are counted", ticks, b.size(), r.held.Load())
+		r.waitingBytes.Store(b.size())
+		if r.giveBack(b); (b.size() > 0) != keeps || r.waitingBytes.Load() != b.size() {
+			t.Errorf("after %d ticks it keeps %d bytes, and %d are counted", ticks, b.size(), r.waitingBytes.Load())
 		}
 	}
 }
@@ -38,7 +38,7 @@ func TestAnEmptyBatchKeepsLittleMemoryAndThatIsCounted(t *testing.T) {
 type picture struct{ Pixels []byte }
 
 func TestASnapshotCountsUpToItsShare(t *testing.T) {
-	for pixels, want := range map[int]int64{5 << 20: 5, maxHeld: maxSnapshotShare >> 20} {
+	for pixels, want := range map[int]int64{5 << 20: 5, maxWaitingBytes: maxSnapshotShare >> 20} {
 		world, err := engine.New(engine.Options{
 			Components: []engine.Component{engine.ComponentOf(picture{})}, Outside: map[string][]string{engine.Input: {"picture"}},
 		})

@@ -11,7 +11,8 @@ import (
 )
 
 const (
-	// chunkAge, with handOverAge and the disk's own time, is what a power cut can cost.
+	// chunkAge is how long a chunk stays open. A power cut loses at most this, plus
+	// handOverAge and the time that the disk takes.
 	chunkAge = 400 * time.Millisecond
 	// maxBacklog is how many compressed bytes may wait for the disk: about a
 	// minute of the stock rover. maxDelay is how long.
@@ -49,7 +50,7 @@ type encoder struct {
 	lost    error         // why nothing is being recorded, or nil
 	retryAt time.Duration
 
-	loss       error         // the last thing that cost part of the recording
+	loss       error         // the last error that lost part of the recording
 	shownUntil time.Duration // when health forgets that
 }
 
@@ -218,7 +219,7 @@ func (e *encoder) lose(cause error) {
 	e.loss = lostAfter(e.last, cause)
 }
 
-// unfinished is a failure that came too late for run to see.
+// unfinished returns a disk failure that happened after run's last check.
 func (e *encoder) unfinished() error {
 	if last, err := e.disk.takeFailure(); err != nil {
 		return lostAfter(last, err)

@@ -114,18 +114,18 @@ func join() (rows []report.Row, err error) {
 	return rows, nil
 }
 
-// grinder does a fixed amount of arithmetic, so that sharing a core slows it.
-type grinder struct {
+// cruncher does a fixed amount of arithmetic, so that sharing a core slows it.
+type cruncher struct {
 	steps  int
 	worker bool
 	result *float64
 }
 
-func (g grinder) Schedule() engine.Schedule {
+func (g cruncher) Schedule() engine.Schedule {
 	return engine.Schedule{On: []string{engine.Clock}, Worker: g.worker}
 }
 
-func (g grinder) Run(engine.Tick) error {
+func (g cruncher) Run(engine.Tick) error {
 	x := 1.0
 	for range g.steps {
 		x = x*0.999 + 0.5
@@ -136,14 +136,14 @@ func (g grinder) Run(engine.Tick) error {
 
 func workers() ([]report.Row, error) {
 	const probe = 1_000_000
-	sample, err := newWorld(grinder{steps: probe, result: new(float64)})
+	sample, err := newWorld(cruncher{steps: probe, result: new(float64)})
 	if err != nil {
 		return nil, err
 	}
 	took := report.Medians(rounds, timed(1, stepper(sample)))[0]
 	pair := func(worker bool) (*engine.World, error) {
 		steps := int(probe * float64(2*time.Millisecond) / took)
-		return newWorld(engine.Named("a", grinder{steps, worker, new(float64)}), engine.Named("b", grinder{steps, worker, new(float64)}))
+		return newWorld(engine.Named("a", cruncher{steps, worker, new(float64)}), engine.Named("b", cruncher{steps, worker, new(float64)}))
 	}
 	parallel, err1 := pair(true)
 	serial, err2 := pair(false)

@@ -29,7 +29,8 @@ type command struct {
 	SeenMS    *float64        `json:"seen_ms"` // the now_ms of the newest frame that the page had
 }
 
-// obey applies a page's commands until it has gone, and then ends its driving.
+// obey applies a page's commands until the page disconnects. If it was driving, the drive
+// is then set to zero.
 func (v *viewer) obey(ctx context.Context, origin string) {
 	v.socket.SetReadLimit(maxCommand)
 	var drivingUntil time.Duration

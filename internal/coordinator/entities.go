@@ -75,7 +75,8 @@ func (s *Server) snapshot(ctx context.Context, choose func(*engine.World) ([]eng
 	return snap, err
 }
 
-// encode gives the large arrays of the components in full whole, and others as digests.
+// encode turns a snapshot into entities. Large arrays become digests, except in the
+// components that are listed in full.
 func (s *Server) encode(snap snapshot, full []string) []Entity {
 	entities, now := make([]Entity, len(snap.ids)), s.Loop.Now()
 	for i, id := range snap.ids {
@@ -147,7 +148,7 @@ func (s *Server) getEntity(_ http.ResponseWriter, r *http.Request) (any, error) 
 	if err != nil {
 		return nil, err
 	}
-	if len(snap.samples) == 0 && snap.versions[0] == 0 { // one that was emptied still has a version to expect
+	if len(snap.samples) == 0 && snap.versions[0] == 0 { // an entity whose components were all removed still has a version, for expected_version
 		var names []string
 		for _, e := range known {
 			names = append(names, string(e))

@@ -54,9 +54,9 @@ func (s *Server) execute(w http.ResponseWriter, r *http.Request) (any, error) {
 		return nil, refuse(http.StatusTooManyRequests, "too_many_requests", "%d runs are already awaited: try again when one has answered", maxExecutions)
 	}
 	defer s.executions.free()
-	patience := 2*info.Timeout + writeLimit                                                   // a run in flight ends first
-	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(patience + writeLimit)) // a closed connection ends the context
-	ctx, cancel := context.WithTimeoutCause(r.Context(), patience, fmt.Errorf("%s is still in an earlier run, and will run once that ends", info.Name))
+	waitLimit := 2*info.Timeout + writeLimit                                                   // a run in flight ends first
+	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(waitLimit + writeLimit)) // a closed connection ends the context
+	ctx, cancel := context.WithTimeoutCause(r.Context(), waitLimit, fmt.Errorf("%s is still in an earlier run, and will run once that ends", info.Name))
 	defer cancel()
 	results := make(chan engine.Result, 1)
 	if err := between(ctx, s.Loop, func(w *engine.World) error {

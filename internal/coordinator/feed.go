@@ -15,10 +15,10 @@ import (
 )
 
 const (
-	frameInterval  = 100 * time.Millisecond
-	framesPerGraph = 10
-	frameEntities  = 200
-	viewerPatience = 5 * time.Second // for one message to leave
+	frameInterval    = 100 * time.Millisecond
+	framesPerGraph   = 10
+	frameEntities    = 200
+	viewerWriteLimit = 5 * time.Second // for one message to leave
 )
 
 // Robot is what the dashboard needs to know of the config.
@@ -118,7 +118,7 @@ func (v *viewer) feed(ctx context.Context) {
 		if m.Frame = v.frame(ctx); len(v.refusals) > 0 {
 			m.Refused = <-v.refusals
 		}
-		sending, cancel := context.WithTimeout(ctx, viewerPatience)
+		sending, cancel := context.WithTimeout(ctx, viewerWriteLimit)
 		err := wsjson.Write(sending, v.socket, m)
 		if cancel(); err != nil {
 			return
@@ -155,7 +155,8 @@ func (v *viewer) frame(ctx context.Context) *frame {
 	return f
 }
 
-// withOwnEntities keeps a crowded world from hiding the robot's own state.
+// withOwnEntities adds the robot's own entities to a list that was cut short, so that they
+// are always shown.
 func (v *viewer) withOwnEntities(w *engine.World, ids []engine.Entity) []engine.Entity {
 	for _, component := range []string{"safety/status", "device/health", "joint/state"} {
 		own, _ := page(w, []string{component}, "", frameEntities) // a robot may lack the component

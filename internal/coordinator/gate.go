@@ -12,7 +12,7 @@ import (
 	"strings"
 )
 
-// gate decides who is let in.
+// gate checks a request's token, Origin and Host.
 type gate struct {
 	token    [sha256.Size]byte // hashed, so that comparing tells nothing of its length
 	names    []string
@@ -38,9 +38,10 @@ func hostName(address string) string {
 	return strings.ToLower(strings.TrimSuffix(strings.Trim(address, "[]"), "."))
 }
 
-// checkPlace keeps out the pages of other sites: by Origin those that say where
-// they are from, and by Host those whose name was pointed at this address.
-func (g gate) checkPlace(r *http.Request) error {
+// checkOriginAndHost refuses requests from other sites' pages. Origin shows a page that
+// names its site, and Host one whose site's name was pointed at this address (DNS
+// rebinding).
+func (g gate) checkOriginAndHost(r *http.Request) error {
 	host := hostName(r.Host)
 	ip, err := netip.ParseAddr(host)
 	numeric := err == nil && (!g.loopback || ip.Unmap().IsLoopback())

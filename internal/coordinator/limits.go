@@ -21,9 +21,9 @@ func (s slots) take() bool {
 
 func (s slots) free() { <-s }
 
-// strangerBuffer is what the kernel holds for a client that has shown no token,
-// and may never read its replies.
-const strangerBuffer = 64 << 10
+// anonymousBuffer is the size of the kernel's send buffer for a client that has shown no
+// token, and may never read its replies.
+const anonymousBuffer = 64 << 10
 
 func connectionOf(r *http.Request) *admission.Conn { return timesOf(r).conn }
 

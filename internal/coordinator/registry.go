@@ -170,8 +170,8 @@ func (r *Registry) setPaused(ctx context.Context, name string, paused bool) erro
 	return between(ctx, r.loop, func(w *engine.World) error { return w.SetPaused(name, paused) })
 }
 
-// setDisabled switches a system off before it turns to the disk, because that
-// may be how somebody stops the robot.
+// setDisabled switches a system off before it saves that to disk, because disabling may be
+// how somebody stops the robot.
 func (r *Registry) setDisabled(ctx context.Context, name string, disabled bool) error {
 	set := func(w *engine.World) error { return w.SetDisabled(name, disabled) }
 	if !r.changing.TryLock() {

@@ -38,8 +38,8 @@ func badRequest(format string, args ...any) error {
 	return refuse(http.StatusBadRequest, "bad_request", format, args...)
 }
 
-// writeError takes any error of no known kind for the loop's: it is hung, busy
-// or shutting down.
+// writeError sends an error as JSON. One of no known kind is taken to mean that the loop
+// is hung, busy or shutting down.
 func writeError(w http.ResponseWriter, err error) {
 	e, known := errors.AsType[*Error](err)
 	if problems, ok := errors.AsType[engine.Problems](err); ok {

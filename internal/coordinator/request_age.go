@@ -47,14 +47,15 @@ func (s *Server) timeRequests(next http.Handler) http.Handler {
 	})
 }
 
-// sourceOf is for a request whose body has been read.
+// sourceOf returns what is known of when a request was sent. Call it once the body has been read.
 func (s *Server) sourceOf(r *http.Request) input.Source {
 	times := timesOf(r)
 	arrived := min(times.began, s.Loop.Now()-sinceLastByte(times.conn)+kernelTick)
 	return input.Source{Route: "http " + r.RemoteAddr, Sent: min(times.free, arrived), Arrived: arrived, Late: s.Loop.Now()-arrived > slowestRequest}
 }
 
-// sinceLastByte asks the kernel, which goes on receiving while this process is frozen.
+// sinceLastByte returns how long ago data last arrived. It asks the kernel, which goes on
+// receiving while this process is frozen.
 func sinceLastByte(conn *admission.Conn) (age time.Duration) {
 	raw, err := conn.SyscallConn()
 	if err != nil {

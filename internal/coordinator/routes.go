@@ -62,11 +62,11 @@ func (s *Server) handler() http.Handler {
 		w.Header().Set("Referrer-Policy", "no-referrer")
 		noToken := s.gate.checkToken(r)
 		if noToken == nil {
-			connectionOf(r).TakeSeat()
+			connectionOf(r).Protect()
 		} else {
-			_ = connectionOf(r).SetWriteBuffer(strangerBuffer) // it fails only once closed
+			_ = connectionOf(r).SetWriteBuffer(anonymousBuffer) // it fails only once closed
 		}
-		if err := s.gate.checkPlace(r); err != nil {
+		if err := s.gate.checkOriginAndHost(r); err != nil {
 			writeError(w, err)
 			return
 		}

@@ -19,8 +19,8 @@ const (
 	runningSuffix = ".running"
 	simSuffix     = ".sim"
 	maxClaimFile  = 8 << 10
-	// claimPatience lets a process that has just been killed finish dying.
-	claimPatience = 2 * time.Second
+	// claimWait is how long to wait for the lock, which a process that was just killed may still have.
+	claimWait = 2 * time.Second
 )
 
 // ErrClaimed says that a robot of the same name and kind runs with the state folder.
@@ -58,7 +58,7 @@ func ListRunning(dir string) (robots []Running) {
 func (r *Running) read(dir string) bool {
 	file, err := os.Open(r.path(dir))
 	if err != nil {
-		return errors.Is(err, fs.ErrPermission) // a stop must not pass it by in silence
+		return errors.Is(err, fs.ErrPermission) // listed all the same, so that a stop which cannot reach it fails
 	}
 	defer unlock(file)
 	text, _ := io.ReadAll(io.LimitReader(file, maxClaimFile))
@@ -66,7 +66,8 @@ func (r *Running) read(dir string) bool {
 	return errors.Is(unix.Flock(int(file.Fd()), unix.LOCK_SH|unix.LOCK_NB), unix.EWOULDBLOCK)
 }
 
-// unlock does not leave that to the closing, because a child between fork and exec shares the lock.
+// unlock releases the lock explicitly. Closing the file is not enough, because a child
+// between fork and exec shares the lock.
 func unlock(file *os.File) {
 	_ = unix.Flock(int(file.Fd()), unix.LOCK_UN)
 	_ = file.Close()
@@ -84,10 +85,10 @@ type Claim struct {
 // NewClaim holds nothing until Hold is called.
 func NewClaim(dir string, robot Running) *Claim { return &Claim{dir: dir, robot: robot} }
 
-// Hold takes the place. Called again, it puts back what a deleted folder has
-// lost, or a full disk had no room for.
+// Hold locks the robot's file. Called again, it writes what is missing because the folder
+// was deleted or the disk was full.
 func (c *Claim) Hold() error {
-	for deadline := time.Now().Add(claimPatience); !c.held(); {
+	for deadline := time.Now().Add(claimWait); !c.held(); {
 		if err := c.take(); errors.Is(err, unix.EWOULDBLOCK) && time.Now().Before(deadline) {
 			time.Sleep(10 * time.Millisecond)
 		} else if errors.Is(err, unix.EWOULDBLOCK) {
@@ -167,7 +168,7 @@ func (c *Claim) tell() error {
 	return err
 }
 
-// Release gives the place up.
+// Release removes the robot's file and unlocks it.
 func (c *Claim) Release() {
 	if c.held() {
 		_ = os.Remove(c.robot.path(c.dir)) // without its lock it means nothing
@@ -179,8 +180,8 @@ func (c *Claim) Release() {
 	}
 }
 
-// updateAddressFile keeps the one address that scripts read on the robot that has
-// it, and never on a simulator while a real robot runs.
+// updateAddressFile writes the one address that scripts read. It stays with the robot that
+// has it, but never names a simulator while a real robot runs.
 func (c *Claim) updateAddressFile() error {
 	robots := ListRunning(c.dir)
 	if slices.ContainsFunc(robots, func(r Running) bool { return !r.Simulated }) {

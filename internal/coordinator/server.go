@@ -61,7 +61,7 @@ type LoopStatus struct {
 	Hung                      string // the system that the tick is stuck in
 }
 
-// Options is the robot that a Server speaks for.
+// Options describes the robot that a Server serves.
 type Options struct {
 	Robot   Robot
 	Loop    Loop

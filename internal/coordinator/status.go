@@ -55,7 +55,8 @@ func (s *Server) start(w http.ResponseWriter, r *http.Request) (any, error) {
 			return nil, badRequest("tick_rate_ms: %v", err)
 		}
 	}
-	// A start moves nothing by itself, so a connection that is older than the stop is no cause for doubt.
+	// Only the request's arrival must follow the stop, and not its connection, since a start
+	// moves nothing by itself.
 	if s.sourceOf(r).Arrived < time.Duration(s.stoppedAt.Load()) {
 		return nil, refuse(http.StatusConflict, "before_stop", "%v", input.ErrBeforeStop)
 	}
@@ -66,7 +67,7 @@ func (s *Server) start(w http.ResponseWriter, r *http.Request) (any, error) {
 	return s.status(), nil
 }
 
-// stop ignores its body, so that no mistake in one keeps a robot moving.
+// stop ignores the request's body, so that a mistake in it cannot keep a robot moving.
 func (s *Server) stop(_ http.ResponseWriter, r *http.Request) (any, error) {
 	s.stoppedAt.Store(int64(s.Loop.Now()))
 	s.Loop.Stop()

@@ -57,7 +57,7 @@ func (s *Server) describe(info engine.SystemInfo) System {
 	return system
 }
 
-// withLists spares clients a null where they expect a list.
+// withLists replaces nil lists by empty ones, so that clients get [] and not null.
 func withLists(d workers.Definition) workers.Definition {
 	for _, list := range []*[]string{&d.HasAll, &d.IncludeResources, &d.RunsAfter, &d.RunsBefore} {
 		*list = append([]string{}, *list...)

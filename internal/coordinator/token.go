@@ -42,9 +42,9 @@ func WriteLine(dir, name, text string) error {
 	return renameio.WriteFile(filepath.Join(dir, name), []byte(text+"\n"), 0o600, renameio.WithStaticPermissions(0o600), renameio.WithTempDir(dir))
 }
 
-// StoredToken returns the token in a state folder, after making one if there is
-// none. Beside an error comes a token that is good until the robot ends, since
-// a full disk must not cost the stop button.
+// StoredToken returns the token in a state folder, after making one if there is none. With
+// an error it still returns a token, good until the robot ends, so that the dashboard's
+// stop works on a full disk.
 func StoredToken(dir string) (string, error) {
 	path := filepath.Join(dir, TokenFile)
 	token, err := ReadLine(dir, TokenFile)

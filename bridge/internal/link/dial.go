@@ -21,13 +21,13 @@ func dial(ctx context.Context, o Options) (net.Conn, error) {
 		if err != nil {
 			return nil, err
 		}
-		return abrupt{websocket.NetConn(context.Background(), ws, websocket.MessageBinary), ws.CloseNow}, nil
+		return abruptConn{websocket.NetConn(context.Background(), ws, websocket.MessageBinary), ws.CloseNow}, nil
 	case o.TLS != nil:
 		conn, err := (&tls.Dialer{Config: o.TLS}).DialContext(ctx, "tcp", o.Broker.Host)
 		if err != nil {
 			return nil, err
 		}
-		return abrupt{conn, conn.(*tls.Conn).NetConn().Close}, nil
+		return abruptConn{conn, conn.(*tls.Conn).NetConn().Close}, nil
 	}
 	return (&net.Dialer{}).DialContext(ctx, "tcp", o.Broker.Host)
 }
@@ -42,10 +42,10 @@ func checkRedirect(next *http.Request, earlier []*http.Request) error {
 	return nil
 }
 
-// abrupt closes without its protocol's goodbye, which blocks on a stalled link.
-type abrupt struct {
+// abruptConn closes without the closing handshake of TLS or WebSocket, which blocks on a stalled link.
+type abruptConn struct {
 	net.Conn
 	close func() error
 }
 
-func (a abrupt) Close() error { return a.close() }
+func (a abruptConn) Close() error { return a.close() }

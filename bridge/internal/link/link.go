@@ -24,8 +24,8 @@ import (
 // that comes in is cut short, to a length that is still over this limit.
 const MaxPayload = 4 << 20
 
-// ExpressSuffix is added to the client id for the second connection.
-const ExpressSuffix = "-stop"
+// UrgentSuffix is added to the client id for the second connection.
+const UrgentSuffix = "-stop"
 
 // maxInFlight bounds the messages that the broker has yet to acknowledge.
 const maxInFlight = 256
@@ -44,11 +44,11 @@ type Options struct {
 	// Receive gets one message at a time, in order. It must not block.
 	Receive func(Message)
 
-	// ExpressTopics, which Topics must cover, are also read over a second
-	// connection, so that those of their messages that are Urgent do not wait
-	// behind a flood. Each is received once, by whichever way is faster.
-	ExpressTopics []string
-	Urgent        func(Message) bool
+	// UrgentTopics, which Topics must cover, are also read over a second connection, so that
+	// those of their messages that are Urgent do not wait behind a flood. Each is received
+	// once, from the connection that has it first.
+	UrgentTopics []string
+	Urgent       func(Message) bool
 }
 
 // Message is what came in.
@@ -79,22 +79,22 @@ type Link struct {
 	clients  []mqtt.Client // the main one first
 	inFlight []mqtt.Token
 
-	born   time.Time
-	proven atomic.Int64 // since born: when the last answered probe was sent
-	probed atomic.Int64 // since born: when the unanswered probe was sent, or 0
+	opened time.Time
+	proven atomic.Int64 // since opened: when the last answered probe was sent
+	probed atomic.Int64 // since opened: when the unanswered probe was sent, or 0
 
-	receiving sync.Mutex
-	express   express
-	main      *cutter
-	received  int64 // of the messages that main has read
-	answer    answer
-	floor     int64 // since born: Left of what is received now
-	hurry     chan struct{}
+	receiving    sync.Mutex
+	deduplicator deduplicator
+	main         *truncator
+	received     int64 // of the messages that main has read
+	answer       answer
+	earliestLeft int64 // since opened: Message.Left for the messages that arrive now
+	probeNow     chan struct{}
 }
 
 // Dial connects and subscribes. The context bounds only the attempt.
 func Dial(ctx context.Context, o Options) (*Link, error) {
-	l := &Link{options: o, born: time.Now(), hurry: make(chan struct{}, 1)}
+	l := &Link{options: o, opened: time.Now(), probeNow: make(chan struct{}, 1)}
 	l.ctx, l.fail = context.WithCancelCause(context.Background())
 	defer context.AfterFunc(ctx, func() { l.fail(ctx.Err()) })()
 	if err := l.open(); err != nil {
@@ -111,31 +111,31 @@ func (l *Link) open() error {
 	if err := l.connect(options.SetBinaryWill(o.Will.Topic, o.Will.Payload, o.Will.QoS, o.Will.Retain), false); err != nil {
 		return err
 	}
-	if len(o.ExpressTopics) > 0 {
-		if err := l.connect(mqtt.NewClientOptions().SetClientID(o.ClientID+ExpressSuffix), true); err != nil {
+	if len(o.UrgentTopics) > 0 {
+		if err := l.connect(mqtt.NewClientOptions().SetClientID(o.ClientID+UrgentSuffix), true); err != nil {
 			return err
 		}
-		// First, so that the express lane has every urgent message that the main one has.
-		if err := l.subscribe(l.clients[1], o.ExpressTopics); err != nil {
+		// The second connection subscribes first, so that it gets every urgent message that the main one does.
+		if err := l.subscribe(l.clients[1], o.UrgentTopics); err != nil {
 			return err
 		}
 	}
-	l.proven.Store(int64(time.Since(l.born)))
+	l.proven.Store(int64(time.Since(l.opened)))
 	l.receiving.Lock()
-	l.floor = l.proven.Load()
+	l.earliestLeft = l.proven.Load()
 	l.receiving.Unlock()
 	return l.subscribe(l.clients[0], o.Topics)
 }
 
-func (l *Link) connect(options *mqtt.ClientOptions, express bool) error {
+func (l *Link) connect(options *mqtt.ClientOptions, onSecond bool) error {
 	o := l.options
 	conn, err := dial(l.ctx, o)
 	if err != nil {
 		return err
 	}
 	context.AfterFunc(l.ctx, func() { _ = conn.Close() })
-	stream := newCutter(conn)
-	if !express {
+	stream := newTruncator(conn)
+	if !onSecond {
 		l.main = stream
 	}
 	options.Servers = []*url.URL{o.Broker}
@@ -147,7 +147,7 @@ func (l *Link) connect(options *mqtt.ClientOptions, express bool) error {
 		SetCustomOpenConnectionFn(func(*url.URL, mqtt.ClientOptions) (net.Conn, error) { return stream, nil }).
 		SetConnectionLostHandler(func(_ mqtt.Client, err error) { l.fail(err) }).
 		SetDefaultPublishHandler(func(_ mqtt.Client, m mqtt.Message) {
-			l.receive(Message{Topic: m.Topic(), Payload: m.Payload(), Retained: m.Retained()}, express)
+			l.receive(Message{Topic: m.Topic(), Payload: m.Payload(), Retained: m.Retained()}, onSecond)
 		})
 	client := mqtt.NewClient(options)
 	l.clients = append(l.clients, client)
@@ -235,9 +235,9 @@ func (l *Link) Err() error { return context.Cause(l.ctx) }
 // Abort ends the link at once, which makes the broker publish the will.
 func (l *Link) Abort() { l.fail(net.ErrClosed) }
 
-// Close publishes the will itself, which a broker does not after a polite
-// goodbye, and ends the link. If the broker does not confirm that within the
-// limit, the link is aborted instead.
+// Close publishes the will itself, since a broker does not after a DISCONNECT, and ends
+// the link. If the broker does not confirm that within the limit, the link is aborted
+// instead.
 func (l *Link) Close(limit time.Duration) {
 	defer time.AfterFunc(limit, l.Abort).Stop()
 	defer l.Abort()

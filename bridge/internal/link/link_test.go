@@ -9,8 +9,8 @@ import (
 	"time"
 )
 
-// In a script, S is a stop on the express lane, s its copy on the main lane, r
-// a release there, and | the main lane being proven up to date. In the outcome,
+// In a script, S is a stop on the second connection, s its copy on the main one, r
+// a release there, and | the main connection being proven up to date. In the outcome,
 // ! is a release that was marked as overtaken.
 func TestEachStopArrivesOnceAndNoEarlierReleaseFollowsIt(t *testing.T) {
 	for script, want := range map[string]string{
@@ -21,7 +21,7 @@ func TestEachStopArrivesOnceAndNoEarlierReleaseFollowsIt(t *testing.T) {
 		"Sr|r":   "S!r",
 		"s|S":    "sS",
 	} {
-		var e express
+		var e deduplicator
 		var now, proven time.Time
 		got := ""
 		for _, event := range script {
@@ -40,7 +40,7 @@ func TestEachStopArrivesOnceAndNoEarlierReleaseFollowsIt(t *testing.T) {
 }
 
 func cut(stream []byte) []byte {
-	out, _ := io.ReadAll(&cutter{in: bufio.NewReader(bytes.NewReader(stream)), limit: 4})
+	out, _ := io.ReadAll(&truncator{in: bufio.NewReader(bytes.NewReader(stream)), limit: 4})
 	return out
 }
 
@@ -51,7 +51,7 @@ func TestLongPacketsAreCutAndTheStreamGoesOn(t *testing.T) {
 	}
 }
 
-func FuzzCutter(f *testing.F) {
+func FuzzTruncator(f *testing.F) {
 	f.Add([]byte("\x30\x06abcdef\xd0\x00\x30\xff\xff\xff\xff\x01"))
 	f.Fuzz(func(t *testing.T, stream []byte) {
 		if once := cut(stream); len(once) > len(stream) || !bytes.Equal(cut(once), once) {

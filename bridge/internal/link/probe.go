@@ -12,7 +12,7 @@ func (l *Link) probeInterval() time.Duration { return min(l.options.MaxDelay/4, 
 
 func (l *Link) probe() {
 	for {
-		sent := int64(time.Since(l.born))
+		sent := int64(time.Since(l.opened))
 		l.probed.Store(sent)
 		stalled := time.AfterFunc(l.options.Timeout, func() { l.fail(ErrStalled) })
 		token := l.clients[0].Unsubscribe(probeTopic)
@@ -21,22 +21,22 @@ func (l *Link) probe() {
 		case <-l.Done():
 		}
 		stalled.Stop()
-		prompt := time.Since(l.born)-time.Duration(sent) < l.probeInterval()/2
+		prompt := time.Since(l.opened)-time.Duration(sent) < l.probeInterval()/2
 		if l.Err() == nil && token.Error() == nil {
 			l.receiving.Lock()
 			l.answer = answer{sent, l.main.messages.Load(), prompt}
-			l.prove()
+			l.applyAnswer()
 			l.receiving.Unlock()
 			l.probed.Store(0)
 		}
-		// After a slow answer, the whole pause lets a broker that was itself frozen
-		// pass on its old messages while they still count as old.
-		hurry := l.hurry
+		// After a slow answer, ProbeSoon does not shorten the pause. The broker may have been
+		// frozen, and its old messages must arrive while they still count as old.
+		probeNow := l.probeNow
 		if !prompt {
-			hurry = nil
+			probeNow = nil
 		}
 		select {
-		case <-hurry:
+		case <-probeNow:
 		case <-time.After(l.probeInterval()):
 		case <-l.Done():
 			return
@@ -48,27 +48,28 @@ func (l *Link) probe() {
 // newer than this moment as soon as they can be. It never blocks.
 func (l *Link) ProbeSoon() {
 	select {
-	case l.hurry <- struct{}{}:
+	case l.probeNow <- struct{}{}:
 	default:
 	}
 }
 
-// answer is a probe's. The client hands it over ahead of the messages that came
-// just before it, so it proves nothing until they have been received.
+// answer is the broker's answer to a probe. The MQTT client reports it before the messages
+// that arrived just ahead of it, so it counts only once those have been received.
 type answer struct {
 	sent  int64
-	after int64 // that many messages
-	// A slow answer may come from a broker that was frozen, and has yet to read
-	// what other clients sent it meanwhile. Only the next one vouches for those.
+	after int64 // it counts once this many messages have been received
+	// prompt is false for a slow answer. That may come from a broker that was frozen, and has
+	// yet to read what other clients sent it meanwhile. Those messages are known to have been
+	// passed on only at the next answer.
 	prompt bool
 }
 
-func (l *Link) prove() {
+func (l *Link) applyAnswer() {
 	if l.answer.sent == 0 || l.received < l.answer.after {
 		return
 	}
-	if l.floor = l.proven.Swap(l.answer.sent); l.answer.prompt {
-		l.floor = l.answer.sent
+	if l.earliestLeft = l.proven.Swap(l.answer.sent); l.answer.prompt {
+		l.earliestLeft = l.answer.sent
 	}
 	l.answer = answer{}
 }
@@ -77,18 +78,18 @@ func (l *Link) prove() {
 // published before it has reached the broker, and what the broker had sent by
 // then has been received.
 func (l *Link) Proven() time.Time {
-	// The client lets a probe pass the few outgoing messages in its own hands.
-	return l.born.Add(time.Duration(l.proven.Load()) - l.probeInterval()/2)
+	// The MQTT client may send a probe ahead of a few messages that it has queued, so leave a margin.
+	return l.opened.Add(time.Duration(l.proven.Load()) - l.probeInterval()/2)
 }
 
 // Late reports whether a message arriving now would be marked Late.
 func (l *Link) Late() bool { return l.silence() > l.options.MaxDelay }
 
-func (l *Link) silence() time.Duration { return time.Since(l.born) - time.Duration(l.proven.Load()) }
+func (l *Link) silence() time.Duration { return time.Since(l.opened) - time.Duration(l.proven.Load()) }
 
 // Congested reports whether the broker is slow to answer. More messages would
 // only grow old in the socket's buffer, and hold up the probes.
 func (l *Link) Congested() bool {
 	sent := time.Duration(l.probed.Load())
-	return sent != 0 && time.Since(l.born)-sent > l.probeInterval()
+	return sent != 0 && time.Since(l.opened)-sent > l.probeInterval()
 }

@@ -126,8 +126,8 @@ func (r *resolver) read(files fs.FS, root string) {
 	})
 }
 
-// readFile adds a file's declarations. A plain Go file beside the components
-// files only lends them shapes, so nothing in it matters until it is used.
+// readFile adds a file's declarations. A plain Go file beside the components files only
+// provides shapes, so its problems are reported only for the types that a component uses.
 func (r *resolver) readFile(files fs.FS, name, file string) {
 	text, err := readText(files, name)
 	if err != nil {

@@ -96,8 +96,8 @@ func (c *connection) share(pieces []piece, held []int64) *int64 {
 	return c.memory.put(pieces, held)
 }
 
-// complain tells the worker what was wrong with its answer, if it is listening.
-func (c *connection) complain(r *refusal) {
+// sendRefusal tells the worker what was wrong with its answer, if it is listening.
+func (c *connection) sendRefusal(r *refusal) {
 	text, _ := json.Marshal(r) // strings and a boolean
 	select {
 	case c.complaints <- outgoing{json: text}:
@@ -185,7 +185,7 @@ func (c *connection) read() {
 		}
 		if err != nil {
 			err = fmt.Errorf("malformed answer: %w", err)
-			c.complain(refused("bad_result", true, err))
+			c.sendRefusal(refused("bad_result", true, err))
 		}
 		c.mu.Lock()
 		p := c.pending
@@ -204,7 +204,7 @@ func (c *connection) read() {
 			c.release()
 			close(p.done)
 		} else if err == nil {
-			c.complain(refused("bad_result", true, fmt.Errorf("run %d is not waiting for an answer", answer.Run)))
+			c.sendRefusal(refused("bad_result", true, fmt.Errorf("run %d is not waiting for an answer", answer.Run)))
 		}
 	}
 }

@@ -177,8 +177,8 @@ func (d Definition) declare() (engine.Dynamic, error) {
 	return system, nil
 }
 
-// mismatch says how a worker's own idea of what it touches differs from d. When
-// it runs is the robot's business.
+// mismatch says how the reads and writes that a worker declares differ from d's. Schedules
+// are not compared: the robot's applies.
 func (d Definition) mismatch(own Definition) error {
 	same := func(a, b string) bool { return shortname.Fits(a, b) || shortname.Fits(b, a) }
 	within := func(some, all []string) bool {

@@ -27,7 +27,7 @@ const (
 	firstBackoff = 200 * time.Millisecond
 	lastBackoff  = 10 * time.Second
 	steadyAfter  = 30 * time.Second // a worker that lived this long starts again at the first backoff
-	exitRefused  = 78               // from an SDK whose robot will not have it
+	exitRefused  = 78               // the exit code of an SDK that the robot refused
 )
 
 // Launcher runs system files as workers. It provides the SDK and the generated
@@ -175,8 +175,8 @@ func (w launched) command(ctx context.Context) (*exec.Cmd, error) {
 	if err != nil {
 		return nil, fmt.Errorf("writing the SDK: %w", err)
 	}
-	// The token is in the environment because any user can read a command line.
-	// A worker has no business with systemd's watchdog.
+	// The token is in the environment because any user can read a command line. NOTIFY_SOCKET
+	// is left out so that a worker cannot feed systemd's watchdog.
 	env := slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "NOTIFY_SOCKET=") })
 	env = append(env, "COGNET_WORKER_URL="+w.url, "COGNET_TOKEN="+w.token)
 	var cmd *exec.Cmd
@@ -200,7 +200,8 @@ func (w launched) command(ctx context.Context) (*exec.Cmd, error) {
 	return cmd, nil
 }
 
-// provide is called before every start, in case the folder was cleaned out.
+// provide writes the SDK and the generated components to the scratch folder. It is called
+// before every start, in case the folder was cleaned out.
 func (l *Launcher) provide() (string, error) {
 	l.writing.Lock()
 	defer l.writing.Unlock()

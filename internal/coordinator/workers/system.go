@@ -44,7 +44,7 @@ func (h *Hub) System(d Definition) (engine.Dynamic, error) {
 			return fmt.Errorf("%.2000s", answer.Error)
 		}
 		if err = applyResult(answer, a); err != nil {
-			c.complain(refused("bad_result", true, err))
+			c.sendRefusal(refused("bad_result", true, err))
 		}
 		return err
 	}

@@ -22,7 +22,8 @@ func describe(c engine.Component) behavior.Component {
 	d := behavior.Component{Name: c.Name, Type: c.Type, Position: c.Name == "body/pose"}
 	d.PerDevice = slices.Contains([]string{"joint", "vision", "device"}, folder) ||
 		slices.Contains([]string{"body/imu", "safety/button", "power/supply"}, c.Name)
-	// Having no writer on some robot must not open a way round the guard, or round a person's command.
+	// These are read-only even on a robot where nothing writes them, or a rule could bypass
+	// the guard or a person's command.
 	if slices.Contains([]string{"drive", "joint", "safety"}, folder) && c.Name != "drive/auto" && c.Name != "joint/auto" {
 		d.ReadOnly = "they steer through drive/auto and joint/auto, below teleop and the stop"
 	}

@@ -18,7 +18,7 @@ const (
 	biasWander   = biasInMotion / 100                // added each second
 
 	// Gravity says nothing about the vertical axis, so that is pulled to zero, this much more weakly.
-	verticalDoubt = 1e4
+	verticalWeakening = 1e4
 )
 
 // rest detects that the IMU's readings are steady.
@@ -77,7 +77,8 @@ func (b *bias) update(r *rest, motion Motion, level rotation, drift vector, dt, 
 	unsure := vector{b.Covariance[0][0], b.Covariance[1][1], b.Covariance[2][2]}.Largest() > 4*biasInMotion
 	switch {
 	case motion == Parked && r.Time >= parkedAfter && rate < largestBias && (unsure || r.Mean.Minus(b.Value).Largest() > usualBias/2):
-		// Taken whole, because an uncalibrated gyro is too far out to creep up on.
+		// The mean replaces the estimate at once, because the filter would take too long to reach
+		// an uncalibrated gyro's bias.
 		b.Value, b.Limit = r.Mean, max(usualBias, r.Mean.Largest()+usualBias/2)
 		b.Covariance = diagonal(biasAtRest)
 	case steady && rate < b.Limit && r.Gyro.Minus(b.Value).Largest() < 2*usualBias:
@@ -89,7 +90,7 @@ func (b *bias) update(r *rest, motion Motion, level rotation, drift vector, dt, 
 			b.measure(axis.Value, drift[i]+b.Applied.Value[i], noise(biasInMotion, dt))
 		}
 		if b.Limit == usualBias {
-			b.measure(toIMU.apply(unit[2]), 0, float64(verticalDoubt*noise(biasInMotion, dt)))
+			b.measure(toIMU.apply(unit[2]), 0, float64(verticalWeakening*noise(biasInMotion, dt)))
 		}
 	}
 }

@@ -7,9 +7,9 @@ import (
 )
 
 const (
-	headingTime   = 10.0 // s over which the heading follows a fully trusted field
-	unprovenTrust = 0.17 // in any field, until one is known
-	suspicion     = 8    // how many times less a field counts when it is only just within the slack below
+	headingTime      = 10.0 // s over which the heading follows a fully trusted field
+	unprovenTrust    = 0.17 // in any field, until one is known
+	marginalDiscount = 8    // how many times less a field counts when it is only just within the slack below
 
 	maxField       = 1e9         // in any unit: only ratios of strength matter
 	fieldSmoothing = 0.05        // s
@@ -68,7 +68,7 @@ func (c *compass) update(mag vector, rate float64) {
 	}
 	measured.Strength = min(measured.Strength, 4*c.Now.Strength) // so that a spike soon fades
 	c.Now.follow(measured, share(dt, fieldSmoothing))
-	c.judge(rate, dt)
+	c.checkField(rate, dt)
 
 	// A Kalman filter in information form. Turn is a weighted mean of the readings,
 	// whose weight fades as the gyro drifts, so it settles fast at the start and
@@ -93,11 +93,11 @@ func (c *compass) trust(dt float64) float64 {
 	}
 	// What bends the field's strength and dip probably bends its direction too.
 	strength, dip := (c.Now.Strength/c.Known.Strength-1)/strengthSlack, (c.Now.Dip-c.Known.Dip)/dipSlack
-	return 1 / (1 + float64(suspicion*min(1, float64(strength*strength)+float64(dip*dip))))
+	return 1 / (1 + float64(marginalDiscount*min(1, float64(strength*strength)+float64(dip*dip))))
 }
 
-// judge decides whether the field is the known one, and learns a new one.
-func (c *compass) judge(rate, dt float64) {
+// checkField decides whether the field is the known one, and learns a new one.
+func (c *compass) checkField(rate, dt float64) {
 	if !c.Known.matches(c.Now) {
 		c.Calm = 0
 	} else if c.Calm = min(c.Calm+dt, calmAfter); c.Calm >= calmAfter {

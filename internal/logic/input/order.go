@@ -69,12 +69,12 @@ func (h *haltTimes) mayFollow(sent time.Duration, route string) bool {
 	return other.happened && sent < other.at
 }
 
-// history is what commands are held against. It belongs to the loop's goroutine,
-// and the queues of one robot share it.
+// history is the stops and freezes that a command must be newer than. It belongs to the
+// loop's goroutine, and the queues of one robot share it.
 type history struct {
 	stops, autoOffs haltTimes     // from outside
 	ownStops        haltTimes     // such as the button's
-	thawed          haltTimes     // the ends of the gaps between ticks that were too long
+	freezeEnds      haltTimes     // the ends of the gaps between ticks that were too long
 	lastRound       time.Duration // zero before the first
 	longestGap      time.Duration // between two rounds, beyond which the robot was frozen; zero is no limit
 }
@@ -83,7 +83,7 @@ type history struct {
 // the whole process was frozen.
 func (h *history) beginRound(now time.Duration) {
 	if h.longestGap > 0 && h.lastRound > 0 && now-h.lastRound > h.longestGap {
-		h.thawed.note(now, "")
+		h.freezeEnds.note(now, "")
 	}
 	h.lastRound = now
 }
@@ -98,8 +98,8 @@ func (h *history) noteHalts(e *entry) {
 	}
 }
 
-// judge says why an entry's commands must not be obeyed.
-func (h *history) judge(e *entry) error {
+// whyNotObeyed says why an entry's commands must not be obeyed, or returns nil.
+func (h *history) whyNotObeyed(e *entry) error {
 	sent := e.Sent
 	if e.Relayed {
 		sent = min(sent, e.queued-RelayDelay)
@@ -111,7 +111,7 @@ func (h *history) judge(e *entry) error {
 		return ErrBeforeStop
 	case h.autoOffs.mayFollow(sent, e.Route) && e.sets(autoOffHalt.row.Component):
 		return ErrBeforeStop
-	case h.thawed.mayFollow(e.Arrived, ""):
+	case h.freezeEnds.mayFollow(e.Arrived, ""):
 		return ErrFrozen
 	case e.Late:
 		return ErrLate
@@ -123,8 +123,9 @@ func (h *history) judge(e *entry) error {
 // Apply, it is for the loop's goroutine.
 func (q *Queue) NoteStop() { q.history.ownStops.note(q.options.Now(), "") }
 
-// Interrupted is when the robot last stopped by itself or thawed. A route that
-// has heard nothing since can vouch for no command. It is for the loop's goroutine.
+// Interrupted is when the robot last stopped by itself, or a freeze last ended. A route
+// must hear from its far end after this time before its commands can be known to be fresh.
+// It is for the loop's goroutine.
 func (q *Queue) Interrupted() time.Duration {
-	return max(q.history.ownStops.latest.at, q.history.thawed.latest.at)
+	return max(q.history.ownStops.latest.at, q.history.freezeEnds.latest.at)
 }

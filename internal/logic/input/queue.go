@@ -103,12 +103,13 @@ func New(o Options) *Queue {
 	return q
 }
 
-// Put queues a mutation whose rows have been validated, and fills in its writer
-// and, if it has none, its time. Unless Put fails, done is called once with the
-// result, perhaps on the loop's goroutine: it must not block, and may be nil.
+// Put queues a mutation whose rows have been validated, and fills in its writer and, if it
+// has none, its time. Unless Put fails, done is called once with the result, perhaps on
+// the loop's goroutine: it must not block, and may be nil.
 //
-// In a flood the oldest values give way to newer ones for the same entity and
-// component. A halt always gets in, and keeps its place among the releases.
+// When the queue is full, a new value replaces an old one that has a newer value for the
+// same entity and component. A halt always gets in, and keeps its order among the
+// releases.
 func (q *Queue) Put(m engine.Mutation, from Source, done func(Result)) error {
 	now := q.options.Now()
 	if from == (Source{}) {
@@ -146,13 +147,13 @@ func (q *Queue) add(e *entry) (replaced *entry, err error) {
 	case e.Writer == engine.Input && !q.entities[e.Entity] && len(q.entities) >= MaxEntities:
 		return nil, fmt.Errorf("%d entities have been set, which is the limit: use one of those", MaxEntities)
 	}
-	victim, ok := q.room(e)
+	toDrop, ok := q.room(e)
 	if !ok {
 		return nil, ErrFull
 	}
-	if victim >= 0 {
-		replaced = q.entries[victim]
-		q.entries = slices.Delete(q.entries, victim, victim+1)
+	if toDrop >= 0 {
+		replaced = q.entries[toDrop]
+		q.entries = slices.Delete(q.entries, toDrop, toDrop+1)
 		q.count(replaced, -1)
 	}
 	q.entries = append(q.entries, e)
@@ -164,16 +165,16 @@ func (q *Queue) add(e *entry) (replaced *entry, err error) {
 	return replaced, nil
 }
 
-// room reports whether e gets in, and which entry must go for that, or -1.
-func (q *Queue) room(e *entry) (victim int, ok bool) {
+// room reports whether e can be queued, and the index of the entry to drop for it, or -1.
+func (q *Queue) room(e *entry) (toDrop int, ok bool) {
 	if !e.concernsStop() {
 		if len(q.entries)-q.stops < Capacity {
 			return -1, true
 		}
-		victim = slices.IndexFunc(q.entries, func(old *entry) bool {
+		toDrop = slices.IndexFunc(q.entries, func(old *entry) bool {
 			return old.key != key{} && (old.key == e.key || q.values[old.key] > 1)
 		})
-		return victim, victim >= 0
+		return toDrop, toDrop >= 0
 	}
 	if q.stops < stopCapacity {
 		return -1, true
@@ -182,7 +183,7 @@ func (q *Queue) room(e *entry) (victim int, ok bool) {
 		return -1, false
 	}
 	for i, old := range slices.Backward(q.entries) {
-		if slices.Equal(old.halts, e.halts) { // no release lies between them, so one does for both
+		if slices.Equal(old.halts, e.halts) { // no release lies between the two halts, so the newer replaces the older
 			if old.Route != e.Route {
 				e.Route = ""
 			}
@@ -252,7 +253,7 @@ func (q *Queue) Apply(w *engine.World) (applied int) {
 }
 
 func (q *Queue) apply(w *engine.World, e *entry, now time.Duration) (r Result) {
-	if r.Err = q.history.judge(e); now-e.Time > q.options.MaxWait && len(e.halts) < len(e.Rows) {
+	if r.Err = q.history.whyNotObeyed(e); now-e.Time > q.options.MaxWait && len(e.halts) < len(e.Rows) {
 		r.Err = ErrStale
 	}
 	if r.Err == nil {

@@ -1,10 +1,10 @@
-// Package admission bounds a server's connections without ever turning a new one
-// away, since the new one may carry a stop.
+// Package admission bounds a server's connections without ever refusing a new one, since
+// the new one may carry a stop.
 //
-// Every connection starts in the lobby, where it is served like any other. When
-// the server is full, an old one in the lobby is closed to make room. A client
-// that has logged in can be given a seat, which keeps it safe from that. There
-// are seats for only half of the connections, so the lobby always has room.
+// Every connection starts as evictable: it is served like any other, but when the server
+// is full, an old evictable one is closed to make room. A client that has logged in can be
+// protected from that. At most half of the connections are protected, so there is always
+// one to close.
 package admission
 
 import (
@@ -30,11 +30,11 @@ type Listener struct {
 	*net.TCPListener
 	limit int
 
-	mu      sync.Mutex
-	lobby   []*Conn            // in the order of their coming there
-	seated  []*Conn            // likewise
-	crowds  map[netip.Addr]int // how many in the lobby each machine has
-	vacancy chan struct{}      // told when a connection has left
+	mu         sync.Mutex
+	evictable  []*Conn            // in the order in which they became so
+	protected  []*Conn            // likewise
+	perMachine map[netip.Addr]int // how many evictable connections each machine has
+	freed      chan struct{}      // notified when a connection has left the count
 }
 
 // Listen takes a TCP address.
@@ -45,7 +45,7 @@ func Listen(address string) (*Listener, error) {
 	}
 	l := &Listener{
 		TCPListener: listener.(*net.TCPListener), limit: maxConnections,
-		crowds: map[netip.Addr]int{}, vacancy: make(chan struct{}, 1),
+		perMachine: map[netip.Addr]int{}, freed: make(chan struct{}, 1),
 	}
 	// The drivers need descriptors to reconnect, and so does the other server.
 	var files syscall.Rlimit
@@ -73,33 +73,33 @@ func (l *Listener) Accept() (net.Conn, error) {
 		select {
 		case <-time.After(grace - time.Since(unwanted.accepted)):
 			l.evict(unwanted)
-		case <-l.vacancy:
+		case <-l.freed:
 		}
 	}
 }
 
-// enter puts a connection in the lobby, or else returns the one that must go
-// first: the oldest from the machine that has the most there.
+// enter counts a new connection as evictable. If there is no room, it returns the one to
+// close first: the oldest from the machine that has the most evictable ones.
 func (l *Listener) enter(c *Conn) (unwanted *Conn) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if len(l.lobby)+len(l.seated) < l.limit {
+	if len(l.evictable)+len(l.protected) < l.limit {
 		c.accepted = time.Now()
-		c.move(inLobby)
+		c.move(amongEvictable)
 		return nil
 	}
 	most := 0
-	for _, count := range l.crowds {
+	for _, count := range l.perMachine {
 		most = max(most, count)
 	}
-	return l.lobby[slices.IndexFunc(l.lobby, func(c *Conn) bool { return l.crowds[c.machine] == most })]
+	return l.evictable[slices.IndexFunc(l.evictable, func(c *Conn) bool { return l.perMachine[c.machine] == most })]
 }
 
 func (l *Listener) evict(c *Conn) {
 	l.mu.Lock()
-	stillThere := c.place == inLobby
+	stillThere := c.place == amongEvictable
 	if stillThere {
-		c.move(outside)
+		c.move(uncounted)
 	}
 	l.mu.Unlock()
 	if stillThere {

@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// rig is a listener with four places, two of them seats.
+// rig is a listener for four connections, two of which may be protected.
 type rig struct {
 	*Listener
 	t     *testing.T
@@ -74,22 +74,22 @@ func TestACrowdDisplacesOnlyItsOwn(t *testing.T) {
 	r.expectOpen(0, 3, 4, 5)
 }
 
-func TestSeatsAreSafeButLeaveRoom(t *testing.T) {
+func TestProtectedConnectionsAreSafeButLeaveRoom(t *testing.T) {
 	r := newRig(t)
 	r.arrive(1, 1, 1, 1)
 	for _, c := range r.conns {
-		c.Sit()
+		c.ProtectIfRoom()
 	}
 	r.arrive(1, 1)
 	r.expectOpen(0, 1, 4, 5)
 }
 
-func TestASeatIsTakenFromTheLongestUnused(t *testing.T) {
+func TestTheLongestUnusedLosesItsProtection(t *testing.T) {
 	r := newRig(t)
 	r.arrive(1, 1, 1, 1)
 	r.conns[0].Exempt()
 	for _, i := range []int{0, 1, 2, 1, 3} {
-		r.conns[i].TakeSeat()
+		r.conns[i].Protect()
 	}
 	r.arrive(1, 1)
 	r.expectOpen(0, 1, 3, 4, 5)

@@ -10,9 +10,9 @@ import (
 type place int
 
 const (
-	outside place = iota // closed, or exempt
-	inLobby
-	inSeat
+	uncounted place = iota // closed, or exempt
+	amongEvictable
+	amongProtected
 )
 
 // Conn is an accepted connection. Any goroutine may call its methods.
@@ -24,28 +24,29 @@ type Conn struct {
 	place    place
 }
 
-// Sit gives the connection a seat if one is free.
-func (c *Conn) Sit() {
+// ProtectIfRoom keeps the connection from being evicted, unless the most that may be
+// protected already are.
+func (c *Conn) ProtectIfRoom() {
 	l := c.listener
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if c.place == inLobby && len(l.seated) < l.limit/2 {
-		c.move(inSeat)
+	if c.place == amongEvictable && len(l.protected) < l.limit/2 {
+		c.move(amongProtected)
 	}
 }
 
-// TakeSeat gives the connection a seat in any case. If none is free, the one
-// that has gone longest without taking its seat returns to the lobby.
-func (c *Conn) TakeSeat() {
+// Protect keeps the connection from being evicted. If too many are then protected, the one
+// whose last Protect is the oldest becomes evictable again.
+func (c *Conn) Protect() {
 	l := c.listener
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if c.place == outside {
+	if c.place == uncounted {
 		return
 	}
-	c.move(inSeat)
-	if len(l.seated) > l.limit/2 {
-		l.seated[0].move(inLobby)
+	c.move(amongProtected)
+	if len(l.protected) > l.limit/2 {
+		l.protected[0].move(amongEvictable)
 	}
 }
 
@@ -54,7 +55,7 @@ func (c *Conn) TakeSeat() {
 func (c *Conn) Exempt() {
 	c.listener.mu.Lock()
 	defer c.listener.mu.Unlock()
-	c.move(outside)
+	c.move(uncounted)
 }
 
 // Close ends the connection and frees its place.
@@ -68,25 +69,25 @@ func (c *Conn) move(to place) {
 	l := c.listener
 	isThis := func(other *Conn) bool { return other == c }
 	switch c.place {
-	case inLobby:
-		l.lobby = slices.DeleteFunc(l.lobby, isThis)
-		l.crowds[c.machine]--
-		if l.crowds[c.machine] == 0 {
-			delete(l.crowds, c.machine)
+	case amongEvictable:
+		l.evictable = slices.DeleteFunc(l.evictable, isThis)
+		l.perMachine[c.machine]--
+		if l.perMachine[c.machine] == 0 {
+			delete(l.perMachine, c.machine)
 		}
-	case inSeat:
-		l.seated = slices.DeleteFunc(l.seated, isThis)
+	case amongProtected:
+		l.protected = slices.DeleteFunc(l.protected, isThis)
 	}
 	c.place = to
 	switch to {
-	case inLobby:
-		l.lobby = append(l.lobby, c)
-		l.crowds[c.machine]++
-	case inSeat:
-		l.seated = append(l.seated, c)
-	case outside:
+	case amongEvictable:
+		l.evictable = append(l.evictable, c)
+		l.perMachine[c.machine]++
+	case amongProtected:
+		l.protected = append(l.protected, c)
+	case uncounted:
 		select {
-		case l.vacancy <- struct{}{}:
+		case l.freed <- struct{}{}:
 		default:
 		}
 	}

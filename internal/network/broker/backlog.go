@@ -34,7 +34,7 @@ type backlog struct {
 	bytes    int // their size
 }
 
-// enqueue adds a delivery. The caller must call shed afterwards.
+// enqueue adds a delivery. The caller must call trimBacklogs afterwards.
 func (s *session) enqueue(d delivery, sender *client) {
 	if s.client == nil && d.qos == 0 {
 		return
@@ -122,8 +122,8 @@ func (s *session) completed(id uint16) {
 	s.wakeWriter()
 }
 
-// shed brings the backlogs within their limit, at the cost of the longest.
-func (b *Broker) shed() {
+// trimBacklogs brings the backlogs within their limit, by dropping from the longest.
+func (b *Broker) trimBacklogs() {
 	for b.backlogBytes > maxBacklogs {
 		var longest *session
 		for _, s := range b.sessions {
@@ -142,7 +142,8 @@ func (b *Broker) shed() {
 	}
 }
 
-// isFurtherBehind spares a session that is busy with a single message, however large.
+// isFurtherBehind compares two sessions' backlogs. One that is busy with a single message,
+// however large, counts as less behind.
 func (s *session) isFurtherBehind(other *session) bool {
 	behind, otherBehind := s.held > 2, other.held > 2 // one being written at QoS 1 is held twice
 	if behind != otherBehind {

@@ -1,12 +1,12 @@
-// Package broker runs an MQTT 3.1.1 broker inside the process, so that a robot
-// needs nothing else installed.
+// Package broker runs an MQTT 3.1.1 broker inside the process, so that a robot needs
+// nothing else installed.
 //
-// Its rule is that nothing may keep a stop from the robot. So it touches no
-// disk, and no limit turns away a connection or a small message: what gives way
-// is whatever is being kept for other clients. limits.go lists the limits.
+// Its rule is that nothing may keep a stop from the robot. So it touches no disk, and no
+// limit refuses a connection or a small message. At a limit it drops what is being kept
+// for other clients. limits.go lists the limits.
 //
-// Each connection has a goroutine that reads and one that writes. One lock
-// guards all that they share, and is never held while waiting for a client.
+// Each connection has a goroutine that reads and one that writes. One lock guards all that
+// they share, and is never held while waiting for a client.
 package broker
 
 import (
@@ -137,5 +137,5 @@ func (b *Broker) publish(from *client, m *message, retain bool) {
 	for s, qos := range b.subscriptions.match(m.topic) {
 		s.enqueue(delivery{message: m, qos: min(qos, m.qos)}, from)
 	}
-	b.shed()
+	b.trimBacklogs()
 }

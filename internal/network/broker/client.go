@@ -16,7 +16,7 @@ import (
 // connection is what the broker needs of an admission.Conn.
 type connection interface {
 	net.Conn
-	Sit()
+	ProtectIfRoom()
 	Exempt()
 }
 
@@ -192,8 +192,8 @@ func (c *client) acknowledge(p *packets.PublishPacket) {
 	}
 }
 
-// leave parts a client from its session, and publishes its will. It needs the
-// lock, and does nothing the second time.
+// leave detaches a client from its session, and publishes its will. It needs the lock, and
+// does nothing the second time.
 func (c *client) leave() {
 	c.finish()
 	if c.session != nil && c.session.client == c {

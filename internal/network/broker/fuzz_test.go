@@ -22,7 +22,7 @@ func (script) Close() error                     { return nil }
 func (script) RemoteAddr() net.Addr             { return &net.TCPAddr{} }
 func (script) SetReadDeadline(time.Time) error  { return nil }
 func (script) SetWriteDeadline(time.Time) error { return nil }
-func (script) Sit()                             {}
+func (script) ProtectIfRoom()                   {}
 func (script) Exempt()                          {}
 
 // Whatever two clients say in turn, the broker's accounts balance.

@@ -4,7 +4,7 @@ import "time"
 
 // Limits on what is read.
 const (
-	maxPayload = 8 << 20 // a larger message costs its sender the connection
+	maxPayload = 8 << 20 // a client that sends a larger message is disconnected
 	// maxSmallPacket holds any command, and the longest topic. Only a PUBLISH may
 	// be larger, and it must wait for its share of maxLargePackets.
 	maxSmallPacket  = 80 << 10
@@ -52,7 +52,7 @@ const (
 	largeWaitLimit = 2 * time.Second  // for a share of maxLargePackets
 	largeReadLimit = time.Minute      // for a large packet to arrive
 	lastReadLimit  = 100 * time.Millisecond
-	goodbyeLimit   = 250 * time.Millisecond // for the last writes to a client
+	closeLimit     = 250 * time.Millisecond // for the last writes to a client
 	acceptPause    = 20 * time.Millisecond
 	warningPause   = 10 * time.Second // between two warnings of one kind
 )

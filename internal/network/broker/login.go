@@ -34,7 +34,7 @@ func (c *client) logIn() error {
 	if c.isRobot {
 		c.conn.Exempt()
 	} else {
-		c.conn.Sit()
+		c.conn.ProtectIfRoom()
 		c.reader.silence = time.Duration(p.Keepalive) * 1500 * time.Millisecond
 	}
 
@@ -81,7 +81,7 @@ func (c *client) refuse(code byte, why string) error {
 	return violationf("%s", why)
 }
 
-// same takes a time that tells nothing of either text, not even its length.
+// same compares two texts in a time that reveals nothing of either, not even its length.
 func same(given, want string) bool {
 	a, b := sha256.Sum256([]byte(given)), sha256.Sum256([]byte(want))
 	return subtle.ConstantTimeCompare(a[:], b[:]) == 1

@@ -42,7 +42,7 @@ func tooLarge(size uint64) error {
 	return violationf("%d bytes is too large: a message may hold %d MiB, and any other packet %d KiB", size, maxPayload>>20, maxSmallPacket>>10)
 }
 
-// readBody decodes a packet. Beside an error comes as much of it as was understood.
+// readBody decodes a packet. With an error it also returns as much of it as was understood.
 func readBody(in io.Reader, h packets.FixedHeader) (packets.ControlPacket, error) {
 	packet, err := packets.NewControlPacketWithHeader(h)
 	if err != nil {

@@ -152,7 +152,7 @@ func TestNothingThatClientsDoKeepsAStopOut(t *testing.T) {
 func TestTheRobotKeepsAConnectionThatItMadeInACrowd(t *testing.T) {
 	r := newRig(t)
 	r.robot.leave()
-	for range 300 { // they take every seat
+	for range 300 { // more than can be protected
 		r.client("")
 	}
 	r.connectRobot()

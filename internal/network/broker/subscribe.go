@@ -38,28 +38,28 @@ func (c *client) subscribe(p *packets.SubscribePacket) error {
 		for m := range b.retained.matching(filter) {
 			s.enqueue(delivery{message: m, qos: min(codes[i], m.qos), retained: true}, nil)
 		}
-		b.shed()
+		b.trimBacklogs()
 		if !c.isRobot {
-			b.letOthersIn()
+			b.yieldLock()
 		}
 	}
 	return nil
 }
 
-// letOthersIn gives up the lock for a moment, so that long work delays no stop.
-func (b *Broker) letOthersIn() {
+// yieldLock releases the lock for a moment, so that long work delays no stop.
+func (b *Broker) yieldLock() {
 	b.mu.Unlock()
 	defer b.mu.Lock()
 }
 
-// unsubscribe answers behind all that is queued for the client. The robot's link
+// unsubscribe sends its answer after all that is queued for the client. The robot's link
 // relies on that to learn how late its messages are.
 func (c *client) unsubscribe(p *packets.UnsubscribePacket) {
 	for _, filter := range p.Topics {
 		c.session.removeFilter(filter)
 	}
 	c.session.enqueue(delivery{message: &message{payload: acknowledgement(packets.Unsuback, p.MessageID)}}, nil)
-	c.broker.shed()
+	c.broker.trimBacklogs()
 }
 
 // filterSize is what a filter counts towards the limits, which the robot's do not.

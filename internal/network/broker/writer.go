@@ -24,7 +24,7 @@ func (c *client) reply(packet []byte) {
 func (c *client) finish() {
 	if !c.finishing {
 		c.finishing = true
-		_ = c.conn.SetWriteDeadline(time.Now().Add(goodbyeLimit)) // it fails only once closed
+		_ = c.conn.SetWriteDeadline(time.Now().Add(closeLimit)) // it fails only once closed
 		c.writable.Signal()
 	}
 }

@@ -182,8 +182,7 @@ type chunkMark struct {
 	Number uint64 `json:"number"`
 }
 
-// These messages are plain enough for the schema package to describe, and to
-// encode without allocating.
+// plainTypes are the messages that package schema can describe, and encode without allocating.
 var plainTypes = map[Kind]*schema.Type{
 	chunkKind: schema.Of(reflect.TypeFor[chunkMark]()),
 	Skipped:   schema.Of(reflect.TypeFor[Gap]()),

@@ -58,7 +58,7 @@ func foxgloveSchema[T any](name string) *mcap.Schema {
 	return &mcap.Schema{Name: name, Data: schema.Of(reflect.TypeFor[T]()).Schema(name)}
 }
 
-// view is the second life of one entity's pose or preview.
+// view is the copy of one entity's pose or preview in a Foxglove schema.
 type view struct {
 	entity                 string
 	period, next           time.Duration
@@ -90,7 +90,7 @@ func (w *Writer) show(v *view, value reflect.Value) {
 		w.showMessage(v.image, compressedImage{at, v.entity, value.JPEG, "jpeg"})
 	case body.Pose:
 		if sum := value.X + value.Y + value.Heading; math.IsNaN(sum) || math.IsInf(sum, 0) {
-			return // Foxglove's schemas have no way to say so
+			return // Foxglove's schemas cannot carry a number that is not finite
 		}
 		position := body.Vec3{X: value.X, Y: value.Y}
 		turn := body.Quaternion{W: math.Cos(value.Heading / 2), Z: math.Sin(value.Heading / 2)}

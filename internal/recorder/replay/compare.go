@@ -40,7 +40,8 @@ const (
 	noFailure = "no failure"
 )
 
-// matches is the quick test: the same bytes in the same order, and no failures.
+// matches reports whether the tick wrote the recorded bytes in the recorded order, and
+// nothing failed. It is quick, and false proves nothing: call noteDifference then.
 func (p *replayer) matches() bool {
 	t := &p.tick
 	same, rest := len(t.failures) == 0, t.writes
@@ -93,8 +94,9 @@ func (p *replayer) encode(c *component, e *engine.Event) []byte {
 	return p.data
 }
 
-// noteDifference is the careful test, which does not mind the order in which
-// systems finished. Of a tick's differences the one that ran first is the cause.
+// noteDifference compares the tick's writes and failures with the recorded ones, in
+// whatever order the systems finished. Of several differences it reports that of the
+// system which ran first, since the others probably follow from it.
 func (p *replayer) noteDifference() {
 	found := append(p.failureDifferences(), p.writeDifferences()...)
 	if len(found) == 0 {

@@ -84,7 +84,7 @@ type replayer struct {
 	header  *recording.Header
 	report  Report
 
-	*cast
+	*replayWorld
 	tick  recordedTick
 	next  uint64          // the tick that will be run next
 	rerun map[string]bool // false once a system has been stood in for

@@ -86,8 +86,8 @@ func (p *replayer) decode(c *component, entity recording.Entity, data []byte) (e
 	if err != nil {
 		return row, fmt.Errorf("the recorded %s of %q does not fit its type in this build: %w", c.Name, entity, err)
 	}
-	if digest && !c.hollow {
-		p.markHollow(c)
+	if digest && !c.hasDigest {
+		p.noteDigest(c)
 	}
 	row.Value = value.Interface()
 	return row, nil

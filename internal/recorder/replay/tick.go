@@ -69,7 +69,7 @@ func (p *replayer) step() error {
 		return nil
 	}
 	t.open = false
-	sabotaged := p.sabotage()
+	injected := p.standInForInjected()
 	if err := p.supply(); err != nil {
 		return err
 	}
@@ -84,7 +84,7 @@ func (p *replayer) step() error {
 	if !p.matches() {
 		p.noteDifference()
 	}
-	for _, s := range sabotaged {
+	for _, s := range injected {
 		s.standIn = false
 		_ = p.world.StandIn(s.name, false) // it was allowed a moment ago
 	}
@@ -94,17 +94,17 @@ func (p *replayer) step() error {
 	return nil
 }
 
-// sabotage stands in, for this tick only, for the systems that a test made
-// fail. Such a failure came from outside, like a sensor's sample.
-func (p *replayer) sabotage() (sabotaged []*system) {
+// standInForInjected makes stand-ins, for this tick only, of the systems that a test made
+// fail, and returns them. Such a failure came from outside, like a sensor's sample.
+func (p *replayer) standInForInjected() (injected []*system) {
 	for _, f := range p.tick.failures {
 		if s := p.systems[f.System]; f.Injected && s != nil && !s.standIn {
 			s.standIn = true
 			_ = p.world.StandIn(s.name, true) // the world is a replay, and has the system
-			sabotaged = append(sabotaged, s)
+			injected = append(injected, s)
 		}
 	}
-	return sabotaged
+	return injected
 }
 
 // supply gives the stand-ins their outcomes. A digest among them makes
@@ -126,14 +126,14 @@ func (p *replayer) supply() error {
 			if w.supplied || c.writer == nil || !c.writer.standIn {
 				continue
 			}
-			wasHollow := c.hollow
+			hadDigest := c.hasDigest
 			row, err := p.decode(c, w.entity, t.value(w))
 			if err != nil {
 				return err
 			}
 			outcome := outcomeOf(c.writer)
 			outcome.Rows, w.supplied = append(outcome.Rows, row), true
-			if again = c.hollow != wasHollow; again {
+			if again = c.hasDigest != hadDigest; again {
 				break // from the top, so that each system's writes stay in order
 			}
 		}

@@ -191,15 +191,16 @@ func (d *decoder) check(n *Node, v reflect.Value, key string) {
 		return
 	}
 	hook.Check(func(sub, problem string) {
-		if at := joinKey(key, sub); !d.echoes(at, sub != "") {
+		if at := joinKey(key, sub); !d.followsFromBadKey(at, sub != "") {
 			near := n.Find(sub)
 			d.problems.Add(Problem{File: near.File, Line: near.Line, Key: at, Message: problem})
 		}
 	})
 }
 
-// echoes reports whether key lies in something that could not be decoded, or is a list with such an item.
-func (d *decoder) echoes(key string, items bool) bool {
+// followsFromBadKey reports whether key lies in something that could not be decoded, or is
+// a list with such an item.
+func (d *decoder) followsFromBadKey(key string, items bool) bool {
 	for bad := range d.bad {
 		if key == bad || strings.HasPrefix(key, bad+".") || strings.HasPrefix(key, bad+"[") ||
 			items && strings.HasPrefix(bad, key+"[") && strings.HasSuffix(bad, "]") {

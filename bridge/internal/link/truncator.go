@@ -13,10 +13,10 @@ import (
 // maxPacket leaves room for the longest topic beside a payload just over the limit.
 const maxPacket = MaxPayload + 1<<17
 
-// cutter shortens incoming packets to a limit and discards the rest. The client
-// would allocate up to 256 MB for one, or else drop the connection, and then
-// again at every reconnection if the message is retained.
-type cutter struct {
+// truncator shortens incoming packets to a limit and discards the rest. Otherwise the MQTT
+// client would allocate up to 256 MB for one packet, or drop the connection. A retained
+// message would then do the same at every reconnection.
+type truncator struct {
 	net.Conn
 	in       *bufio.Reader
 	limit    int
@@ -27,11 +27,11 @@ type cutter struct {
 	excess   int    // to be discarded after them
 }
 
-func newCutter(conn net.Conn) *cutter {
-	return &cutter{Conn: conn, in: bufio.NewReader(conn), limit: maxPacket}
+func newTruncator(conn net.Conn) *truncator {
+	return &truncator{Conn: conn, in: bufio.NewReader(conn), limit: maxPacket}
 }
 
-func (c *cutter) Read(p []byte) (int, error) {
+func (c *truncator) Read(p []byte) (int, error) {
 	if len(c.header) == 0 && c.body == 0 {
 		if err := c.nextPacket(); err != nil {
 			return 0, err
@@ -47,7 +47,7 @@ func (c *cutter) Read(p []byte) (int, error) {
 	return n, err
 }
 
-func (c *cutter) nextPacket() error {
+func (c *truncator) nextPacket() error {
 	if _, err := c.in.Discard(c.excess); err != nil {
 		return err
 	}

@@ -11,9 +11,10 @@ import (
 	"github.com/cognet-robot/cognet/internal/text/schema"
 )
 
-// cast is the world that plays a recording from one snapshot to the next, and
-// who plays each of its parts.
-type cast struct {
+// replayWorld is the world that replays a recording from one snapshot to the next. For
+// each recorded system it has either code to run or a stand-in, which supplies the
+// recorded writes.
+type replayWorld struct {
 	world   *engine.World
 	journal engine.Journal
 
@@ -40,17 +41,17 @@ type system struct {
 
 type component struct {
 	engine.ComponentInfo
-	codec  *schema.Type
-	mode   schema.Mode
-	writer *system // nil if no system writes it
-	hollow bool    // a digest has taken the place of one of its values
+	codec     *schema.Type
+	mode      schema.Mode
+	writer    *system // nil if no system writes it
+	hasDigest bool    // one of its values was recorded only as a digest
 }
 
 // build makes a world with the systems of a snapshot, and those that the
 // program has gained since.
 func (p *replayer) build(s *recording.Snapshot) error {
-	p.cast = &cast{own: map[string]ownSystem{}, catalog: map[string]engine.Component{}, recorded: map[string]bool{}, missing: map[string]string{}}
-	p.learn(s.Components)
+	p.replayWorld = &replayWorld{own: map[string]ownSystem{}, catalog: map[string]engine.Component{}, recorded: map[string]bool{}, missing: map[string]string{}}
+	p.addRecorded(s.Components)
 	options := p.program.Options
 	options.Replay, options.Components = true, slices.Clone(options.Components)
 	p.describeProgram(options)
@@ -79,8 +80,8 @@ func (p *replayer) build(s *recording.Snapshot) error {
 	return nil
 }
 
-// learn adds recorded components to the catalog, where Go types keep their place.
-func (c *cast) learn(components []recording.Component) {
+// addRecorded adds recorded components to the catalog. One that has a Go type there keeps it.
+func (c *replayWorld) addRecorded(components []recording.Component) {
 	for _, stored := range components {
 		c.recorded[stored.Name] = true
 		if known, ok := c.catalog[stored.Name]; ok && known.Type.Name() != "" {
@@ -111,15 +112,15 @@ func (p *replayer) describeProgram(options engine.Options) {
 	}
 }
 
-// choose finds a player for each recorded system, and returns them after the
-// given ones, with the components that they all write.
+// choose finds code or makes a stand-in for each recorded system. It returns them after
+// the given systems, with the components that they all write.
 func (p *replayer) choose(recorded []engine.Definition, systems []engine.System, preferOwn bool) ([]engine.System, map[string]bool) {
 	var absent []engine.Definition
 	for _, d := range recorded {
 		if slices.Contains(p.program.Removed, d.Name) && d.Edge != engine.Sensor {
 			continue
 		}
-		if s := p.player(d, preferOwn); s != nil {
+		if s := p.codeFor(d, preferOwn); s != nil {
 			systems = append(systems, s)
 		} else {
 			absent = append(absent, d)
@@ -152,12 +153,12 @@ func (p *replayer) choose(recorded []engine.Definition, systems []engine.System,
 	return systems, written
 }
 
-func (c *cast) goComponents() []engine.Component {
+func (c *replayWorld) goComponents() []engine.Component {
 	return slices.DeleteFunc(slices.Collect(maps.Values(c.catalog)), func(c engine.Component) bool { return c.Type.Name() == "" })
 }
 
-// player returns the code for a recorded system, or nil if it needs a stand-in.
-func (p *replayer) player(d engine.Definition, preferOwn bool) engine.System {
+// codeFor returns the code for a recorded system, or nil if it needs a stand-in.
+func (p *replayer) codeFor(d engine.Definition, preferOwn bool) engine.System {
 	delete(p.missing, d.Name)
 	own, isOwn := p.own[d.Name]
 	switch {
@@ -196,7 +197,7 @@ func (p *replayer) addOutside(options *engine.Options, written map[string]bool) 
 const constantWriter = "config"
 
 func (p *replayer) change(stored *recording.Change) error {
-	p.learn(stored.Components)
+	p.addRecorded(stored.Components)
 	change := engine.Change{Remove: slices.DeleteFunc(stored.Removed, func(name string) bool { return p.systems[name] == nil })}
 	change.Add, _ = p.choose(stored.Added, nil, false)
 	for _, c := range stored.Components {
@@ -209,7 +210,7 @@ func (p *replayer) change(stored *recording.Change) error {
 	return nil
 }
 
-// index notes who is in the world now, and which of them will not be run.
+// index lists the world's systems and components by name, and notes which systems will not be run.
 func (p *replayer) index() {
 	before := p.components
 	p.systems, p.components = map[string]*system{}, map[string]*component{}
@@ -226,8 +227,8 @@ func (p *replayer) index() {
 	for _, info := range p.world.Components() {
 		c := &component{ComponentInfo: info, codec: schema.Of(info.Type), mode: p.header.Mode(info.Name), writer: p.systems[info.WrittenBy]}
 		p.components[c.Name] = c
-		if old := before[c.Name]; old != nil && old.hollow {
-			p.markHollow(c)
+		if old := before[c.Name]; old != nil && old.hasDigest {
+			p.noteDigest(c)
 		}
 	}
 }
@@ -246,9 +247,9 @@ func reasonFor(s engine.Schedule) Reason {
 	return Missing
 }
 
-// markHollow stops running the systems that would read a digest for a value.
-func (p *replayer) markHollow(c *component) {
-	c.hollow = true
+// noteDigest makes stand-ins of a component's readers, which would get a digest in place of its value.
+func (p *replayer) noteDigest(c *component) {
+	c.hasDigest = true
 	for _, name := range c.ReadBy {
 		if s := p.systems[name]; !s.standIn {
 			p.standIn(s, Digest, c.Name)
