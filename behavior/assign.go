@@ -68,7 +68,8 @@ func setLocal(index int, store func(*frame, *value), adds bool) statement {
 			store(f, next)
 			return
 		}
-		if store(f, &f.scratch); !next.add(&f.scratch) {
+		store(f, &f.scratch)
+		if !next.add(&f.scratch) {
 			f.fail(overflow)
 		}
 	}

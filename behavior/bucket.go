@@ -162,7 +162,8 @@ func (b *bucket) loadLocals(r *rule) {
 	for i := range r.locals {
 		declared, l := &r.locals[i], &b.locals[i]
 		l.now = declared.start
-		if l.row = b.claim(slotVariable, declared.key, &l.hint); l.row >= 0 {
+		l.row = b.claim(slotVariable, declared.key, &l.hint)
+		if l.row >= 0 {
 			l.now = carriedOver(&rowsOf[value](&b.columns[slotVariable])[l.row], &declared.start)
 		}
 		l.next = l.now
@@ -198,7 +199,8 @@ func (b *bucket) due(r *rule) (runs int) {
 		old = rowsOf[triggerState](&b.columns[slotTrigger])[row]
 	}
 	s, isNew := &b.state, old.Version != r.version
-	if *s = old; isNew {
+	*s = old
+	if isNew {
 		*s = triggerState{Version: r.version}
 	}
 	fired := r.trigger == nil || r.trigger(&b.frame, s, isNew)

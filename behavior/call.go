@@ -79,7 +79,8 @@ func (c *compiler) apply(name string, args ...expr) expr {
 	}
 	given := make([]kind, len(args))
 	for i, arg := range args {
-		if given[i] = arg.kind(); given[i] == "" {
+		given[i] = arg.kind()
+		if given[i] == "" {
 			return expr{}
 		}
 	}
@@ -113,7 +114,8 @@ func signature(kinds []kind) string {
 func (c *compiler) fold(x expr) expr {
 	var f frame
 	var v value
-	if x.store()(&f, &v); f.fault != nil {
+	x.store()(&f, &v)
+	if f.fault != nil {
 		return c.mistake("%s", f.fault.message)
 	}
 	return map[kind]expr{

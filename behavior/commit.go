@@ -45,7 +45,8 @@ func (m *Machine) land(b *bucket) {
 	for i := range b.outcomes {
 		o := &b.outcomes[i]
 		operations := b.operations[start:o.end]
-		if start = o.end; o.fault == nil && m.admit(o, operations) {
+		start = o.end
+		if o.fault == nil && m.admit(o, operations) {
 			m.perform(operations)
 		} else {
 			m.recordFailure(o)
@@ -80,7 +81,8 @@ func (m *Machine) admit(o *outcome, operations []operation) bool {
 				o.fault = overflow
 			}
 		case opSpawn:
-			if population++; population > maxSpawned {
+			population++
+			if population > maxSpawned {
 				o.fault = tooManySpawned
 			}
 		}
@@ -167,7 +169,8 @@ func (m *Machine) keepFlags() {
 	for i, flag := range rowsOf[onceFlag](flags) {
 		version, entity, _ := strings.Cut(flags.entities[i], ":")
 		keep := m.program.versions[version] && (!flag.Spawned || m.own.find(slotSpawned, entity) >= 0)
-		if m.claimed[slotOnce][i] = keep; keep && !flag.Spawned {
+		m.claimed[slotOnce][i] = keep
+		if keep && !flag.Spawned {
 			m.flags = append(m.flags, flags.entities[i])
 		}
 	}

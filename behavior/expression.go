@@ -157,13 +157,15 @@ func (c *compiler) parse(text string) ast.Node {
 
 // term compiles one node of the parser's tree.
 func (c *compiler) term(tree ast.Node, depth int) expr {
-	if c.terms++; c.terms > maxTerms {
+	c.terms++
+	if c.terms > maxTerms {
 		if c.terms == maxTerms+1 {
 			c.mistake("the expressions have more than %d terms in all: move some of the logic into a system", maxTerms)
 		}
 		return expr{}
 	}
-	if depth++; depth > maxExprDepth {
+	depth++
+	if depth > maxExprDepth {
 		return c.mistake("the expression is nested more than %d deep: name its parts with let", maxExprDepth)
 	}
 	switch t := tree.(type) {

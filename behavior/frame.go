@@ -126,7 +126,8 @@ func (f *frame) enter(node int) bool {
 	if f.ran != nil {
 		f.ran[node] = true
 	}
-	if f.steps--; f.steps < 0 {
+	f.steps--
+	if f.steps < 0 {
 		f.fail(tooManySteps)
 	}
 	return f.fault == nil

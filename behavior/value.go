@@ -31,7 +31,8 @@ type value struct {
 
 // add adds a value of the same kind, and reports whether the sum is in range.
 func (v *value) add(w *value) (ok bool) {
-	if v.Int, ok = addInts(v.Int, w.Int); w.Type == kindInt {
+	v.Int, ok = addInts(v.Int, w.Int)
+	if w.Type == kindInt {
 		return ok
 	}
 	v.Float += w.Float

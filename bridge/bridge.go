@@ -96,7 +96,8 @@ func (b *Bridge) Start() error {
 	if err != nil {
 		return err
 	}
-	if b.address = b.config.Broker; b.address == Embedded {
+	b.address = b.config.Broker
+	if b.address == Embedded {
 		b.embedded, err = broker.Start(broker.Options{
 			Listen: b.config.Listen, Username: b.config.Username, Password: secrets.password, Log: b.robot.Log,
 			StopClient: b.stopClientID(),

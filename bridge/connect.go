@@ -48,7 +48,8 @@ func (b *Bridge) keepConnected(ctx context.Context) {
 		} else {
 			b.watch(ctx, l, lastErr)
 			lastErr = fmt.Errorf("lost the link to %s: %w", address, withoutTokens(withoutAddresses(l.Err()), b.address))
-			if shortLinks++; time.Since(began) > steadyAfter {
+			shortLinks++
+			if time.Since(began) > steadyAfter {
 				backoff, shortLinks = firstBackoff, 0
 			}
 			if shortLinks >= 3 && b.config.ClientID != "" {
@@ -133,7 +134,8 @@ func (b *Bridge) watch(ctx context.Context, l *link.Link, lastErr error) {
 		}
 		if problem != shown { //nolint:errorlint // the same error, not a kind of it
 			state := device.OK
-			if shown = problem; problem != nil {
+			shown = problem
+			if problem != nil {
 				state = device.Degraded
 			}
 			b.robot.Health(state, cmp.Or(problem, lastErr))

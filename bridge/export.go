@@ -164,7 +164,8 @@ func (x *exporter) ownFeeds(c engine.Component) []*feed {
 		keeps: settings.Backlog > 0, backlog: backlog{limit: settings.Backlog},
 	}
 	if c.Type == reflect.TypeFor[safety.Status]() || c.Type == reflect.TypeFor[device.Health]() {
-		if f.retain = true; settings.Rate == 0 {
+		f.retain = true
+		if settings.Rate == 0 {
 			f.period = 0
 		}
 	}

@@ -89,7 +89,8 @@ func (f *feed) collect(due []*topic, table engine.Table, tick uint64, now time.T
 			t.value.Set(table.Value(row))
 			t.stamp, t.revision, t.taken, t.takenIn = table.Stamp(row), table.Revision(row), now, tick
 			due = append(due, t)
-			if wait = f.repeat; wait == 0 {
+			wait = f.repeat
+			if wait == 0 {
 				continue
 			}
 		}

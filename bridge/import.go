@@ -152,10 +152,12 @@ func (im *importer) take(r route, wild []string, m link.Message) error {
 		}
 	}
 	age := im.ageOf(m)
-	if err := im.put(engine.Mutation{Entity: e, Rows: []engine.Row{row}, Time: im.robot.Now() - age, Origin: "mqtt " + m.Topic}, m); err != nil {
+	mutation := engine.Mutation{Entity: e, Rows: []engine.Row{row}, Time: im.robot.Now() - age, Origin: "mqtt " + m.Topic}
+	if err := im.put(mutation, m); err != nil {
 		return err
 	}
-	if entity.components[row.Component] = true; value == nil {
+	entity.components[row.Component] = true
+	if value == nil {
 		delete(entity.components, row.Component)
 		delete(entity.commanded, row.Component)
 	}

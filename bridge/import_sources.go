@@ -45,7 +45,8 @@ func (im *importer) takeStatus(r route, m link.Message) {
 			return
 		}
 	}
-	if im.up[m.Topic] = strings.EqualFold(string(bytes.TrimSpace(m.Payload)), online); len(m.Payload) == 0 {
+	im.up[m.Topic] = strings.EqualFold(string(bytes.TrimSpace(m.Payload)), online)
+	if len(m.Payload) == 0 {
 		delete(im.up, m.Topic)
 	}
 	for name, s := range im.sources {

@@ -88,7 +88,8 @@ func (p *Plan) find(name string) (engine.Component, error) {
 func (p *Plan) addImport(imp *Import, report func(key, problem string)) {
 	add := func(filter string, c engine.Component) {
 		for _, c := range []engine.Component{linkComponent, c} {
-			if p.known[c.Name] = c; !slices.ContainsFunc(p.imports, func(old engine.Component) bool { return old.Name == c.Name }) {
+			p.known[c.Name] = c
+			if !slices.ContainsFunc(p.imports, func(old engine.Component) bool { return old.Name == c.Name }) {
 				p.imports = append(p.imports, c)
 			}
 		}

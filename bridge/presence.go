@@ -76,7 +76,8 @@ func (p *presence) receive(m link.Message) {
 		p.duplicate = nil
 		p.announceSoon()
 	case m.Topic == p.prefix+"info" && json.Unmarshal(m.Payload, &other) == nil && other.Instance != "" && other.Instance != p.instance:
-		if p.duplicateHeard = time.Now(); p.duplicate == nil {
+		p.duplicateHeard = time.Now()
+		if p.duplicate == nil {
 			p.duplicate = fmt.Errorf("another robot on this broker has the same name, %s, so both refuse all commands but a stop: give each a name of its own", p.robot.Name)
 			p.robot.Log.Error("duplicate robot name", "error", p.duplicate)
 			p.announceSoon()

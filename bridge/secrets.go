@@ -61,7 +61,8 @@ func (c *Config) readSecrets() (s secrets, faultyKey string, err error) {
 		}
 	}
 	if c.TLS.CA != "" {
-		if s.tls.RootCAs = x509.NewCertPool(); !s.tls.RootCAs.AppendCertsFromPEM(ca) {
+		s.tls.RootCAs = x509.NewCertPool()
+		if !s.tls.RootCAs.AppendCertsFromPEM(ca) {
 			return s, "tls.ca", fmt.Errorf("%s holds no certificate: it must be PEM, with a BEGIN CERTIFICATE line", c.TLS.CA)
 		}
 	}

@@ -49,7 +49,8 @@ func getEntities(r remote, hasAll []string) error {
 		if err != nil {
 			return err
 		}
-		if all = append(all, page...); len(page) < coordinator.PageSize {
+		all = append(all, page...)
+		if len(page) < coordinator.PageSize {
 			return r.app.print(all, func(w io.Writer) { printEntities(w, all...) })
 		}
 		query.Set("after", page[len(page)-1].EntityID)

@@ -58,7 +58,8 @@ func (a *app) prepare(dir string, check bool) error {
 	if err != nil {
 		return err
 	}
-	if data.Changed = append(data.Changed, changed...); check && len(changed) > 0 {
+	data.Changed = append(data.Changed, changed...)
+	if check && len(changed) > 0 {
 		return &failure{code: "stale", data: data, err: fmt.Errorf("%s is out of date: run cognet prepare. These files differ:\n  %s", data.Output, strings.Join(changed, "\n  "))}
 	}
 	return a.print(data, func(w io.Writer) {

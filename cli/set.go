@@ -27,7 +27,8 @@ func setCommand(a *app) *cobra.Command {
 		}
 		send := a.onOne
 		if remove {
-			if m.RemoveComponents = args[1:]; args[1] == "safety/auto" { // which turns it off
+			m.RemoveComponents = args[1:]
+			if args[1] == "safety/auto" { // which turns it off
 				send = a.onEvery
 			}
 		} else {
@@ -38,7 +39,8 @@ func setCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if m.SetComponents = map[string]json.RawMessage{args[1]: value}; input.AsksForHalt(args[1], value) {
+			m.SetComponents = map[string]json.RawMessage{args[1]: value}
+			if input.AsksForHalt(args[1], value) {
 				send = a.onEvery
 			}
 		}
@@ -75,7 +77,8 @@ func (a *app) readValue(args []string) ([]byte, error) {
 		if object[last] != nil {
 			return nil, usageError("%s is given twice", path)
 		}
-		if object[last] = text; json.Valid([]byte(text)) {
+		object[last] = text
+		if json.Valid([]byte(text)) {
 			object[last] = json.RawMessage(text)
 		} else if number, err := strconv.ParseFloat(text, 64); err == nil && strings.HasPrefix(strings.TrimLeft(text, "+-"), ".") {
 			object[last] = number // such as .5, which JSON lacks

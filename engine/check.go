@@ -144,7 +144,8 @@ func (c *checker) resolveAll(in *names, who, verb string, list []string) []strin
 	full := make([]string, len(list))
 	for i, name := range list {
 		var p *Problem
-		if full[i], p = in.resolve(name); p != nil {
+		full[i], p = in.resolve(name)
+		if p != nil {
 			c.problems.add(p.Code, "%s %s %s, but %s", who, verb, name, p.Message)
 		}
 	}

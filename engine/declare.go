@@ -37,7 +37,8 @@ func (c *checker) declare(s System) *node {
 		c.declareDynamic(n, dynamic, name)
 		return n
 	}
-	if n.def.Name = name; name == "" {
+	n.def.Name = name
+	if name == "" {
 		n.def.Name = nameOf(original.Type())
 	}
 	private := reflect.New(original.Type())

@@ -161,7 +161,8 @@ func (r *schemaReader) object(n *schemaNode, path string, depth int) error {
 		if err := properties.Decode(&schema); err != nil {
 			return err
 		}
-		if r.fields++; r.fields > maxSchemaFields {
+		r.fields++
+		if r.fields > maxSchemaFields {
 			return fmt.Errorf("%s: the schema has more than %d fields", path, maxSchemaFields)
 		}
 		if name == "" || name == "-" || len(name) > 128 || strings.Contains(name, ",") || names[name] {
@@ -186,7 +187,8 @@ func (r *schemaReader) object(n *schemaNode, path string, depth int) error {
 	if i := slices.IndexFunc(n.Required, func(name string) bool { return !names[name] }); i >= 0 {
 		return fmt.Errorf("%s requires the field %q, which is not among its properties", path, n.Required[i])
 	}
-	if n.typ = reflect.StructOf(fields); max(n.size, int64(n.typ.Size())) > maxInlineSize {
+	n.typ = reflect.StructOf(fields)
+	if max(n.size, int64(n.typ.Size())) > maxInlineSize {
 		return fmt.Errorf("%s is over the limit of %d bytes: give its long arrays no fixed length", path, maxInlineSize)
 	}
 	return nil

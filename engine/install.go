@@ -110,7 +110,8 @@ func (p preceded) Run(t Tick) error {
 // tick gets copies of its own, which are filled as each run starts.
 func (w *World) bind(n *node) {
 	view := func(in *input, shared *table) {
-		if in.table = shared; n.flight != nil {
+		in.table = shared
+		if n.flight != nil {
 			in.table = newTable(shared.values.layout)
 		}
 	}
@@ -131,7 +132,8 @@ func (w *World) bind(n *node) {
 			in.column = w.byName[n.def.Streams[i]]
 			l, depth := in.column.table.values.layout, cmp.Or(n.def.Depths[in.column.Name], defaultDepth)
 			in.inbox = newQueue(l, depth)
-			if in.queue = in.inbox; n.flight != nil {
+			in.queue = in.inbox
+			if n.flight != nil {
 				in.queue = newQueue(l, depth)
 			}
 		}

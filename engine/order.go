@@ -48,7 +48,8 @@ func (c *checker) order() []*member {
 		m := heap.Pop(&ready).(*member)
 		sorted = append(sorted, m)
 		for _, next := range m.next {
-			if next.waiting--; next.waiting == 0 {
+			next.waiting--
+			if next.waiting == 0 {
 				heap.Push(&ready, next)
 			}
 		}

@@ -40,7 +40,8 @@ func (w *World) Version(e Entity) uint64 { return w.versions[e] }
 
 // Mutate applies a mutation and returns the entity's version afterwards.
 func (w *World) Mutate(m Mutation) (version uint64, err error) {
-	if version = w.versions[m.Entity]; m.Expected != nil && *m.Expected != version {
+	version = w.versions[m.Entity]
+	if m.Expected != nil && *m.Expected != version {
 		return version, VersionConflict{*m.Expected, version}
 	}
 	m.Rows, m.Expected = slices.Clone(m.Rows), nil
@@ -122,7 +123,8 @@ func (w *World) stageOutside(rows []Row, allowed func(*column) error) (columns [
 		if err := c.outside.addRow(c, row.Entity, row.Value); err != nil {
 			return columns, err
 		}
-		if rows[i].Component = c.Name; row.Value != nil && reflect.TypeOf(row.Value) != c.Type {
+		rows[i].Component = c.Name
+		if row.Value != nil && reflect.TypeOf(row.Value) != c.Type {
 			rows[i].Value = c.outside.values.value(len(c.outside.ops) - 1).Interface()
 		}
 	}

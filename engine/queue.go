@@ -23,7 +23,8 @@ func newQueue(l *layout, depth int) *queue {
 
 // slot is where the i-th oldest value is.
 func (q *queue) slot(i int) int {
-	if i += q.first; i >= len(q.ids) {
+	i += q.first
+	if i >= len(q.ids) {
 		return i - len(q.ids)
 	}
 	return i

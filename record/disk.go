@@ -212,7 +212,8 @@ func (d *disk) open(f *file) (err error) {
 	if f.handle, err = d.folder.create(f.created); err != nil {
 		return err
 	}
-	if f.out = f.handle; d.wrap != nil {
+	f.out = f.handle
+	if d.wrap != nil {
 		f.out = d.wrap(f.handle)
 	}
 	paths := append(d.files(), f.handle.Name())

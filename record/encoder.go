@@ -182,7 +182,8 @@ func (e *encoder) finish() {
 	if e.file != nil && e.lost != nil && e.seen > e.last {
 		e.writer.Gap(&recording.Gap{First: e.last + 1, Last: e.seen, Cause: e.lost.Error()})
 	}
-	if e.flush(); e.file != nil {
+	e.flush()
+	if e.file != nil {
 		_ = e.writer.Close() // only the disk can fail it now, and that reports for itself
 		e.file.end(e.last)
 		e.file, e.writer = nil, nil

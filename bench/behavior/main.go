@@ -99,7 +99,8 @@ func expressions() ([]report.Row, error) {
 			return nil, fmt.Errorf("%s: we count %d hits and expr %d", condition, a, b)
 		}
 		t := report.Medians(rounds, timed(20, func() { runOurs() }), timed(20, func() { runTheirs() }))
-		if sum += t[1] / t[0]; t[1]/t[0] < worst {
+		sum += t[1] / t[0]
+		if t[1]/t[0] < worst {
 			worst, ours, theirs = t[1]/t[0], t[0]/entities, t[1]/entities
 		}
 	}

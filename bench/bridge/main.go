@@ -85,7 +85,8 @@ func (b *bench) client(filter string, handle func(mqtt.Message)) (mqtt.Client, e
 	c := mqtt.NewClient(options.SetLogger(slog.New(slog.DiscardHandler))) // as the bridge does, which saves much
 	b.closers = append(b.closers, func() { c.Disconnect(100) })
 	token := c.Connect()
-	if token.Wait(); token.Error() == nil && handle != nil {
+	token.Wait()
+	if token.Error() == nil && handle != nil {
 		token = c.Subscribe(filter, 0, func(_ mqtt.Client, m mqtt.Message) { handle(m) })
 		token.Wait()
 	}
@@ -126,7 +127,8 @@ func (b *bench) rover(name string, tick time.Duration, wrap func(drivers.Buses) 
 		return err
 	}
 	b.closers = append(b.closers, rig.Close)
-	if options.Buses = rig; wrap != nil {
+	options.Buses = rig
+	if wrap != nil {
 		options.Buses = wrap(rig)
 	}
 	r, err := robot.New(config, options)

@@ -17,7 +17,8 @@ var numberType = reflect.TypeFor[struct{ V float64 }]()
 // number. It runs on the clock unless it is given something to read.
 func numbered(name, reads string) engine.System {
 	d := engine.Definition{Name: name, Writes: []string{name}}
-	if d.On = []string{engine.Clock}; reads != "" {
+	d.On = []string{engine.Clock}
+	if reads != "" {
 		d.On, d.Reads = nil, []string{reads}
 	}
 	return engine.Dynamic{Definition: d, Components: []engine.Component{{Name: name, Type: numberType}}, Func: func(t engine.Tick, a engine.Access) error {

@@ -22,7 +22,8 @@ func sparse() ([]report.Row, error) {
 	all := make([]engine.System, 1000)
 	for i := range all {
 		name := fmt.Sprintf("s%04d", i)
-		if all[i] = engine.Named(name, idle{}); i%100 == 0 {
+		all[i] = engine.Named(name, idle{})
+		if i%100 == 0 {
 			busy[i/100] = engine.Named(name, busy[i/100])
 			all[i] = busy[i/100]
 		}

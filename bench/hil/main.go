@@ -23,7 +23,8 @@ func lockstep() ([]report.Row, error) {
 	var seconds []float64
 	for range 9 {
 		began := time.Now()
-		if result = hil.Run(context.Background(), "../hil/scenarios/rover-square.yaml", hil.Options{}); result.Outcome != hil.Passed {
+		result = hil.Run(context.Background(), "../hil/scenarios/rover-square.yaml", hil.Options{})
+		if result.Outcome != hil.Passed {
 			return nil, fmt.Errorf("%v", result)
 		}
 		seconds = append(seconds, time.Since(began).Seconds())

@@ -57,7 +57,8 @@ func tickLateness(samples []float64) ([]float64, error) {
 	times, done := make([]time.Duration, 0, wakeUps+1), make(chan struct{})
 	r, err := robot.New(config, robot.Options{StateDir: dir, AfterTick: func(w *engine.World) {
 		if len(times) < cap(times) {
-			if times = append(times, w.Now().Time); len(times) == cap(times) {
+			times = append(times, w.Now().Time)
+			if len(times) == cap(times) {
 				close(done)
 			}
 		}

@@ -44,7 +44,8 @@ func (v *viewer) obey(ctx context.Context, origin string) {
 			m.Origin = origin
 			err = v.server.Inputs.Put(m, input.Source{Route: origin, Sent: seen, Arrived: seen}, func(result input.Result) { v.refuse(result.Err) })
 		}
-		if v.refuse(err); err != nil {
+		v.refuse(err)
+		if err != nil {
 			continue
 		}
 		if teleop, ok := m.Rows[0].Value.(drive.Teleop); ok && v.server.Robot.Drive != nil {

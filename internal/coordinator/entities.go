@@ -148,7 +148,8 @@ func (s *Server) getEntity(_ http.ResponseWriter, r *http.Request) (any, error) 
 	if err != nil {
 		return nil, err
 	}
-	if len(snap.samples) == 0 && snap.versions[0] == 0 { // an entity whose components were all removed still has a version, for expected_version
+	// An entity whose components were all removed still has a version, for expected_version.
+	if len(snap.samples) == 0 && snap.versions[0] == 0 {
 		var names []string
 		for _, e := range known {
 			names = append(names, string(e))

@@ -115,12 +115,14 @@ func (v *viewer) feed(ctx context.Context) {
 		if n%framesPerGraph == 0 {
 			m.Graph = v.graph(ctx)
 		}
-		if m.Frame = v.frame(ctx); len(v.refusals) > 0 {
+		m.Frame = v.frame(ctx)
+		if len(v.refusals) > 0 {
 			m.Refused = <-v.refusals
 		}
 		sending, cancel := context.WithTimeout(ctx, viewerWriteLimit)
 		err := wsjson.Write(sending, v.socket, m)
-		if cancel(); err != nil {
+		cancel()
+		if err != nil {
 			return
 		}
 		select {
@@ -135,12 +137,14 @@ func (v *viewer) frame(ctx context.Context) *frame {
 	f := &frame{Previews: map[string][]byte{}}
 	snap, err := v.server.snapshot(ctx, func(w *engine.World) ([]engine.Entity, error) {
 		ids, err := page(w, nil, "", frameEntities+1)
-		if f.Partial = len(ids) > frameEntities; f.Partial {
+		f.Partial = len(ids) > frameEntities
+		if f.Partial {
 			ids = v.withOwnEntities(w, ids)
 		}
 		return ids, err
 	})
-	if f.NowMS, f.Status = v.server.Loop.Now().Milliseconds(), v.server.status(); err != nil {
+	f.NowMS, f.Status = v.server.Loop.Now().Milliseconds(), v.server.status()
+	if err != nil {
 		return f
 	}
 	for _, s := range snap.samples {

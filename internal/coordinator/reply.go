@@ -65,7 +65,8 @@ func readBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
 	} else if err != nil {
 		return body, badRequest("the body cannot be read: %v", err)
 	}
-	if body = bytes.TrimSpace(body); len(body) == 0 {
+	body = bytes.TrimSpace(body)
+	if len(body) == 0 {
 		return []byte("{}"), nil
 	}
 	if syntax, bad := errors.AsType[*json.SyntaxError](json.Unmarshal(body, new(json.RawMessage))); bad {

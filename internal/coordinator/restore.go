@@ -50,7 +50,8 @@ func fit(w *engine.World, hub *workers.Hub, entries []entry) {
 	for i := range entries {
 		if e := &entries[i]; e.problems == nil {
 			system, err := hub.System(e.definition)
-			if e.problems, _ = errors.AsType[engine.Problems](err); err == nil {
+			e.problems, _ = errors.AsType[engine.Problems](err)
+			if err == nil {
 				waiting = append(waiting, candidate{e, system})
 			}
 		}
@@ -76,7 +77,8 @@ func fit(w *engine.World, hub *workers.Hub, entries []entry) {
 			if !slices.ContainsFunc(waiting, c.is) {
 				continue // it went in with another
 			}
-			if c.problems = try([]candidate{c}); c.problems != nil {
+			c.problems = try([]candidate{c})
+			if c.problems != nil {
 				_ = try(c.withNeeds(waiting)) // if this fails too, its own problems are the ones to show
 			}
 		}

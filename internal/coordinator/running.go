@@ -47,7 +47,8 @@ func ListRunning(dir string) (robots []Running) {
 	for _, entry := range entries {
 		name, isClaim := strings.CutSuffix(entry.Name(), runningSuffix)
 		var r Running
-		if r.Name, r.Simulated = strings.CutSuffix(name, simSuffix); isClaim && r.read(dir) {
+		r.Name, r.Simulated = strings.CutSuffix(name, simSuffix)
+		if isClaim && r.read(dir) {
 			robots = append(robots, r)
 		}
 	}

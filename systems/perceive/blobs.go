@@ -32,7 +32,8 @@ func (c *TrackerConfig) find(frame vision.Frame) (vision.Blobs, error) {
 			continue
 		}
 		var blob vision.Blob
-		if blob, stack = m.take(at, stack); blob.Area >= c.MinArea {
+		blob, stack = m.take(at, stack)
+		if blob.Area >= c.MinArea {
 			found = append(found, blob)
 		}
 	}

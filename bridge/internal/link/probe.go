@@ -68,7 +68,8 @@ func (l *Link) applyAnswer() {
 	if l.answer.sent == 0 || l.received < l.answer.after {
 		return
 	}
-	if l.earliestLeft = l.proven.Swap(l.answer.sent); l.answer.prompt {
+	l.earliestLeft = l.proven.Swap(l.answer.sent)
+	if l.answer.prompt {
 		l.earliestLeft = l.answer.sent
 	}
 	l.answer = answer{}

@@ -65,7 +65,8 @@ func Load(dir string) (*Catalog, error) {
 	if _, err := os.Stat(dir); dir != "" && !errors.Is(err, fs.ErrNotExist) && c.goRoot != stockRoot {
 		r.read(os.DirFS(dir), c.root)
 	}
-	if r.resolveAll(); len(r.problems) > 0 {
+	r.resolveAll()
+	if len(r.problems) > 0 {
 		slices.SortStableFunc(r.problems, func(a, b source.Problem) int {
 			return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
 		})
@@ -77,7 +78,8 @@ func Load(dir string) (*Catalog, error) {
 // BeyondGo reports whether a types folder declares anything in another language.
 func BeyondGo(dir string) (found bool) {
 	_ = fs.WalkDir(os.DirFS(dir), ".", func(name string, _ fs.DirEntry, _ error) error { // what cannot be read declares nothing
-		if found = componentsFile.MatchString(name) && path.Ext(name) != ".go"; found {
+		found = componentsFile.MatchString(name) && path.Ext(name) != ".go"
+		if found {
 			return fs.SkipAll
 		}
 		return nil
@@ -114,7 +116,8 @@ func (r *resolver) read(files fs.FS, root string) {
 			}
 		case base[0] == '.': // an editor's lock or backup
 		case componentsFile.MatchString(base), path.Ext(base) == ".go" && !strings.HasSuffix(base, "_test.go"):
-			if count++; count > maxFiles {
+			count++
+			if count > maxFiles {
 				r.problems.Add(root, 0, "more than %d files declare types: is this the right folder?", maxFiles)
 				return fs.SkipAll
 			}

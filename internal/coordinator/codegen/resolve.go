@@ -39,7 +39,8 @@ var (
 
 func (r *resolver) resolveAll() {
 	for _, d := range r.roots {
-		if r.resolve(d); r.faulty[d] || !isComponent(d) || isStock(d) {
+		r.resolve(d)
+		if r.faulty[d] || !isComponent(d) || isStock(d) {
 			continue
 		}
 		if _, err := engine.ComponentFromSchema(componentName(d), jsonSchema(d)); err != nil {
@@ -107,7 +108,8 @@ func (r *resolver) link(from *source.Decl, t *source.Type) (int, error) {
 	if err != nil {
 		return 1, err
 	}
-	if r.resolve(d); r.sizes[d] == 0 {
+	r.resolve(d)
+	if r.sizes[d] == 0 {
 		return 1, fmt.Errorf("%s would hold itself: refer to other items by an index or an entity's id", d.Name)
 	}
 	r.faulty[from] = r.faulty[from] || r.faulty[d]

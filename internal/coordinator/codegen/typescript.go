@@ -73,7 +73,8 @@ func declareTypeScript(file *text, d *source.Decl) {
 }
 
 func jsDoc(file *text, indent, doc string) {
-	switch doc = strings.ReplaceAll(doc, "*/", "* /"); {
+	doc = strings.ReplaceAll(doc, "*/", "* /")
+	switch {
 	case strings.Contains(doc, "\n"):
 		file.line("%s/**", indent)
 		file.comment(indent+" * ", doc)

@@ -56,7 +56,8 @@ func (p *packer) add(dst []byte, v reflect.Value) (out []byte, done bool) {
 	key := span{&data[0], len(data)}
 	offset, known := p.offsets[key]
 	if !known {
-		if offset = (p.size + 7) &^ 7; v.Len() > (maxArrays-offset)/kind.size {
+		offset = (p.size + 7) &^ 7
+		if v.Len() > (maxArrays-offset)/kind.size {
 			p.full = true
 			return dst, true
 		}
@@ -107,7 +108,8 @@ func (u *unpacker) fill(object []byte, v reflect.Value) error {
 		return fmt.Errorf("expected %d elements, found %d", v.Len(), ref.Length)
 	}
 	data := u.data[ref.Offset:][:ref.Length*kind.size]
-	if u.used += len(data); u.used > maxArrays {
+	u.used += len(data)
+	if u.used > maxArrays {
 		return fmt.Errorf("the arrays of one answer may add up to %d MiB", maxArrays>>20)
 	}
 	if v.Kind() == reflect.Slice {

@@ -37,7 +37,8 @@ func ReadFile(file string, catalog *codegen.Catalog) (Definition, error) {
 			problems.Add(file, s.Line, "%v", err)
 		}
 	}
-	if d.Name = name; len(problems) > 0 {
+	d.Name = name
+	if len(problems) > 0 {
 		return Definition{}, problems
 	}
 	return d, nil

@@ -121,8 +121,8 @@ func (h *Hub) Close() {
 // halfway through the timeout, since a run that started later would work on old
 // values and have little time to do so.
 func (h *Hub) acquire(ctx context.Context, d Definition) (*connection, error) {
-	patience := time.NewTimer(d.timeout() / 2)
-	defer patience.Stop()
+	greetingTimer := time.NewTimer(d.timeout() / 2)
+	defer greetingTimer.Stop()
 	for {
 		h.mu.Lock()
 		c, attached := h.workers[d.Name], h.attached
@@ -141,7 +141,7 @@ func (h *Hub) acquire(ctx context.Context, d Definition) (*connection, error) {
 		case <-free:
 			return c, nil
 		case <-attached:
-		case <-patience.C:
+		case <-greetingTimer.C:
 			return nil, problem
 		case <-ctx.Done():
 			return nil, problem
@@ -169,7 +169,7 @@ func (h *Hub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	defer c.end(nil)
 	context.AfterFunc(c.ctx, func() { _ = socket.CloseNow() })
 
-	patience := time.AfterFunc(greetingLimit, func() { c.end(errDisconnected) })
+	greetingTimer := time.AfterFunc(greetingLimit, func() { c.end(errDisconnected) })
 	err = h.greet(c)
 	if c.memory != nil {
 		defer c.memory.file.Close()
@@ -179,7 +179,8 @@ func (h *Hub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		_ = c.sendJSON(why) // it is dropped either way
 		_ = socket.Close(websocket.StatusPolicyViolation, why.Code)
 	}
-	if patience.Stop(); err != nil || !h.attach(c) {
+	greetingTimer.Stop()
+	if err != nil || !h.attach(c) {
 		return
 	}
 	h.options.Log.Info("worker attached", "system", c.name, "from", r.RemoteAddr, "shared_memory", c.memory != nil)

@@ -55,7 +55,8 @@ func runProcess(ctx context.Context, cmd *exec.Cmd, hung <-chan struct{}, log *s
 	cmd.Stdout, cmd.Stderr = written, written
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: group}
 	err = inheritNothing(cmd).Start()
-	if written.Close(); err != nil {
+	written.Close()
+	if err != nil {
 		return err
 	}
 	log.Info("worker started", "pid", cmd.Process.Pid)

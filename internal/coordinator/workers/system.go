@@ -201,7 +201,8 @@ func applyResult(answer *result, a engine.Access) error {
 				return err
 			}
 			component := writer.Component()
-			if staged += int(component.Type.Size()); staged > maxArrays {
+			staged += int(component.Type.Size())
+			if staged > maxArrays {
 				return fmt.Errorf("the values of one answer may add up to %d MiB", maxArrays>>20)
 			}
 			value, set := m.SetComponents[name]

@@ -36,7 +36,9 @@ func (r *rest) update(gyro, accel vector, dt float64, motion Motion) {
 	r.Accel = r.Accel.PlusScaled(share(dt, restSmoothing), accelOffset)
 	r.Time = min(r.Time+dt, restAfter)
 	r.Mean = r.Mean.PlusScaled(dt/r.Time, gyro.Minus(r.Mean))
-	if motion == Driving || gyroOffset.Length() > restGyro || accelOffset.Length() > restAccel || r.Accel.Minus(r.Began).Length() > restCreep {
+	shaken := gyroOffset.Length() > restGyro || accelOffset.Length() > restAccel
+	tilting := r.Accel.Minus(r.Began).Length() > restCreep
+	if motion == Driving || shaken || tilting {
 		r.Time, r.Began = 0, r.Accel
 	}
 }

@@ -95,7 +95,8 @@ func (q *Queue) validate(r Request) (rows []engine.Row, err error) {
 		case &autoOffHalt: // the guard would take no notice of its absence
 			row = autoOffHalt.row
 		}
-		if rows = append(rows, row); len(rows) > len(q.options.Inputs) {
+		rows = append(rows, row)
+		if len(rows) > len(q.options.Inputs) {
 			break // one is there twice
 		}
 	}
@@ -116,7 +117,8 @@ func (q *Queue) Parse(e engine.Entity, component, field string, payload []byte) 
 	row, err := q.decode(e, component, field, payload, true)
 	if err != nil {
 		var asked bool
-		if row, asked = q.readHalt(component, payload); !asked {
+		row, asked = q.readHalt(component, payload)
+		if !asked {
 			return engine.Mutation{}, err
 		}
 		e = engine.Self

@@ -91,7 +91,8 @@ type entry struct {
 func New(o Options) *Queue {
 	o.Writer, o.MaxWait = cmp.Or(o.Writer, engine.Input), cmp.Or(o.MaxWait, DefaultMaxWait)
 	q := &Queue{options: o, values: map[key]int{}, entities: map[engine.Entity]bool{engine.Self: true}}
-	if q.history = new(history); o.Beside != nil {
+	q.history = new(history)
+	if o.Beside != nil {
 		q.history = o.Beside.history
 	}
 	for _, in := range o.Inputs {
@@ -253,14 +254,16 @@ func (q *Queue) Apply(w *engine.World) (applied int) {
 }
 
 func (q *Queue) apply(w *engine.World, e *entry, now time.Duration) (r Result) {
-	if r.Err = q.history.whyNotObeyed(e); now-e.Time > q.options.MaxWait && len(e.halts) < len(e.Rows) {
+	r.Err = q.history.whyNotObeyed(e)
+	if now-e.Time > q.options.MaxWait && len(e.halts) < len(e.Rows) {
 		r.Err = ErrStale
 	}
 	if r.Err == nil {
 		_, r.Err = w.Mutate(e.Mutation)
 	}
 	if r.Err != nil && len(e.halts) > 0 {
-		if _, err := w.Mutate(engine.Mutation{Writer: e.Writer, Entity: engine.Self, Rows: e.halts, Time: e.Time, Origin: e.Origin}); err == nil {
+		onlyHalts := engine.Mutation{Writer: e.Writer, Entity: engine.Self, Rows: e.halts, Time: e.Time, Origin: e.Origin}
+		if _, err := w.Mutate(onlyHalts); err == nil {
 			r.Err = fmt.Errorf("%w%s", r.Err, obeyedAnyway(e.halts))
 		}
 	}

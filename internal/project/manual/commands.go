@@ -70,7 +70,8 @@ func callsIn(script string) (calls [][]string, err error) {
 			text, _ := expand.Literal(nil, word) // a substitution is some word, and here an empty one
 			words = append(words, text)
 		}
-		if words = withoutSudo(words); len(words) == 3 && words[0] == "sh" && words[1] == "-c" {
+		words = withoutSudo(words)
+		if len(words) == 3 && words[0] == "sh" && words[1] == "-c" {
 			inner, err := callsIn(words[2])
 			if err != nil {
 				return nil, err

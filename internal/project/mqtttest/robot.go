@@ -38,7 +38,8 @@ func StartMosquitto(t testing.TB) string {
 func RunRobot(t testing.TB, config, broker string, overrides ...string) *os.Process {
 	t.Helper()
 	args := []string{"run", config, "--sim"}
-	for _, o := range append([]string{"mqtt.broker=" + broker, "mqtt.max_delay=1m", "mqtt.keep_alive=30s", "api.listen=off", "state_dir=" + t.TempDir()}, overrides...) {
+	settings := []string{"mqtt.broker=" + broker, "mqtt.max_delay=1m", "mqtt.keep_alive=30s", "api.listen=off", "state_dir=" + t.TempDir()}
+	for _, o := range append(settings, overrides...) {
 		args = append(args, "--set", o)
 	}
 	command := exec.Command(os.Args[0], args...)

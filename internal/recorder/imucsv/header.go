@@ -111,7 +111,8 @@ func parseHeader(cells []string, separator rune) (header, error) {
 			h.needed = at + 1
 		}
 		if unit != "" && column <= mz {
-			if h.scale[column] = units[names[column][0]][unit]; h.scale[column] == 0 {
+			h.scale[column] = units[names[column][0]][unit]
+			if h.scale[column] == 0 {
 				return h, fmt.Errorf("the unit of %.40q is unknown: use s, rad/s, m/s² and T", cell)
 			}
 		}

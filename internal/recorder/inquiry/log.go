@@ -64,7 +64,9 @@ func Log(path string, filter Filter, each func(w *Write, schema json.RawMessage)
 		if !chosen[w.Component] && len(filter.Components) > 0 || !wanted && len(filter.Entities) > 0 {
 			return
 		}
-		if err == nil && filter.From.compare(w.Tick, w.time) >= 0 && filter.To.compare(w.Tick, w.time) <= 0 && (!w.Snapshot || shown == 0 || w.Tick > shown) {
+		inRange := filter.From.compare(w.Tick, w.time) >= 0 && filter.To.compare(w.Tick, w.time) <= 0
+		isNew := !w.Snapshot || shown == 0 || w.Tick > shown
+		if err == nil && inRange && isNew {
 			err = each(w, s.components[w.Component])
 		}
 	}
@@ -75,7 +77,8 @@ func Log(path string, filter Filter, each func(w *Write, schema json.RawMessage)
 				return s.notes, err
 			}
 		}
-		if s.writes(e, visit); err != nil {
+		s.writes(e, visit)
+		if err != nil {
 			return s.notes, err
 		}
 		if e.Kind == recording.Skipped {

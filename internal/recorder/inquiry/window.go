@@ -63,7 +63,8 @@ func load(path string, tick *uint64) (*window, error) {
 		}
 		w.follow(e)
 	}
-	if w.finish(); w.history != nil && w.last == w.until {
+	w.finish()
+	if w.history != nil && w.last == w.until {
 		return w, nil
 	}
 	return nil, cmp.Or(s.Damage(), fmt.Errorf("tick %d is after this file, which ends with tick %d", w.until, w.last))
@@ -82,7 +83,8 @@ func definitionsIn(e *recording.Event) (definitions []engine.Definition) {
 }
 
 func (w *window) follow(e *recording.Event) {
-	if w.last = e.Tick.Number; e.Kind == recording.Snapped {
+	w.last = e.Tick.Number
+	if e.Kind == recording.Snapped {
 		w.systems, w.history = map[string]*engine.Definition{}, map[string]map[recording.Entity][]*value{}
 		w.first = max(w.last, w.until-min(w.until, windowTicks))
 	}

@@ -81,7 +81,8 @@ func (r *Reader) Next() (Message, error) {
 		case op == opMessage:
 			m := Message{Channel: r.channels[uint16(body.number(2))], Sequence: uint32(body.number(4)), Time: body.number(8)}
 			body.take(8)
-			if m.Data = body.rest; !body.short && m.Channel != nil {
+			m.Data = body.rest
+			if !body.short && m.Channel != nil {
 				return m, nil
 			}
 			r.err = r.damage("a message is on a channel that was never declared")
@@ -93,7 +94,8 @@ func (r *Reader) Next() (Message, error) {
 func (r *Reader) declare(op uint64, body fields) error {
 	// Small records cost more in memory than in the file.
 	const overhead = 256
-	if r.declared += len(body.rest) + overhead; r.declared > maxDeclarations {
+	r.declared += len(body.rest) + overhead
+	if r.declared > maxDeclarations {
 		return r.damage("the schemas and channels take more than %d bytes", maxDeclarations)
 	}
 	id := uint16(body.number(2))

@@ -139,7 +139,8 @@ func (r *Reader) message() (m mcap.Message, from source, ok bool) {
 		}
 		if from.kind == chunkKind {
 			var mark chunkMark
-			if r.chunks++; json.Unmarshal(m.Data, &mark) != nil || mark.Number != r.chunks {
+			r.chunks++
+			if json.Unmarshal(m.Data, &mark) != nil || mark.Number != r.chunks {
 				r.refuse("chunk %d is missing", r.chunks)
 				break
 			}
@@ -166,7 +167,8 @@ func (r *Reader) decode(m mcap.Message, from source) (known bool, err error) {
 	if from.kind != "" && from.kind != Snapped && from.kind != Skipped && !r.begun {
 		return false, errors.New("no snapshot comes before it")
 	}
-	switch e.Kind = from.kind; e.Kind {
+	e.Kind = from.kind
+	switch e.Kind {
 	case Wrote, rowKind:
 		e.Kind = Wrote
 		e.Row, err = rowOf(m, from)
@@ -221,7 +223,8 @@ func (r *Reader) decodeTick(m mcap.Message) error {
 	if err == nil && e.Tick.Number != last.Number+1 {
 		err = fmt.Errorf("tick %d follows tick %d", e.Tick.Number, last.Number)
 	}
-	if e.Wall = wallOf(m); err != nil {
+	e.Wall = wallOf(m)
+	if err != nil {
 		e.Tick = last
 	}
 	return err
@@ -237,7 +240,8 @@ func (r *Reader) decodeMutation(m mcap.Message) error {
 		if ok && from.kind == "" {
 			continue // a copy for Foxglove
 		}
-		if size += len(m.Data); from.kind != Wrote && from.kind != rowKind || mutation.Count > maxMutationRows || size > mcap.MaxChunk {
+		size += len(m.Data)
+		if from.kind != Wrote && from.kind != rowKind || mutation.Count > maxMutationRows || size > mcap.MaxChunk {
 			return errors.New("its values do not follow it")
 		}
 		row, err := rowOf(m, from)

@@ -45,7 +45,8 @@ func repair(from string, out io.Writer) (repaired Repaired, err error) {
 	}
 	defer r.Close()
 	for e := range r.Events() {
-		if repaired.LastTick = e.Tick.Number; e.Kind == Ticked {
+		repaired.LastTick = e.Tick.Number
+		if e.Kind == Ticked {
 			repaired.Ticks++
 		}
 	}
@@ -71,7 +72,8 @@ func (c *copier) copy(m mcap.Message, kind Kind) {
 	case c.file == nil:
 		var header Header
 		_ = json.Unmarshal(m.Data, &header) // the Reader refuses a bad one
-		if c.file = startFile(c.out, header); c.mark != nil {
+		c.file = startFile(c.out, header)
+		if c.mark != nil {
 			c.file.Write(*c.mark)
 		}
 	case kind == chunkKind:

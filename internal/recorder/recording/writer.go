@@ -132,7 +132,8 @@ func (w *Writer) Journal(j *engine.Journal, stop func() bool) (last uint64) {
 
 // Flush writes out the open chunk.
 func (w *Writer) Flush() error {
-	if w.keep(w.file.Flush()); w.err == nil {
+	w.keep(w.file.Flush())
+	if w.err == nil {
 		w.flushed = w.now.Number
 	}
 	return w.err

@@ -22,7 +22,8 @@ type eventBatch struct {
 // commonest may be large, and so ends the batch.
 func (b *eventBatch) add(e *recording.Event) (room bool) {
 	kept := *e
-	if kept.Row.Value = nil; e.Kind == recording.Wrote {
+	kept.Row.Value = nil
+	if e.Kind == recording.Wrote {
 		from := len(b.values)
 		b.values = append(b.values, e.Row.Value...)
 		kept.Row.Value = b.values[from:]
@@ -67,7 +68,8 @@ func fillBatches(events iter.Seq[*recording.Event], empty <-chan *eventBatch, fu
 			continue
 		}
 		full <- b
-		if b = <-empty; b == nil {
+		b = <-empty
+		if b == nil {
 			return
 		}
 	}

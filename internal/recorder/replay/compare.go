@@ -58,9 +58,11 @@ func (p *replayer) matches() bool {
 		}
 		if c := p.compared(e); same && c != nil {
 			skipSupplied()
-			if same = len(rest) > 0; same {
+			same = len(rest) > 0
+			if same {
 				w := &rest[0]
-				same, rest = w.component == c && string(w.entity) == string(e.Entity) && bytes.Equal(t.value(w), p.encode(c, e)), rest[1:]
+				same = w.component == c && string(w.entity) == string(e.Entity) && bytes.Equal(t.value(w), p.encode(c, e))
+				rest = rest[1:]
 			}
 		}
 	}
@@ -88,7 +90,8 @@ func (p *replayer) compared(e *engine.Event) *component {
 
 // encode returns a write as it would be recorded, until the next call.
 func (p *replayer) encode(c *component, e *engine.Event) []byte {
-	if p.data = p.data[:0]; e.Value.IsValid() {
+	p.data = p.data[:0]
+	if e.Value.IsValid() {
 		p.data = c.codec.Append(p.data, e.Value, c.mode)
 	}
 	return p.data
@@ -102,7 +105,8 @@ func (p *replayer) noteDifference() {
 	if len(found) == 0 {
 		return
 	}
-	if p.report.DifferingTicks++; p.report.Difference != nil {
+	p.report.DifferingTicks++
+	if p.report.Difference != nil {
 		return
 	}
 	order := func(d Difference) int {
@@ -161,7 +165,8 @@ func (p *replayer) writeDifferences() (found []Difference) {
 			d.Field, d.Recorded, d.Replayed, differs = diff(t.value(queue[0]), replayed)
 		}
 		if differs {
-			if found = append(found, d); p.report.Difference != nil {
+			found = append(found, d)
+			if p.report.Difference != nil {
 				return found // enough to count the tick
 			}
 		}
@@ -189,7 +194,8 @@ func diff(recorded, replayed []byte) (field, was, is string, differs bool) {
 			if other == nil {
 				return member.Name, show(member.Value), "no such field", true
 			}
-			if field, was, is, differs = diff(member.Value, other); differs {
+			field, was, is, differs = diff(member.Value, other)
+			if differs {
 				return within(member.Name, field), was, is, true
 			}
 		}
@@ -203,7 +209,8 @@ func diff(recorded, replayed []byte) (field, was, is string, differs bool) {
 		return "length", strconv.Itoa(len(x)), strconv.Itoa(len(y)), true
 	}
 	for i := range x {
-		if field, was, is, differs = diff(x[i], y[i]); differs {
+		field, was, is, differs = diff(x[i], y[i])
+		if differs {
 			return within("["+strconv.Itoa(i)+"]", field), was, is, true
 		}
 	}

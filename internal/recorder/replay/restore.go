@@ -49,7 +49,8 @@ func (p *replayer) reseed(s *engine.Snapshot) {
 	var seeds []engine.Row
 	for _, row := range p.program.Seeds {
 		if table, err := p.world.Table(row.Component); err == nil {
-			if row.Component = table.Component().Name; s.Tick == 0 || p.components[row.Component].WrittenBy == constantWriter {
+			row.Component = table.Component().Name
+			if s.Tick == 0 || p.components[row.Component].WrittenBy == constantWriter {
 				seeds = append(seeds, row)
 			}
 		}

@@ -42,7 +42,8 @@ const (
 
 func (p *replayer) gather(e *recording.Event) error {
 	t := &p.tick
-	if t.events++; !t.open || len(t.values) > maxTickBytes || t.events > maxTickEvents {
+	t.events++
+	if !t.open || len(t.values) > maxTickBytes || t.events > maxTickEvents {
 		return errors.New("the recording has a write that belongs to no tick")
 	}
 	switch e.Kind {
@@ -133,7 +134,8 @@ func (p *replayer) supply() error {
 			}
 			outcome := outcomeOf(c.writer)
 			outcome.Rows, w.supplied = append(outcome.Rows, row), true
-			if again = c.hasDigest != hadDigest; again {
+			again = c.hasDigest != hadDigest
+			if again {
 				break // from the top, so that each system's writes stay in order
 			}
 		}

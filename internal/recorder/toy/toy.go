@@ -51,7 +51,8 @@ func (r *Run) Start(systems ...engine.System) *Run {
 	r.Recorder, err = record.Start(r.World, r.Config, record.Options{
 		Robot: "toy", Version: "test", Simulated: true, Clock: r.Clock, Disk: r.Disk,
 		Health: func(problem error) {
-			if r.Health = append(r.Health, ""); problem != nil {
+			r.Health = append(r.Health, "")
+			if problem != nil {
 				r.Health[len(r.Health)-1] = problem.Error()
 			}
 		},

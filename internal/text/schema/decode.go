@@ -126,7 +126,8 @@ func (d *decoder) whole(n *node, v reflect.Value) error {
 	d.growth = freeGrowth + growthPerByte*int64(len(d.data))
 	v.SetZero()
 	err := d.value(n, v, &noRules)
-	if d.peek(); err == nil && d.at < len(d.data) {
+	d.peek()
+	if err == nil && d.at < len(d.data) {
 		err = d.expected("the end")
 	}
 	if err != nil {
@@ -236,7 +237,8 @@ func (d *decoder) array(n *node, v reflect.Value, r *rules) *Error {
 	count := 0
 	err := d.each(func([]byte) *Error {
 		if n.kind == reflect.Slice {
-			if d.growth -= int64(n.elem.typ.Size()); d.growth < 0 {
+			d.growth -= int64(n.elem.typ.Size())
+			if d.growth < 0 {
 				return refuse("too many elements: %d would take too much memory", count+1)
 			}
 			v.Grow(1)

@@ -81,7 +81,8 @@ func (f Field) Numeric() bool { return f.node.number() }
 // Number returns the field within v as a number; a boolean is 0 or 1. It is
 // false for any other kind of field.
 func (f Field) Number(v reflect.Value) (float64, bool) {
-	switch v = f.In(v); {
+	v = f.In(v)
+	switch {
 	case f.node.float():
 		return v.Float(), true
 	case f.node.signed():

@@ -25,7 +25,8 @@ func (d *decoder) store(n *node, v reflect.Value, r *rules, token []byte, quoted
 		}
 	case n.kind == reflect.String && quoted:
 		text := string(token)
-		if i := slices.IndexFunc(r.enum, func(c string) bool { return strings.EqualFold(c, text) }); d.Lenient && i >= 0 && !slices.Contains(r.enum, text) {
+		i := slices.IndexFunc(r.enum, func(c string) bool { return strings.EqualFold(c, text) })
+		if d.Lenient && i >= 0 && !slices.Contains(r.enum, text) {
 			text = r.enum[i]
 		}
 		v.SetString(text)
@@ -139,7 +140,8 @@ func (n *node) mismatch(token []byte, quoted bool) *Error {
 	if !quoted {
 		return refuse("expected %s, found %.40s", n.wanted(), token)
 	}
-	if _, err := strconv.ParseFloat(strings.Replace(string(token), ",", ".", 1), 64); n.float() && err == nil && bytes.ContainsRune(token, ',') {
+	_, err := strconv.ParseFloat(strings.Replace(string(token), ",", ".", 1), 64)
+	if n.float() && err == nil && bytes.ContainsRune(token, ',') {
 		return refuse("expected a number, found %s: use a decimal point", quote(token))
 	}
 	return refuse("expected %s, found the text %s", n.wanted(), quote(token))

@@ -46,7 +46,8 @@ func (s *scanner) expected(what string) *Error {
 func (s *scanner) each(item func(key []byte) *Error) *Error {
 	closer := s.data[s.at] + 2 // in ASCII both closing brackets come two after the opening ones
 	s.at++
-	if s.depth--; s.depth < 0 {
+	s.depth--
+	if s.depth < 0 {
 		return &Error{Problem: "nested too deeply"}
 	}
 	for first := true; !s.take(closer); first = false {
@@ -172,7 +173,8 @@ func numberLength(b []byte) int {
 		return 0
 	}
 	if accept('e', 'E') {
-		if accept('+', '-'); !digits() {
+		accept('+', '-')
+		if !digits() {
 			return 0
 		}
 	}

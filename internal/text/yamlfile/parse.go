@@ -98,7 +98,8 @@ func checkTokens(tokens token.Tokens) *Problem {
 		case token.MappingValueType:
 			if brackets == 0 && t.Prev != nil {
 				column := t.Prev.Position.Column
-				if keysAt[column]++; keysAt[column] > maxKeys {
+				keysAt[column]++
+				if keysAt[column] > maxKeys {
 					return &Problem{Line: line, Message: fmt.Sprintf("more than %d keys at one indentation: split the file", maxKeys)}
 				}
 			}

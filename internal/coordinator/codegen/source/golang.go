@@ -109,7 +109,8 @@ func (f *goFile) typeOf(expr ast.Expr, shape string) (Type, error) {
 		}
 	case *ast.SelectorExpr:
 		folder := types.ExprString(e.X)
-		if folder = cmp.Or(f.imports[folder], folder); folder != "time" {
+		folder = cmp.Or(f.imports[folder], folder)
+		if folder != "time" {
 			return Type{Kind: Named, Path: []string{folder, e.Sel.Name}}, nil
 		}
 		if e.Sel.Name == "Duration" {
