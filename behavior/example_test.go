@@ -43,7 +43,7 @@ rules:
 		view.Apply(effects...)
 	}
 	// Output:
-	// 1s self {Linear:0 Angular:0}
-	// 2s self {Linear:0.25 Angular:0}
-	// 3s self {Linear:0.5 Angular:0}
+	// 1s self {Linear:0 Angular:0 Lateral:0}
+	// 2s self {Linear:0.25 Angular:0 Lateral:0}
+	// 3s self {Linear:0.5 Angular:0 Lateral:0}
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/cognet-robot/cognet/drivers/motor"
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/hil/emulate"
+	"github.com/cognet-robot/cognet/systems/base"
 )
 
 // Option adds something of your own to the stock robot.
@@ -41,6 +42,11 @@ func Protocols(protocols ...motor.Protocol) Option {
 	return Option{func(a *app) { a.extensions.Protocols = append(a.extensions.Protocols, protocols...) }}
 }
 
+// Bases adds kinds of wheeled base, for "kind:" under "drive".
+func Bases(kinds ...base.Kind) Option {
+	return Option{func(a *app) { a.extensions.Bases = append(a.extensions.Bases, kinds...) }}
+}
+
 // Sensors adds kinds of sensor, for "kind:" under "sensors".
 func Sensors(kinds ...drivers.Kind) Option {
 	return Option{func(a *app) { a.extensions.Sensors = append(a.extensions.Sensors, kinds...) }}
@@ -52,5 +58,6 @@ func Emulators(own emulate.Own) Option {
 		a.emulators.Motors = append(a.emulators.Motors, own.Motors...)
 		a.emulators.Chips = append(a.emulators.Chips, own.Chips...)
 		a.emulators.Sensors = append(a.emulators.Sensors, own.Sensors...)
+		a.emulators.Bases = append(a.emulators.Bases, own.Bases...)
 	}}
 }

@@ -1,9 +1,11 @@
 package motor
 
 import (
+	"encoding/binary"
 	"testing"
 	"time"
 
+	"github.com/cognet-robot/cognet/drivers/motor/internal/protocol"
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/hil/emulate"
 	"github.com/cognet-robot/cognet/types/device"
@@ -72,7 +74,7 @@ func TestOldRoboClawFirmwareGetsADeadManInsteadOfATimeout(t *testing.T) {
 	claw.OldFirmware, claw.Status = true, 1<<20
 	r.start().await(device.Degraded, "temperature warning", 2*time.Second)
 	r.move().line.Unplug()
-	r.stops(defaultWatchdog + 20*ms)
+	r.stops(protocol.DefaultWatchdog + 20*ms)
 
 	r, claw = clawRig(t, Duty)
 	claw.OldFirmware = true
@@ -94,8 +96,11 @@ func TestARebootThatKeepsTheTimeoutShowsInTheCounts(t *testing.T) {
 
 func TestRoboClawCountsWrapWithoutAJump(t *testing.T) {
 	r, claw := clawRig(t, Velocity)
-	claw.Receive(0, clawSeal([]byte{0x80, 22, 0x7F, 0xFF, 0xFF, 0x00})) // M1 rises through 2³¹
-	claw.Receive(0, clawSeal([]byte{0x80, 23, 0, 0, 1, 0}))             // M2 falls through zero
+	sealed := func(packet []byte) []byte {
+		return binary.BigEndian.AppendUint16(packet, protocol.CRC16(0x1021, 0, packet))
+	}
+	claw.Receive(0, sealed([]byte{0x80, 22, 0x7F, 0xFF, 0xFF, 0x00})) // M1 rises through 2³¹
+	claw.Receive(0, sealed([]byte{0x80, 23, 0, 0, 1, 0}))             // M2 falls through zero
 	r.ready().move().run(time.Second)
 	for key := range r.shafts {
 		position, _ := r.truth(key)

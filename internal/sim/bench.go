@@ -8,9 +8,8 @@ import (
 
 // realWheels names the real controller that moves the body, if there is one.
 func (r *Rig) realWheels() string {
-	wheels := slices.Concat(r.hardware.Left, r.hardware.Right)
-	if i := slices.IndexFunc(wheels, r.IsReal); i >= 0 {
-		return r.realFor[wheels[i]]
+	if i := slices.IndexFunc(r.baseJoints, r.IsReal); i >= 0 {
+		return r.realFor[r.baseJoints[i]]
 	}
 	return ""
 }
@@ -21,7 +20,7 @@ func (r *Rig) Knows(field string) error {
 	switch parts := strings.Split(field+".", "."); parts[0] {
 	case "joints":
 		device = r.realFor[parts[1]]
-	case "pose", "linear", "angular", "travel", "balls":
+	case "pose", "linear", "angular", "lateral", "travel", "balls":
 		device = r.realWheels()
 	case "voltage":
 		device = r.realInstead("battery", "")
@@ -51,6 +50,7 @@ func (r *Rig) Complete(t *Truth, told Truth) error {
 	}
 	if r.realWheels() != "" {
 		t.Pose, t.Linear, t.Angular, t.Travel = told.Pose, told.Linear, told.Angular, told.Travel
+		t.Lateral = told.Lateral
 		r.placeBalls(t)
 	}
 	return nil
