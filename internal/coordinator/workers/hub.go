@@ -121,8 +121,8 @@ func (h *Hub) Close() {
 // halfway through the timeout, since a run that started later would work on old
 // values and have little time to do so.
 func (h *Hub) acquire(ctx context.Context, d Definition) (*connection, error) {
-	greetingTimer := time.NewTimer(d.timeout() / 2)
-	defer greetingTimer.Stop()
+	giveUp := time.NewTimer(d.timeout() / 2)
+	defer giveUp.Stop()
 	for {
 		h.mu.Lock()
 		c, attached := h.workers[d.Name], h.attached
@@ -141,7 +141,7 @@ func (h *Hub) acquire(ctx context.Context, d Definition) (*connection, error) {
 		case <-free:
 			return c, nil
 		case <-attached:
-		case <-greetingTimer.C:
+		case <-giveUp.C:
 			return nil, problem
 		case <-ctx.Done():
 			return nil, problem
