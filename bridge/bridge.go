@@ -4,6 +4,9 @@
 // The tick only copies values to a mirror and takes values from a queue. One
 // goroutine keeps the link up, another publishes, and the link's own receives;
 // whatever the broker does, none of them can hold up the tick.
+//
+// A program sets the bridge up through [Config], which is the mqtt section of a
+// robot's config. Package robot does the rest.
 package bridge
 
 import (
@@ -28,7 +31,7 @@ const root = "cognet/"
 // closeLimit is the longest that Close waits for the broker.
 const closeLimit = time.Second
 
-// Robot is what a bridge needs of its robot.
+// Robot is what a bridge needs of its robot. It is for cognet's own use.
 type Robot struct {
 	Name, Version, ConfigHash string
 
@@ -43,7 +46,7 @@ type Robot struct {
 // topicPrefix is the start of this robot's topics, with the last slash.
 func (r Robot) topicPrefix() string { return root + r.Name + "/" }
 
-// Bridge is a robot's connection to MQTT.
+// Bridge is a robot's connection to MQTT. It is for cognet's own use.
 type Bridge struct {
 	config   Config
 	robot    Robot
@@ -69,6 +72,7 @@ type Bridge struct {
 }
 
 // New returns a bridge for a plan whose broker is not Off. It opens nothing.
+// It is for cognet's own use.
 func New(plan *Plan, robot Robot) *Bridge {
 	b := &Bridge{
 		config: plan.config, robot: robot, instance: strings.ToLower(rand.Text()[:8]),

@@ -25,6 +25,7 @@ var (
 )
 
 // Plan is a Config with its names resolved against a robot's components.
+// It is for cognet's own use.
 type Plan struct {
 	config  Config
 	known   map[string]engine.Component
@@ -42,6 +43,7 @@ type route struct {
 }
 
 // NewPlan resolves a checked config. It reports problems as Config.Check does.
+// It is for cognet's own use.
 func NewPlan(config Config, components []engine.Component, report func(key, problem string)) *Plan {
 	p := &Plan{config: config, known: map[string]engine.Component{}, exports: map[string]Export{}, sensors: maps.Clone(stockSensors)}
 	for _, c := range components {

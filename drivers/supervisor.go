@@ -46,7 +46,7 @@ type Unit struct {
 	unseen device.Health // a loss that the tick has not seen yet
 }
 
-// NewSupervisor returns a supervisor with no devices.
+// NewSupervisor returns a supervisor with no devices. It is for cognet's own use.
 func NewSupervisor(c clock.Clock, log *slog.Logger) *Supervisor {
 	return &Supervisor{clock: c, log: log, exited: c.NewSignal()}
 }

@@ -23,7 +23,7 @@ type Options struct {
 	Settings string
 	// Clock is the one that the world's ticks are timed by; nil means the
 	// machine's. On a virtual clock recording takes no time, so nothing is
-	// dropped however fast the ticks come, and files are not synced.
+	// dropped however fast the ticks come, and files are not synced. It is for cognet's own use.
 	Clock clock.Clock
 	// Health hears of each new problem, and of nil once recording works. It is
 	// called off the tick, and may be nil.

@@ -33,22 +33,22 @@ type Config struct {
 	Motors  map[string]motor.Config   `yaml:"motors" doc:"Motor controllers, one entry for each serial port; each key is an entity."`
 	Cameras map[string]camera.Config  `yaml:"cameras" doc:"Cameras; each key is an entity."`
 	Buttons map[string]gpio.Config    `yaml:"buttons" doc:"Stop buttons on GPIO pins; each key is an entity."`
-	Sensors map[string]*yamlfile.Node `yaml:"sensors" doc:"Sensors of your own kinds, each with a kind and that kind's settings; each key is an entity."`
+	Sensors map[string]*yamlfile.Node `yaml:"sensors" doc:"Sensors of your own kinds, each with a kind and that kind's settings; each key is an entity."` // It is for cognet's own use.
 
 	Stock `yaml:",inline"`
 
 	Inputs    []string                             `yaml:"inputs" doc:"The components that people and other machines may set, beside safety/stop and safety/auto."`
-	World     map[string]map[string]*yamlfile.Node `yaml:"world" doc:"Starting values, by entity and then by component."`
-	Systems   map[string]*yamlfile.Node            `yaml:"systems" doc:"Settings of your own systems, by name."`
+	World     map[string]map[string]*yamlfile.Node `yaml:"world" doc:"Starting values, by entity and then by component."` // It is for cognet's own use.
+	Systems   map[string]*yamlfile.Node            `yaml:"systems" doc:"Settings of your own systems, by name."`          // It is for cognet's own use.
 	Beats     map[string]time.Duration             `yaml:"beats" doc:"Names for periods, for systems to run on."`
-	Behaviors *yamlfile.Node                       `yaml:"behaviors" doc:"Rules written in YAML, inline or in files; a path or a list of them is short for files."`
+	Behaviors *yamlfile.Node                       `yaml:"behaviors" doc:"Rules written in YAML, inline or in files; a path or a list of them is short for files."` // It is for cognet's own use.
 
 	Languages `yaml:",inline"`
 
 	MQTT   bridge.Config  `yaml:"mqtt" doc:"The MQTT bridge."`
 	API    API            `yaml:"api" doc:"The HTTP API and the dashboard."`
 	Record record.Config  `yaml:"record" doc:"The flight recorder."`
-	Sim    *yamlfile.Node `yaml:"sim" doc:"What the simulator adds; a real robot ignores it."`
+	Sim    *yamlfile.Node `yaml:"sim" doc:"What the simulator adds; a real robot ignores it."` // It is for cognet's own use.
 
 	file       string
 	root       *yamlfile.Node // after extends, overrides and the environment

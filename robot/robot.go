@@ -46,7 +46,7 @@ type Extensions struct {
 type Options struct {
 	Buses   drivers.Buses
 	Cameras camera.Opener
-	Clock   clock.Clock  // the machine's, if nil
+	Clock   clock.Clock  // The machine's, if nil. It is for cognet's own use.
 	Log     *slog.Logger // silent, if nil; it must not block, for the motors' goroutines use it
 	// Sim says that the devices are emulated, so that the stop latch and other
 	// saved state are kept apart from the real robot's.

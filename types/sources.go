@@ -5,7 +5,7 @@ package types
 import "embed"
 
 // Sources holds the Go source of those folders, from which cognet prepare
-// generates the stock components for other languages.
+// generates the stock components for other languages. It is for cognet's own use.
 //
 //go:embed */*.go
 var Sources embed.FS
