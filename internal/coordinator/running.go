@@ -83,13 +83,13 @@ type Claim struct {
 	told  bool     // the folder has all that clients need
 }
 
-// NewClaim holds nothing until Hold is called.
+// NewClaim locks nothing until Acquire is called.
 func NewClaim(dir string, robot Running) *Claim { return &Claim{dir: dir, robot: robot} }
 
-// Hold locks the robot's file. Called again, it writes what is missing because the folder
+// Acquire locks the robot's file. Called again, it writes what is missing because the folder
 // was deleted or the disk was full.
-func (c *Claim) Hold() error {
-	for deadline := time.Now().Add(claimWait); !c.held(); {
+func (c *Claim) Acquire() error {
+	for deadline := time.Now().Add(claimWait); !c.isAcquired(); {
 		if err := c.take(); errors.Is(err, unix.EWOULDBLOCK) && time.Now().Before(deadline) {
 			time.Sleep(10 * time.Millisecond)
 		} else if errors.Is(err, unix.EWOULDBLOCK) {
@@ -104,7 +104,7 @@ func (c *Claim) Hold() error {
 	return c.tell()
 }
 
-func (c *Claim) held() bool {
+func (c *Claim) isAcquired() bool {
 	if c.file == nil {
 		return false
 	}
@@ -153,7 +153,7 @@ func lock(path string, flags int) (*os.File, error) {
 // empty unless it was generated.
 func (c *Claim) Announce(url, token string) error {
 	c.robot.URL, c.token, c.told = url, token, false
-	return c.Hold()
+	return c.Acquire()
 }
 
 func (c *Claim) tell() error {
@@ -171,7 +171,7 @@ func (c *Claim) tell() error {
 
 // Release removes the robot's file and unlocks it.
 func (c *Claim) Release() {
-	if c.held() {
+	if c.isAcquired() {
 		_ = os.Remove(c.robot.path(c.dir)) // without its lock it means nothing
 	}
 	if c.file != nil {

@@ -42,7 +42,7 @@ func (s *session) enqueue(d delivery, sender *client) {
 	if s.isRobot {
 		d.sender = sender
 	}
-	s.hold(d)
+	s.addToTotals(d)
 	s.queue = append(s.queue, d)
 	s.wakeWriter()
 }
@@ -53,9 +53,9 @@ func (s *session) wakeWriter() {
 	}
 }
 
-func (s *session) hold(d delivery) { s.count(d, 1) }
+func (s *session) addToTotals(d delivery) { s.count(d, 1) }
 
-func (s *session) release(d delivery) {
+func (s *session) removeFromTotals(d delivery) {
 	if d.message != nil {
 		s.count(d, -1)
 	}
@@ -92,7 +92,7 @@ func (s *session) popQueue() delivery {
 }
 
 func (s *session) doneWriting() {
-	s.release(s.writing)
+	s.removeFromTotals(s.writing)
 	s.writing = delivery{}
 }
 
@@ -103,7 +103,7 @@ func (s *session) findInFlight(id uint16) int {
 // received handles a PUBREC.
 func (s *session) received(id uint16) {
 	if i := s.findInFlight(id); i >= 0 {
-		s.release(s.inFlight[i])
+		s.removeFromTotals(s.inFlight[i])
 		s.inFlight[i] = delivery{id: id, arrived: true}
 	}
 }
@@ -114,7 +114,7 @@ func (s *session) completed(id uint16) {
 	if i < 0 {
 		return
 	}
-	s.release(s.inFlight[i])
+	s.removeFromTotals(s.inFlight[i])
 	s.inFlight = slices.Delete(s.inFlight, i, i+1)
 	if i < s.sent {
 		s.sent--
@@ -155,12 +155,12 @@ func (s *session) isFurtherBehind(other *session) bool {
 // dropOldest drops messages until the backlog is down to a size, if it can.
 func (s *session) dropOldest(size int) {
 	for i := 0; i < len(s.inFlight) && s.bytes > size; i++ {
-		s.release(s.inFlight[i])
+		s.removeFromTotals(s.inFlight[i])
 		s.inFlight[i].message = nil
 	}
 	for len(s.queue) > 0 && s.bytes > size {
 		d := s.popQueue()
-		s.release(d)
+		s.removeFromTotals(d)
 		if d.topic == "" && s.client != nil {
 			s.client.reply(d.payload) // nothing is ahead of it any more
 		}

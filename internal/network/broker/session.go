@@ -61,7 +61,7 @@ func (s *session) detach() {
 	}
 	s.queue = slices.DeleteFunc(s.queue, func(d delivery) bool {
 		if d.qos == 0 {
-			s.release(d)
+			s.removeFromTotals(d)
 		}
 		return d.qos == 0
 	})

@@ -86,7 +86,7 @@ func (c *client) gather(batch []byte) (_, large []byte) {
 		case d.topic == "":
 			batch = append(batch, d.payload...)
 		case len(d.payload) > batchSize:
-			s.hold(d)
+			s.addToTotals(d)
 			s.writing = d
 			return appendPublish(batch, d, again), d.payload
 		default:
@@ -108,7 +108,7 @@ func (s *session) next() (d delivery, again, ok bool) {
 	}
 	d = s.popQueue()
 	if d.qos == 0 {
-		s.release(d)
+		s.removeFromTotals(d)
 		return d, false, true
 	}
 	for d.id == 0 || s.findInFlight(d.id) >= 0 {

@@ -34,7 +34,7 @@ type Lock struct {
 // gives a warning in the log.
 func Take(stateDir string, robot coordinator.Running, log *slog.Logger) (*Lock, error) {
 	claim := coordinator.NewClaim(stateDir, robot)
-	err := claim.Hold()
+	err := claim.Acquire()
 	if errors.Is(err, coordinator.ErrClaimed) {
 		return nil, fmt.Errorf("state_dir: a robot named %s is already running with %s, and the two would share one stop: end that one, or give this one another name or state_dir",
 			robot.Name, stateDir)
@@ -57,7 +57,7 @@ func (l *Lock) renew(err error) {
 		select {
 		case <-check.C:
 			l.mu.Lock()
-			err = l.claim.Hold()
+			err = l.claim.Acquire()
 			l.mu.Unlock()
 		case <-l.quit:
 			l.mu.Lock()
