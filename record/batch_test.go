@@ -48,7 +48,7 @@ func TestASnapshotCountsUpToItsShare(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		r, b := &Recorder{world: world}, &batch{}
+		r, b := &Recorder{world: world, handoff: &handoff{}}, &batch{}
 		r.snapshot.Store(snapshotWanted)
 		if r.open(b, 0); b.size()>>20 != want {
 			t.Errorf("with %d pixels it counts for %d bytes, want %d MiB", pixels, b.size(), want)

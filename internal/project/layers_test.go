@@ -144,11 +144,16 @@ func TestTheEdgeHoldsNoRobotLogic(t *testing.T) {
 
 // A mistake that the simulated truth shared with the code under test would pass every scenario.
 func TestTheSimulatorSharesNoArithmeticWithWhatItTests(t *testing.T) {
-	eachSource(t, func(name string, _ *ast.File, imports []string) {
-		for _, imported := range imports {
-			tested := within(strings.TrimPrefix(imported, module), "systems", "internal/logic/fusion", "internal/logic/geometry") != ""
-			if tested && within(name, "hil/physics", "hil/emulate", "internal/sim") != "" {
-				t.Errorf("%s imports %s", name, imported)
+	// The simulator reads the config's drive section, which computes nothing.
+	allowed := []string{"systems/base.Config", "systems/base.Differential"}
+	eachSource(t, func(name string, file *ast.File, _ []string) {
+		if within(name, "hil/physics", "hil/emulate", "internal/sim") == "" {
+			return
+		}
+		for folder, member := range namesUsedIn(file) {
+			tested := within(folder, "systems", "internal/logic/fusion", "internal/logic/geometry") != ""
+			if tested && !slices.Contains(allowed, folder+"."+member) {
+				t.Errorf("%s uses %s.%s: write the simulator's own", name, folder, member)
 			}
 		}
 	})

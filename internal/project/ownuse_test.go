@@ -3,6 +3,7 @@ package project
 import (
 	"go/ast"
 	"go/types"
+	"iter"
 	"maps"
 	"path"
 	"slices"
@@ -44,24 +45,32 @@ func TestNoExampleUsesAMarkedName(t *testing.T) {
 		if within(source, "examples") == "" {
 			return
 		}
-		folders := importedFolders(file)
-		for node := range ast.Preorder(file) {
-			selector, ok := node.(*ast.SelectorExpr)
-			if !ok {
-				continue
-			}
-			folder, ok := folders[types.ExprString(selector.X)]
-			if !ok {
-				continue
-			}
+		for folder, member := range namesUsedIn(file) {
 			uses++
-			if name := folder + "." + selector.Sel.Name; marked[name] {
+			if name := folder + "." + member; marked[name] {
 				t.Errorf("%s uses %s, whose comment says %q: use another name, or take that sentence out", source, name, ownUse)
 			}
 		}
 	})
 	if uses == 0 {
 		t.Error("no example was seen to use a package of cognet's")
+	}
+}
+
+// namesUsedIn yields the folder and the name of all that a file takes from cognet's other packages.
+func namesUsedIn(file *ast.File) iter.Seq2[string, string] {
+	folders := importedFolders(file)
+	return func(yield func(folder, name string) bool) {
+		for node := range ast.Preorder(file) {
+			selector, ok := node.(*ast.SelectorExpr)
+			if !ok {
+				continue
+			}
+			folder, ok := folders[types.ExprString(selector.X)]
+			if ok && !yield(folder, selector.Sel.Name) {
+				return
+			}
+		}
 	}
 }
 
