@@ -68,7 +68,8 @@ func setLocal(index int, store func(*frame, *value), adds bool) statement {
 			store(f, next)
 			return
 		}
-		if store(f, &f.scratch); !next.add(&f.scratch) {
+		store(f, &f.scratch)
+		if !next.add(&f.scratch) {
 			f.fail(overflow)
 		}
 	}
@@ -98,7 +99,7 @@ func (c *compiler) setComponent(target string, n *node) statement {
 	}
 	return func(f *frame) {
 		e := entity(f)
-		// Otherwise a stale name would bring back an entity that no limit counts.
+		// Setting a component on an entity that has gone would create it again, uncounted by any limit.
 		if !owner.constant && e != f.self && !f.alive(e) || e == "" {
 			f.failAbout(noSuchEntity, e)
 		}

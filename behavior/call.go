@@ -79,7 +79,8 @@ func (c *compiler) apply(name string, args ...expr) expr {
 	}
 	given := make([]kind, len(args))
 	for i, arg := range args {
-		if given[i] = arg.kind(); given[i] == "" {
+		given[i] = arg.kind()
+		if given[i] == "" {
 			return expr{}
 		}
 	}
@@ -113,7 +114,8 @@ func signature(kinds []kind) string {
 func (c *compiler) fold(x expr) expr {
 	var f frame
 	var v value
-	if x.store()(&f, &v); f.fault != nil {
+	x.store()(&f, &v)
+	if f.fault != nil {
 		return c.mistake("%s", f.fault.message)
 	}
 	return map[kind]expr{
@@ -168,7 +170,7 @@ func (c *compiler) worldFunction(name string, tree ast.Node, depth int) expr {
 	})
 }
 
-// orNone lets alive and has answer false for an empty query, since asking is their purpose.
+// orNone makes alive and has return false for an empty query, where other functions fail.
 func (c *compiler) orNone(entity expr) expr { return c.apply("??", entity, constant("")) }
 
 func firstOf(name string, query int) expr {

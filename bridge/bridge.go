@@ -4,6 +4,9 @@
 // The tick only copies values to a mirror and takes values from a queue. One
 // goroutine keeps the link up, another publishes, and the link's own receives;
 // whatever the broker does, none of them can hold up the tick.
+//
+// A program sets the bridge up through [Config], which is the mqtt section of a
+// robot's config. Package robot does the rest.
 package bridge
 
 import (
@@ -25,10 +28,10 @@ import (
 // root is the first level of every robot's topics.
 const root = "cognet/"
 
-// goodbyeLimit is the longest that Close waits for the broker.
-const goodbyeLimit = time.Second
+// closeLimit is the longest that Close waits for the broker.
+const closeLimit = time.Second
 
-// Robot is what a bridge needs of its robot.
+// Robot is what a bridge needs of its robot. It is for cognet's own use.
 type Robot struct {
 	Name, Version, ConfigHash string
 
@@ -43,7 +46,7 @@ type Robot struct {
 // topicPrefix is the start of this robot's topics, with the last slash.
 func (r Robot) topicPrefix() string { return root + r.Name + "/" }
 
-// Bridge is a robot's connection to MQTT.
+// Bridge is a robot's connection to MQTT. It is for cognet's own use.
 type Bridge struct {
 	config   Config
 	robot    Robot
@@ -69,6 +72,7 @@ type Bridge struct {
 }
 
 // New returns a bridge for a plan whose broker is not Off. It opens nothing.
+// It is for cognet's own use.
 func New(plan *Plan, robot Robot) *Bridge {
 	b := &Bridge{
 		config: plan.config, robot: robot, instance: strings.ToLower(rand.Text()[:8]),
@@ -96,7 +100,8 @@ func (b *Bridge) Start() error {
 	if err != nil {
 		return err
 	}
-	if b.address = b.config.Broker; b.address == Embedded {
+	b.address = b.config.Broker
+	if b.address == Embedded {
 		b.embedded, err = broker.Start(broker.Options{
 			Listen: b.config.Listen, Username: b.config.Username, Password: secrets.password, Log: b.robot.Log,
 			StopClient: b.stopClientID(),
@@ -144,7 +149,7 @@ func (b *Bridge) Close() {
 	}()
 	select {
 	case <-stopped:
-	case <-time.After(2 * goodbyeLimit):
+	case <-time.After(2 * closeLimit):
 	}
 	if b.embedded != nil {
 		b.embedded.Close()
@@ -183,7 +188,7 @@ func (b *Bridge) publish(ctx context.Context) {
 		case <-ctx.Done():
 			if current != nil {
 				b.exporter.send(current, true)
-				current.Close(goodbyeLimit)
+				current.Close(closeLimit)
 			}
 			return
 		}

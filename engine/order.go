@@ -15,7 +15,7 @@ type edge struct {
 	component string
 }
 
-// reason is ordered by how readily an edge is given up to break a cycle.
+// reason is why an edge exists. Its order decides which edge of a cycle the error suggests removing.
 type reason uint8
 
 const (
@@ -48,7 +48,8 @@ func (c *checker) order() []*member {
 		m := heap.Pop(&ready).(*member)
 		sorted = append(sorted, m)
 		for _, next := range m.next {
-			if next.waiting--; next.waiting == 0 {
+			next.waiting--
+			if next.waiting == 0 {
 				heap.Push(&ready, next)
 			}
 		}

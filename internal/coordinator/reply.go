@@ -38,8 +38,8 @@ func badRequest(format string, args ...any) error {
 	return refuse(http.StatusBadRequest, "bad_request", format, args...)
 }
 
-// writeError takes any error of no known kind for the loop's: it is hung, busy
-// or shutting down.
+// writeError sends an error as JSON. One of no known kind is taken to mean that the loop
+// is hung, busy or shutting down.
 func writeError(w http.ResponseWriter, err error) {
 	e, known := errors.AsType[*Error](err)
 	if problems, ok := errors.AsType[engine.Problems](err); ok {
@@ -65,7 +65,8 @@ func readBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
 	} else if err != nil {
 		return body, badRequest("the body cannot be read: %v", err)
 	}
-	if body = bytes.TrimSpace(body); len(body) == 0 {
+	body = bytes.TrimSpace(body)
+	if len(body) == 0 {
 		return []byte("{}"), nil
 	}
 	if syntax, bad := errors.AsType[*json.SyntaxError](json.Unmarshal(body, new(json.RawMessage))); bad {

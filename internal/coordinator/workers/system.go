@@ -44,7 +44,7 @@ func (h *Hub) System(d Definition) (engine.Dynamic, error) {
 			return fmt.Errorf("%.2000s", answer.Error)
 		}
 		if err = applyResult(answer, a); err != nil {
-			c.complain(refused("bad_result", true, err))
+			c.sendRefusal(refused("bad_result", true, err))
 		}
 		return err
 	}
@@ -201,7 +201,8 @@ func applyResult(answer *result, a engine.Access) error {
 				return err
 			}
 			component := writer.Component()
-			if staged += int(component.Type.Size()); staged > maxArrays {
+			staged += int(component.Type.Size())
+			if staged > maxArrays {
 				return fmt.Errorf("the values of one answer may add up to %d MiB", maxArrays>>20)
 			}
 			value, set := m.SetComponents[name]
