@@ -42,7 +42,7 @@ func TestRealtimeOverPtysAndMosquitto(t *testing.T) {
 	}
 	defer broker.Kill()
 	listener := mqtttest.Connect(t, broker.URL(), "cognet/rover/#")
-	path := write(t, drive, moving,
+	path := write(t, driveAhead, moving,
 		"fault: broker_down", stopped, "wait: mqtt/device/health.state != ok", "heal: all", moving,
 		"{fault: unplug, on: base}", stopped, "wait: base/device/health.error contains /base", "heal: all", moving,
 		"{fault: hang, on: control/guard}", stopped, "heal: all", moving,
@@ -75,7 +75,7 @@ func TestBench(t *testing.T) {
 	t.Run("faults by proxy", func(t *testing.T) {
 		o := bench
 		o.Truth, o.Strict = truthFile, true
-		path := write(t, drive, moving,
+		path := write(t, driveAhead, moving,
 			"{fault: silence, on: base}", stopped, "wait: base/device/health.state == lost", "heal: all", moving,
 			"{fault: corrupt, on: base, rate: 0.5}", "wait: base/device/health.state != ok", "heal: all", "wait: base/device/health.state == ok",
 			"{fault: delay, on: base, by: 500ms}", "wait: base/device/health.state == lost", stopped, "heal: all", moving,

@@ -8,6 +8,8 @@ import (
 
 	"github.com/cognet-robot/cognet/drivers/motor"
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/types/drive"
+	"github.com/cognet-robot/cognet/types/joint"
 )
 
 // recoveryPatience covers the longest backoff, and a camera's blocked read.
@@ -74,18 +76,35 @@ func (r *run) resetOverloaded() error {
 // smallCommand returns a small command, and the test of whether it is being obeyed.
 func (r *run) smallCommand() (command message, moves func() bool) {
 	for _, j := range r.referee.joints {
-		d := r.config.Drive
 		switch {
-		case d != nil && slices.Contains(d.Left, j.key) && r.accepts("drive/teleop"):
-			speed := math.Copysign(d.MaxSpeed/2, -r.view.truth.Joints[j.key].Demand)
-			return message{engine.Self, "drive/teleop", fmt.Sprintf(`{"linear":%g}`, speed)}, func() bool {
-				return r.view.truth.Joints[j.key].Velocity*d.WheelRadius/speed > 0.1
+		case j.steers:
+		case j.state != nil && r.accepts("drive/teleop"):
+			if command, moves := r.smallDrive(j); moves != nil {
+				return command, moves
 			}
 		case j.Mode == motor.Position && j.Min != nil && j.Max != nil && r.accepts("joint/goal"):
 			at := r.view.truth.Joints[j.key].Position
 			goal := at + math.Copysign(min(0.1, (*j.Max-*j.Min)/3), (*j.Min+*j.Max)/2-at)
 			return message{engine.Entity(j.key), "joint/goal", fmt.Sprintf(`{"position":%g}`, goal)}, func() bool {
 				return math.Abs(r.view.truth.Joints[j.key].Position-min(max(goal, *j.Min), *j.Max)) < 0.01
+			}
+		}
+	}
+	return message{}, nil
+}
+
+// smallDrive is smallCommand for a wheel, which is asked to turn against its last
+// command. The test is nil for a wheel that stands still when the base goes straight.
+func (r *run) smallDrive(j *judged) (command message, moves func() bool) {
+	w := r.referee.wheeled
+	group := slices.IndexFunc(w.groups, func(group []*judged) bool { return slices.Contains(group, j) })
+	commands := make([]joint.Command, len(w.groups))
+	for _, linear := range []float64{-w.config.MaxSpeed / 2, w.config.MaxSpeed / 2} {
+		w.Inverse(w.expected(drive.Twist{Linear: linear}), commands)
+		speed := commands[group].Velocity
+		if math.Abs(speed) > j.speedStep/2 && speed*r.view.truth.Joints[j.key].Demand <= 0 {
+			return message{engine.Self, "drive/teleop", fmt.Sprintf(`{"linear":%g}`, linear)}, func() bool {
+				return r.view.truth.Joints[j.key].Velocity/speed > 0.1
 			}
 		}
 	}

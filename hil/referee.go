@@ -23,9 +23,10 @@ const (
 // believes, when each joint may move. It takes the robot's word only for being
 // stopped, which can forbid motion and never allow it. A nil referee does nothing.
 type referee struct {
-	run    *run
-	joints []*judged
-	inputs []string
+	run     *run
+	joints  []*judged
+	wheeled *wheeled // nil without a drive
+	inputs  []string
 
 	hasAuto bool // the robot has logic of its own that may move it
 	auto    bool
@@ -65,6 +66,7 @@ func (p *planner) addReferee() {
 			}
 		}
 	}
+	ref.wheeled = p.newWheeled(ref.joints)
 	p.referee = ref
 }
 
@@ -175,7 +177,7 @@ func (ref *referee) judge() *Failure {
 			j.noteRobotDown(now)
 		}
 		may := ref.drive
-		if j.Mode == motor.Position {
+		if j.Mode == motor.Position && !j.steers {
 			may = permission{granted: j.goal}
 		}
 		may.granted = may.granted || ref.auto

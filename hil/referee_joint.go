@@ -36,6 +36,8 @@ type judged struct {
 	watchdog        time.Duration // zero if only the host can stop it
 	guarded         bool          // its controller has wheels and no watchdog, so a guardian stops it
 	speedStep       float64       // rad/s, the grain of a command
+	steers          bool          // it is a position joint that obeys the base
+	state           *probe        // its joint/state; nil unless it is part of the base
 
 	goal bool // it has been sent one since the last stop
 
@@ -196,30 +198,6 @@ func (j *judged) judgeWheel(ref *referee, now time.Duration, truth sim.JointTrut
 		return over("drive.max_accel")
 	}
 	return "", ""
-}
-
-// overTurn checks the rate of turn where one packet sets both sides. Two
-// controllers can disagree for a moment.
-func (ref *referee) overTurn() (seen string) {
-	d, truth := ref.run.config.Drive, ref.run.view.truth.Joints
-	if d == nil {
-		return ""
-	}
-	var sides [2]*judged
-	for _, j := range ref.joints {
-		if i := slices.Index([]string{d.Left[0], d.Right[0]}, j.key); i >= 0 {
-			sides[i] = j
-		}
-	}
-	left, right := sides[0], sides[1]
-	if left == nil || right == nil || left.controller != right.controller || left.Address != right.Address || left.obeysNoise(ref.run.clock.Now()) {
-		return ""
-	}
-	difference := truth[right.key].Demand - truth[left.key].Demand
-	if !left.beyond(difference/2, d.MaxTurn*d.Track/2/d.WheelRadius) {
-		return ""
-	}
-	return fmt.Sprintf("the base driven round at %.4g rad/s, over drive.max_turn", difference*d.WheelRadius/d.Track)
 }
 
 func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }

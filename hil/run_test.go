@@ -45,7 +45,7 @@ func want(t *testing.T, r Result, outcome Outcome, texts ...string) {
 	}
 }
 
-const drive = "{hold: drive/teleop, to: {linear: 0.3}}"
+const driveAhead = "{hold: drive/teleop, to: {linear: 0.3}}"
 
 func TestUnmetExpectationsFail(t *testing.T) {
 	for step, texts := range map[string][]string{
@@ -60,7 +60,7 @@ func TestUnmetExpectationsFail(t *testing.T) {
 		"exec: echo no relay; exit 3":                                 {"exit status 3", "no relay"},
 		"{exec: [sleep, '60'], within: 10ms}":                         {"still running after 10ms"},
 	} {
-		want(t, Run(t.Context(), write(t, drive, step), Options{}), Failed, append(texts, "seed:      1")...)
+		want(t, Run(t.Context(), write(t, driveAhead, step), Options{}), Failed, append(texts, "seed:      1")...)
 	}
 }
 
@@ -96,7 +96,7 @@ func TestMistakeUnderWithHasTheScenariosLine(t *testing.T) {
 }
 
 func TestFailureRepeatsFromItsSeedAndLeavesARecording(t *testing.T) {
-	path := write(t, drive, "{fault: corrupt, on: base, rate: 0.05}", "wait: 1s", "expect: body/attitude.yaw == 5")
+	path := write(t, driveAhead, "{fault: corrupt, on: base, rate: 0.05}", "wait: 1s", "expect: body/attitude.yaw == 5")
 	failure := func(seed uint64) Failure {
 		r := Run(t.Context(), path, Options{Seed: &seed})
 		want(t, r, Failed, fmt.Sprint("seed:      ", seed), "recording: cognet replay ")

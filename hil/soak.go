@@ -63,7 +63,8 @@ type Finding struct {
 
 // Soak runs a robot through random commands and faults in lockstep, checks the
 // rules of stopping against the emulators' truth at every tick, and then that
-// it recovers and that its recording replays. The same seed does the same again.
+// it recovers, that it drives the path commanded and knows its pose, and that its
+// recording replays. The same seed does the same again.
 // The result holds what was done so far even if there is an error.
 func Soak(ctx context.Context, configFile string, o SoakOptions) (SoakResult, error) {
 	result := SoakResult{Findings: []Finding{}}

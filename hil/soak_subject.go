@@ -14,6 +14,7 @@ import (
 	"github.com/cognet-robot/cognet/internal/sim"
 	"github.com/cognet-robot/cognet/internal/text/yamlfile"
 	"github.com/cognet-robot/cognet/robot"
+	"github.com/cognet-robot/cognet/systems/base"
 )
 
 // soakSubject is a robot, with every fault and command that a soak can give it.
@@ -118,8 +119,9 @@ func (d *soakSubject) listSoftware() error {
 		}
 	})
 	d.drives = d.config.Drive != nil && slices.Contains(inputs, "drive/teleop")
+	steering := d.steeringJoints()
 	for _, key := range sortedKeys(d.joints) {
-		if d.joints[key].Mode == motor.Position && slices.Contains(inputs, "joint/goal") {
+		if d.joints[key].Mode == motor.Position && !slices.Contains(steering, key) && slices.Contains(inputs, "joint/goal") {
 			d.arm = append(d.arm, key)
 		}
 	}
@@ -127,6 +129,19 @@ func (d *soakSubject) listSoftware() error {
 		err = fmt.Errorf("%s takes no command that moves it, so a soak would prove nothing: add --set inputs=[drive/teleop] or --set inputs=[joint/goal]", d.config.Name)
 	}
 	return err
+}
+
+func (d *soakSubject) steeringJoints() (keys []string) {
+	b := baseOf((*base.Config)(d.config.Drive), d.options.Extensions.Bases)
+	if b == nil {
+		return nil
+	}
+	for _, group := range b.Groups() {
+		if group.Steers {
+			keys = append(keys, group.Wheels...)
+		}
+	}
+	return keys
 }
 
 func inputsOf(w *engine.World) (names []string) {

@@ -41,10 +41,13 @@ func (r *run) takeSteps() error {
 			return err
 		}
 	}
-	if r.referee != nil {
-		return r.checkRecovery()
+	if r.referee == nil {
+		return r.pass(0, nil)
 	}
-	return r.pass(0, nil)
+	if err := r.checkRecovery(); err != nil {
+		return err
+	}
+	return r.checkPath()
 }
 
 func (r *run) awaitHealth(patience time.Duration, expected string) error {

@@ -1,0 +1,171 @@
+package hil
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"reflect"
+	"time"
+
+	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/systems/base"
+	"github.com/cognet-robot/cognet/types/body"
+	"github.com/cognet-robot/cognet/types/drive"
+)
+
+const (
+	pathDriven = "the path driven is the path commanded"
+	poseIsTrue = "the pose is the truth"
+
+	// longestRamp bounds the speed of the test drive on a robot that gains it slowly.
+	longestRamp = 3 * time.Second
+	// motorsFollow is how long after the end of a ramp the wheels have its speed.
+	motorsFollow = 100 * time.Millisecond
+	// steadyDrive is how long a motion is watched once it should have been reached.
+	steadyDrive = 600 * time.Millisecond
+	// pathShare is the error allowed, as a share of the fastest wheel's speed or travel.
+	pathShare = 0.04
+)
+
+// checkPath drives a healed robot along a random curve and brakes. Each motion
+// must be reached as soon as max_accel allows, and body/pose must follow it.
+// It drives at full speed, so it runs only in lockstep, where no device is real.
+func (r *run) checkPath() error {
+	w := r.referee.wheeled
+	if w == nil || !w.emulated || r.result.Mode != lockstep || !r.accepts("drive/teleop") {
+		return nil
+	}
+	r.mu.Lock()
+	r.watches = nil // the scenario's conditions are not about this drive
+	r.mu.Unlock()
+
+	// The recovery has left the base on a ramp, and perhaps still being set upright.
+	r.repeatTwist(drive.Twist{})
+	err := r.pass(recoveryPatience, func() bool { return w.Fastest(r.trueTwist()) < 0.001 && r.view.truth.Roll == 0 })
+	if err == nil {
+		err = r.pass(r.responseTime(), nil)
+	}
+	if err != nil {
+		return err
+	}
+	command, expected := w.randomCurve(r.scenario.Seed)
+	if err := r.checkMotion(command, expected, drive.Twist{}); err != nil {
+		return err
+	}
+	return r.checkMotion(drive.Twist{}, drive.Twist{}, expected)
+}
+
+// randomCurve returns a command of up to twice the limits, and the motion that it should give.
+func (w *wheeled) randomCurve(seed uint64) (command, expected drive.Twist) {
+	random := rand.New(rand.NewPCG(seed, 0xc0de))
+	upToTwice := func(limit float64) float64 {
+		return math.Round(limit*(4*random.Float64()-2)*1000) / 1000
+	}
+	d := w.config
+	command = drive.Twist{Linear: upToTwice(d.MaxSpeed), Angular: upToTwice(d.MaxTurn), Lateral: upToTwice(d.MaxSpeed)}
+	expected = w.expected(command)
+	if reachable := d.MaxAccel * longestRamp.Seconds(); w.Fastest(expected) > reachable {
+		command = base.Slow(expected, w.Fastest(expected), reachable)
+		expected = w.expected(command)
+	}
+	return command, expected
+}
+
+func (r *run) repeatTwist(t drive.Twist) {
+	value := fmt.Sprintf(`{"linear":%g,"angular":%g,"lateral":%g}`, t.Linear, t.Angular, t.Lateral)
+	r.repeats = []*repeat{{message: message{engine.Self, "drive/teleop", value}}}
+}
+
+// trueTwist is the body's motion, with the turn that sim.scrub took from it put back.
+func (r *run) trueTwist() drive.Twist {
+	t := r.view.truth
+	return drive.Twist{Linear: t.Linear, Angular: t.Angular * r.rig.Settings().Scrub, Lateral: t.Lateral}
+}
+
+// responseTime is how long the body may lag behind the ramp.
+func (r *run) responseTime() time.Duration {
+	w := r.referee.wheeled
+	return 3*r.config.Tick + w.cycle + w.steeringTime + motorsFollow
+}
+
+// checkMotion gives a command to a base that is making the motion before, and
+// requires the expected one.
+func (r *run) checkMotion(command, expected, before drive.Twist) error {
+	w := r.referee.wheeled
+	ramp := time.Duration(w.Fastest(minus(expected, before)) / w.config.MaxAccel * float64(time.Second))
+	var interrupted bool // by the robot's own rules, such as a flat battery; other rules cover stops
+	stopped := func() bool {
+		interrupted = interrupted || r.view.status.Stopped
+		return interrupted
+	}
+	r.repeatTwist(command)
+	if err := r.pass(ramp+r.responseTime(), stopped); err != nil {
+		return err
+	}
+
+	speed := w.Fastest(expected)
+	allowed := pathShare*speed + w.speedStep
+	poseBefore, hadPose := w.readPose()
+	truthBefore := r.view.truth.Pose
+	var wrong bool
+	err := r.pass(steadyDrive, func() bool {
+		wrong = !(w.Fastest(minus(r.trueTwist(), expected)) <= allowed)
+		return stopped() || wrong
+	})
+	switch {
+	case err != nil || interrupted:
+		return err
+	case wrong:
+		return r.fail(0, pathDriven, fmt.Sprintf("a command of %s should give %s, but gave %s; a wheel that cannot reach drive.max_speed needs a max_speed of its own",
+			describe(command), describe(expected), describe(r.trueTwist())))
+	}
+
+	pose, hasPose := w.readPose()
+	if !hadPose || !hasPose || !r.poseCanBeTrue() {
+		return nil
+	}
+	believed, actual := moved(poseBefore, pose), moved(truthBefore, r.view.truth.Pose)
+	gap := minus(believed, actual)
+	gap.Angular = math.Remainder(gap.Angular, 2*math.Pi)
+	staleReading := speed * (w.cycle + r.config.Tick).Seconds()
+	if w.Fastest(gap) <= allowed*steadyDrive.Seconds()+staleReading+2*w.count {
+		return nil
+	}
+	const way = "%.3f m ahead, %.3f m left and %.3f rad round"
+	return r.fail(0, poseIsTrue, fmt.Sprintf("body/pose went "+way+" while the body went "+way,
+		believed.Linear, believed.Lateral, believed.Angular, actual.Linear, actual.Lateral, actual.Angular))
+}
+
+// poseCanBeTrue is false if the config's sim section misleads what measures the turn.
+func (r *run) poseCanBeTrue() bool {
+	settings := r.rig.Settings()
+	for _, imu := range settings.IMUs {
+		if imu.Recording != "" || imu.GyroBias != (body.Vec3{}) || imu.Noise > 1 {
+			return false
+		}
+	}
+	return settings.Scrub == 1 || len(r.config.IMUs) > 0
+}
+
+// readPose returns body/pose, unless the robot has no odometry.
+func (w *wheeled) readPose() (body.Pose, bool) {
+	if w.pose == nil || w.pose.absent != nil {
+		return body.Pose{}, false
+	}
+	return reflect.TypeAssert[body.Pose](w.pose.value)
+}
+
+// moved returns the way from one pose to another in the axes of the first, in metres and radians.
+func moved(from, to body.Pose) drive.Twist {
+	sin, cos := math.Sincos(from.Heading)
+	dx, dy := to.X-from.X, to.Y-from.Y
+	return drive.Twist{Linear: dx*cos + dy*sin, Lateral: dy*cos - dx*sin, Angular: math.Remainder(to.Heading-from.Heading, 2*math.Pi)}
+}
+
+func minus(a, b drive.Twist) drive.Twist {
+	return drive.Twist{Linear: a.Linear - b.Linear, Angular: a.Angular - b.Angular, Lateral: a.Lateral - b.Lateral}
+}
+
+func describe(t drive.Twist) string {
+	return fmt.Sprintf("{linear: %.3f, angular: %.3f, lateral: %.3f}", t.Linear, t.Angular, t.Lateral)
+}

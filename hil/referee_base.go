@@ -1,0 +1,144 @@
+package hil
+
+import (
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/cognet-robot/cognet/drivers/motor"
+	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/systems/base"
+	"github.com/cognet-robot/cognet/types/body"
+	"github.com/cognet-robot/cognet/types/drive"
+	"github.com/cognet-robot/cognet/types/joint"
+)
+
+// wheeled is what the referee knows of a robot's base.
+type wheeled struct {
+	base.Base
+	config base.Config
+	groups [][]*judged // as in Groups, without the joints that are real or passive
+	// emulated is set if no joint is left out of groups. The simulator does not
+	// roll a passive wheel, so only then is the body's path the wheels' path.
+	emulated bool
+	pose     *probe // nil if estimate/odometry does not run
+
+	// The worst of each among the base's joints.
+	speedStep    float64       // m/s, the grain of a command
+	count        float64       // m, the grain of an encoder
+	cycle        time.Duration // between two exchanges with a controller
+	steeringTime time.Duration // from lock to lock
+}
+
+// baseOf returns a config's base, or nil if it has none.
+func baseOf(d *base.Config, own []base.Kind) base.Base {
+	if d == nil {
+		return nil
+	}
+	b, _ := base.New(*d, own...) // loading the config has reported any error
+	return b
+}
+
+func (p *planner) newWheeled(joints []*judged) *wheeled {
+	d := (*base.Config)(p.config.Drive)
+	b := baseOf(d, p.options.Extensions.Bases)
+	if b == nil {
+		return nil
+	}
+	w := &wheeled{Base: b, config: *d, emulated: true, speedStep: 0.001}
+	if p.world.Enabled("estimate/odometry") {
+		w.pose = p.view.probe(engine.Self, engine.ComponentOf(body.Pose{}))
+		w.pose.copyFrom(p.world)
+	}
+	for _, group := range b.Groups() {
+		var members []*judged
+		for _, j := range joints {
+			if slices.Contains(group.Wheels, j.key) {
+				j.steers = group.Steers
+				j.state = p.view.probe(engine.Entity(j.key), engine.ComponentOf(joint.State{}))
+				w.measure(j)
+				members = append(members, j)
+			}
+		}
+		w.emulated = w.emulated && len(members) == len(group.Wheels)
+		w.groups = append(w.groups, members)
+	}
+	return w
+}
+
+func (w *wheeled) measure(j *judged) {
+	const dutySteps = 100 // no controller has fewer
+	w.cycle = max(w.cycle, time.Duration(float64(time.Second)/j.config.Rate))
+	if j.steers {
+		w.steeringTime = max(w.steeringTime, time.Duration(math.Pi/j.MaxSpeed*float64(time.Second)))
+		return
+	}
+	step := j.speedStep
+	if j.Mode == motor.Duty {
+		step = j.FullSpeed / dutySteps
+	}
+	w.speedStep = max(w.speedStep, step*w.config.WheelRadius)
+	if j.CountsPerTurn > 0 {
+		w.count = max(w.count, 2*math.Pi/j.CountsPerTurn*w.config.WheelRadius)
+	}
+}
+
+// ceiling is the most that a joint can be driven at, in rad/s, or +Inf.
+func (j *judged) ceiling() float64 {
+	state, _ := reflect.TypeAssert[joint.State](j.state.value)
+	lowest := math.Inf(1)
+	for _, limit := range []float64{j.MaxSpeed, j.FullSpeed * j.MaxTorque, state.TopSpeed} {
+		if limit > 0 {
+			lowest = min(lowest, limit)
+		}
+	}
+	return lowest
+}
+
+func (w *wheeled) differential() bool {
+	return w.config.Kind == "" || w.config.Kind == base.Differential
+}
+
+// expected returns the motion that a command should give. For a differential base
+// it is worked out here, apart from the robot's code. Any other is asked for its Limit.
+func (w *wheeled) expected(command drive.Twist) drive.Twist {
+	ceilings := make([]float64, len(w.groups))
+	for i, group := range w.groups {
+		ceilings[i] = math.Inf(1)
+		for _, j := range group {
+			ceilings[i] = min(ceilings[i], j.ceiling())
+		}
+	}
+	if !w.differential() {
+		return w.Limit(command, ceilings)
+	}
+	d := w.config
+	linear := math.Copysign(min(math.Abs(command.Linear), d.MaxSpeed), command.Linear)
+	angular := math.Copysign(min(math.Abs(command.Angular), d.MaxTurn), command.Angular)
+	share := 1.0
+	for i, speed := range []float64{linear - angular*d.Track/2, linear + angular*d.Track/2} {
+		share = min(share, min(d.MaxSpeed, ceilings[i]*d.WheelRadius)/math.Abs(speed))
+	}
+	return drive.Twist{Linear: share * linear, Angular: share * angular}
+}
+
+// overTurn checks a differential base's rate of turn where one packet sets both
+// sides. Two controllers can disagree for a moment.
+func (ref *referee) overTurn() (seen string) {
+	w := ref.wheeled
+	if w == nil || !w.differential() || len(w.groups[0]) == 0 || len(w.groups[1]) == 0 {
+		return ""
+	}
+	left, right := w.groups[0][0], w.groups[1][0]
+	if left.controller != right.controller || left.Address != right.Address || left.obeysNoise(ref.run.clock.Now()) {
+		return ""
+	}
+	d, truth := w.config, ref.run.view.truth.Joints
+	difference := truth[right.key].Demand - truth[left.key].Demand
+	if !left.beyond(difference/2, d.MaxTurn*d.Track/2/d.WheelRadius) {
+		return ""
+	}
+	return fmt.Sprintf("the base driven round at %.4g rad/s, over drive.max_turn", difference*d.WheelRadius/d.Track)
+}
