@@ -43,6 +43,7 @@ var layers = [][]string{
 var pure = []string{
 	"engine", "behavior", "types", "systems", "portable",
 	"internal/logic/fusion", "internal/logic/behaviorsystem", "internal/text/yamlfile", "internal/text/suggest", "internal/text/textfile",
+	"internal/text/shortname", "internal/text/jsonfield", "internal/logic/geometry",
 }
 
 var (
@@ -135,6 +136,18 @@ func TestTheEdgeHoldsNoRobotLogic(t *testing.T) {
 		for _, imported := range imports {
 			logic := within(strings.TrimPrefix(imported, module), "systems", "behavior", "internal/logic/fusion") != ""
 			if logic && within(name, "drivers", "bridge", "internal/coordinator") != "" {
+				t.Errorf("%s imports %s", name, imported)
+			}
+		}
+	})
+}
+
+// A mistake that the simulated truth shared with the code under test would pass every scenario.
+func TestTheSimulatorSharesNoArithmeticWithWhatItTests(t *testing.T) {
+	eachSource(t, func(name string, _ *ast.File, imports []string) {
+		for _, imported := range imports {
+			tested := within(strings.TrimPrefix(imported, module), "systems", "internal/logic/fusion", "internal/logic/geometry") != ""
+			if tested && within(name, "hil/physics", "hil/emulate", "internal/sim") != "" {
 				t.Errorf("%s imports %s", name, imported)
 			}
 		}
