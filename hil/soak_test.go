@@ -13,7 +13,7 @@ import (
 )
 
 func TestSoakPassesAndRepeats(t *testing.T) {
-	for _, config := range []string{"scenarios/robots/rover.yaml", "scenarios/robots/arm.yaml", "scenarios/robots/feetech.yaml"} {
+	for _, config := range []string{"scenarios/robots/rover.yaml", "scenarios/robots/slow.yaml", "scenarios/robots/arm.yaml", "scenarios/robots/feetech.yaml"} {
 		o := SoakOptions{Seeds: 3, Out: t.TempDir()}
 		first, err := Soak(t.Context(), config, o)
 		if err != nil || first.Seeds != 3 || len(first.Findings) > 0 || first.Faults == 0 || first.Commands == 0 {

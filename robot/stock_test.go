@@ -1,6 +1,7 @@
 package robot_test
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -44,5 +45,16 @@ func TestARobotWithoutSomeDevicesPassesTheCheck(t *testing.T) {
 		_ = r.Stop()
 		rig.Close()
 		c.Close()
+	}
+}
+
+func TestASideNeedsADrivenWheel(t *testing.T) {
+	const idler = "motors.base.joints.idler={address: 0x81, id: 1, mode: passive, counts_per_turn: 100}"
+	_, err := robot.Load("../configs/rover.yaml", robot.Extensions{}, idler, "drive.right=idler")
+	if err == nil || !strings.Contains(err.Error(), "drive.right: every wheel here (idler) is passive") {
+		t.Errorf("with only a passive wheel, got %v", err)
+	}
+	if _, err := robot.Load("../configs/rover.yaml", robot.Extensions{}, idler, "drive.right=[idler, right]"); err != nil {
+		t.Errorf("with a driven wheel beside it, got %v", err)
 	}
 }

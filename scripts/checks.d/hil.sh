@@ -8,6 +8,6 @@ trap 'rm -rf "$work"' EXIT
 go build -o "$work/cognet" ./cmd/cognet
 
 "$work/cognet" hil run --strict --junit .cache/hil/junit.xml hil/scenarios/*.yaml
-for config in hil/scenarios/robots/{rover,arm,feetech}.yaml configs/{arduino,jetson}.yaml; do
+for config in hil/scenarios/robots/{rover,slow,arm,feetech}.yaml configs/{arduino,jetson}.yaml; do
 	"$work/cognet" hil soak "$config" --seeds 40 --out .cache/hil
 done

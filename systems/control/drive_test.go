@@ -54,6 +54,8 @@ func TestSpeedIsLimited(t *testing.T) {
 		{Linear: 0.8, Angular: 2}:         {Linear: 0.64, Angular: 1.6}, // the same curve
 		{Linear: math.NaN(), Angular: 1}:  {},
 		{Linear: 1, Angular: math.Inf(1)}: {},
+		{Linear: 1, Lateral: math.NaN()}:  {},
+		{Linear: 0.5, Lateral: 9}:         {Linear: 0.5},
 	} {
 		r := newRig(t, rover())
 		r.keep(time.Second, ask)
@@ -130,5 +132,36 @@ func TestConfigProblemsAreAllReported(t *testing.T) {
 	s.Safety.Check(report)
 	if want := []string{"left", "right", "wheel_radius", "max_speed", "timeout", "max_tilt"}; !slices.Equal(keys, want) {
 		t.Fatalf("got %v, want %v", keys, want)
+	}
+}
+
+func TestBrakingStartsFromTheSpeedThatTheWheelsHave(t *testing.T) {
+	inConfig := rover()
+	inConfig.Joints[3].MaxSpeed = 4
+	byController := newRig(t, rover())
+	byController.set("left2", joint.State{TopSpeed: 4})
+	for _, r := range []*rig{newRig(t, inConfig), byController} {
+		r.keep(time.Second, motion.Teleop{Linear: 0.8})
+		r.expectTwist(0.2, 0)
+		r.keep(5*tick, motion.Teleop{})
+		r.expectTwist(0.1, 0)
+	}
+}
+
+func TestAnImplausibleTopSpeedIsIgnored(t *testing.T) {
+	for _, top := range []float64{-1, math.NaN(), math.Inf(1)} {
+		r := newRig(t, rover())
+		r.set("left", joint.State{TopSpeed: top})
+		r.keep(time.Second, motion.Teleop{Linear: 5})
+		r.expectTwist(0.8, 0)
+	}
+}
+
+func TestNothingMovesOnABaseOfAnUnknownKind(t *testing.T) {
+	s := rover()
+	s.Drive.Kind = "hovercraft"
+	systems := New(s)
+	if _, isGuard := systems[0].(guard); !isGuard || len(systems) != 1 {
+		t.Fatalf("got %d systems, want only the guard", len(systems))
 	}
 }
