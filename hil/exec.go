@@ -15,7 +15,7 @@ import (
 )
 
 // exec runs a program in the scenario's folder. In real time the robot, the
-// held inputs and the watches go on meanwhile; in lockstep no time passes.
+// repeated inputs and the watches go on meanwhile; in lockstep no time passes.
 func (r *run) exec(step scenario.Step) error {
 	ctx, cancel := context.WithTimeout(r.ctx, step.Within)
 	defer cancel()

@@ -2,8 +2,8 @@
 // against devices emulated at the wire or against the hardware itself.
 //
 // [Run] takes a robot through a scenario file, in lockstep on a virtual clock,
-// in real time, or on a bench where some devices are real. [Soak] draws
-// scenarios at random. Package hiltest runs scenarios from go test, and
+// in real time, or on a bench where some devices are real. [Soak] makes
+// random scenarios. Package hiltest runs scenarios from go test, and
 // docs/testing.md describes the files.
 package hil
 
@@ -70,7 +70,7 @@ func Run(ctx context.Context, file string, o Options) Result {
 	if err != nil {
 		return Result{File: file, Name: s.Name, Seed: s.Seed, Outcome: Invalid, Error: err.Error()}
 	}
-	return (&run{ctx: ctx, scenario: s, options: o}).play(config)
+	return (&run{ctx: ctx, scenario: s, options: o}).execute(config)
 }
 
 func read(path string) (*scenario.Scenario, error) {

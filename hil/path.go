@@ -25,6 +25,9 @@ const (
 	steadyDrive = 600 * time.Millisecond
 	// pathShare is the error allowed, as a share of the fastest wheel's speed or travel.
 	pathShare = 0.04
+	// gyroDrift is the error allowed in a gyro's rate, in rad/s. A fault such as
+	// saturation leaves the estimate of its bias out by several hundredths for a while.
+	gyroDrift = 0.1
 )
 
 // checkPath drives a healed robot along a random curve and brakes. Each motion
@@ -127,6 +130,9 @@ func (r *run) checkMotion(command, expected, before drive.Twist) error {
 	believed, actual := moved(poseBefore, pose), moved(truthBefore, r.view.truth.Pose)
 	gap := minus(believed, actual)
 	gap.Angular = math.Remainder(gap.Angular, 2*math.Pi)
+	if len(r.config.IMUs) > 0 {
+		allowed += w.Fastest(drive.Twist{Angular: gyroDrift})
+	}
 	staleReading := speed * (w.cycle + r.config.Tick).Seconds()
 	if w.Fastest(gap) <= allowed*steadyDrive.Seconds()+staleReading+2*w.count {
 		return nil

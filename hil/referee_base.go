@@ -26,8 +26,8 @@ type wheeled struct {
 	pose     *probe // nil if estimate/odometry does not run
 
 	// The worst of each among the base's joints.
-	speedStep    float64       // m/s, the grain of a command
-	count        float64       // m, the grain of an encoder
+	speedStep    float64       // m/s, the smallest change of a command
+	count        float64       // m, one of an encoder's counts
 	cycle        time.Duration // between two exchanges with a controller
 	steeringTime time.Duration // from lock to lock
 }

@@ -35,7 +35,7 @@ type judged struct {
 	config          motor.Config
 	watchdog        time.Duration // zero if only the host can stop it
 	guarded         bool          // its controller has wheels and no watchdog, so a guardian stops it
-	speedStep       float64       // rad/s, the grain of a command
+	speedStep       float64       // rad/s, the smallest change of a command
 	steers          bool          // it is a position joint that obeys the base
 	state           *probe        // its joint/state; nil unless it is part of the base
 

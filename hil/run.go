@@ -60,21 +60,22 @@ type run struct {
 	referee *referee // nil unless the scenario asks for invariants
 }
 
-func (r *run) play(config *robot.Config) (result Result) {
+// execute runs the scenario in the mode that the config and the options call for.
+func (r *run) execute(config *robot.Config) (result Result) {
 	began := time.Now()
 	r.result = Result{File: r.scenario.File, Name: r.scenario.Name, Seed: r.scenario.Seed}
 	if err := r.chooseMode(config); err != nil {
 		r.conclude(err)
 		return r.result
 	}
-	play := func() Result {
+	perform := func() Result {
 		r.conclude(r.perform(config))
 		return r.result
 	}
 	if r.result.Mode == lockstep {
-		result = r.unlessStuck(play)
+		result = r.unlessStuck(perform)
 	} else {
-		result = play()
+		result = perform()
 	}
 	result.Elapsed = time.Since(began)
 	return result

@@ -122,7 +122,7 @@ func (r *SoakResult) add(s *scenario.Scenario, outcome Result) error {
 }
 
 func (d *soakSubject) run(ctx context.Context, s *scenario.Scenario) Result {
-	return (&run{ctx: ctx, scenario: s, options: d.options, keepNoFiles: true}).play(d.config)
+	return (&run{ctx: ctx, scenario: s, options: d.options, keepNoFiles: true}).execute(d.config)
 }
 
 func (d *soakSubject) reduceFindings(ctx context.Context, findings []Finding, dir string) error {

@@ -16,7 +16,8 @@ func reduce(s *scenario.Scenario, fails func(*scenario.Scenario) bool) *scenario
 	try := func(steps []scenario.Step) bool {
 		candidate := *s
 		candidate.Steps = steps
-		if attempts++; attempts > maxAttempts || !fails(&candidate) {
+		attempts++
+		if attempts > maxAttempts || !fails(&candidate) {
 			return false
 		}
 		s = &candidate

@@ -14,12 +14,12 @@ const systemsReturn = "every system to return"
 
 var stuckLookEvery = time.Second
 
-// unlessStuck returns what play does, or gives up on a system that never returns.
+// unlessStuck returns what perform does, or gives up on a system that never returns.
 // In lockstep that stops the clock itself, so no step's deadline would pass.
-func (r *run) unlessStuck(play func() Result) Result {
+func (r *run) unlessStuck(perform func() Result) Result {
 	result := r.result
 	ended := make(chan Result, 1)
-	go func() { ended <- play() }()
+	go func() { ended <- perform() }()
 	pace := time.NewTicker(stuckLookEvery)
 	defer pace.Stop()
 	var at time.Duration

@@ -4,20 +4,25 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-
-	"github.com/cognet-robot/cognet/systems/base"
 )
 
 // bases is the table of built-in chassis.
 var bases = []BaseEmulator{
-	{Kind: base.Differential, New: differential},
+	{Kind: "differential", New: differential},
 }
 
 // BaseEmulator makes the chassis of one kind of base. Write it from the
 // mechanics, and share no code with the base.Base, or both can be wrong together.
 type BaseEmulator struct {
 	Kind string // as written after "kind:" under "drive"
-	New  func(base.Config) Chassis
+	New  func(Drive) Chassis
+}
+
+// Drive is the geometry in a config's drive section.
+type Drive struct {
+	Kind               string
+	Left, Right        []string // the wheels
+	WheelRadius, Track float64  // m
 }
 
 // Chassis is how a base's joints move its body.
@@ -31,8 +36,8 @@ type Chassis struct {
 }
 
 // NewChassis makes the chassis for a config's drive section. It is for cognet's own use.
-func NewChassis(c base.Config, own ...BaseEmulator) (Chassis, error) {
-	kind := cmp.Or(c.Kind, base.Differential)
+func NewChassis(c Drive, own ...BaseEmulator) (Chassis, error) {
+	kind := cmp.Or(c.Kind, "differential")
 	for _, e := range slices.Concat(own, bases) {
 		if e.Kind != kind || e.New == nil {
 			continue
@@ -46,7 +51,7 @@ func NewChassis(c base.Config, own ...BaseEmulator) (Chassis, error) {
 	return Chassis{}, fmt.Errorf("the %s base has no emulator: add an emulate.BaseEmulator to the Bases of cli.Emulators", kind)
 }
 
-func differential(c base.Config) Chassis {
+func differential(c Drive) Chassis {
 	mean := func(side []float64) (metres float64) {
 		for _, rolled := range side {
 			metres += rolled / float64(len(side))

@@ -3,8 +3,8 @@ package sim
 import (
 	"cmp"
 
+	"github.com/cognet-robot/cognet/hil/emulate"
 	"github.com/cognet-robot/cognet/robot"
-	"github.com/cognet-robot/cognet/systems/base"
 )
 
 // chargedCell is a freshly charged cell's voltage, by battery.chemistry.
@@ -31,7 +31,9 @@ func HardwareOf(c *robot.Config) Hardware {
 		IMUs: c.IMUs, Motors: c.Motors, Cameras: c.Cameras, Buttons: c.Buttons, Sensors: map[string]Sensor{}, Sim: c.Sim,
 		FullVoltage: cmp.Or(c.Battery.Full, chargedCell[c.Battery.Chemistry]*float64(c.Battery.Cells)),
 	}
-	h.Drive = (*base.Config)(c.Drive)
+	if d := c.Drive; d != nil {
+		h.Drive = &emulate.Drive{Kind: d.Kind, Left: d.Left, Right: d.Right, WheelRadius: d.WheelRadius, Track: d.Track}
+	}
 	for key, settings := range c.Sensors {
 		if kind := settings.Get("kind"); kind != nil {
 			h.Sensors[key] = Sensor{kind.Text, settings}

@@ -10,9 +10,9 @@ import (
 	"github.com/cognet-robot/cognet/drivers/gpio"
 	"github.com/cognet-robot/cognet/drivers/imu"
 	"github.com/cognet-robot/cognet/drivers/motor"
+	"github.com/cognet-robot/cognet/hil/emulate"
 	"github.com/cognet-robot/cognet/internal/text/suggest"
 	"github.com/cognet-robot/cognet/internal/text/yamlfile"
-	"github.com/cognet-robot/cognet/systems/base"
 	"github.com/cognet-robot/cognet/types/body"
 )
 
@@ -26,8 +26,8 @@ type Hardware struct {
 	Buttons map[string]gpio.Config
 	Sensors map[string]Sensor
 
-	Drive       *base.Config // nil without wheels
-	FullVoltage float64      // zero if the config has no battery
+	Drive       *emulate.Drive // nil without wheels
+	FullVoltage float64        // zero if the config has no battery
 
 	Sim *yamlfile.Node // the "sim" section, or nil
 }

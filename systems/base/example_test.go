@@ -83,7 +83,7 @@ func (r rollers) Forward(rolled []float64) (dx, dy, turn float64) {
 // In the simulator, each diagonal pair of wheels pushes the body along its rollers' axis.
 var rollersEmulator = emulate.BaseEmulator{
 	Kind: "rollers",
-	New: func(c base.Config) emulate.Chassis {
+	New: func(c emulate.Drive) emulate.Chassis {
 		return emulate.Chassis{
 			Wheels: slices.Concat(c.Left, c.Right),
 			Move: func(rolled, _ []float64) (ahead, left, turn float64) {

@@ -48,7 +48,7 @@ func (c car) Forward(rolled []float64) (dx, dy, turn float64) {
 	return dx, 0, dx * sin / cos / wheelbase
 }
 
-func carChassis(c base.Config) emulate.Chassis {
+func carChassis(c emulate.Drive) emulate.Chassis {
 	return emulate.Chassis{
 		Wheels: slices.Concat(c.Left, c.Right), Steering: []string{"steering"},
 		Move: func(rolled, angles []float64) (ahead, left, turn float64) {

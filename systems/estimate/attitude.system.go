@@ -16,7 +16,7 @@ type AttitudeConfig struct {
 	NoMag bool   `yaml:"no_mag" doc:"Ignore the magnetometer, so that yaw is relative to the start and not to east."`
 }
 
-// silentIMU is how long an IMU may give no usable sample before it is done without.
+// silentIMU is how long an IMU may give no usable sample before the attitude stops using it.
 const silentIMU = 250 * time.Millisecond
 
 // attitude runs a filter for each IMU, so that a spare is ready when it is

@@ -8,7 +8,7 @@ import (
 // Fault is a kind of fault and what a step may say about it.
 type Fault struct {
 	Name string
-	// On says what it can strike; it is empty for a fault of the whole robot.
+	// On says what it can be injected into; it is empty for a fault of the whole robot.
 	On string
 	// Setting is the key that gives its Amount, if it has one.
 	Setting           string

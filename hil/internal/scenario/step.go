@@ -38,7 +38,7 @@ type Step struct {
 	Verb    Verb
 	Subject string // the input, the kind of fault, or what to do to the robot
 	JSON    string // the input's value
-	On      string // what the fault strikes
+	On      string // what the fault is injected into
 	Amount  float64
 	For     time.Duration
 	Within  time.Duration
