@@ -3,8 +3,8 @@ package sim
 import (
 	"cmp"
 
+	"github.com/cognet-robot/cognet/hil/emulate"
 	"github.com/cognet-robot/cognet/robot"
-	"github.com/cognet-robot/cognet/systems/base"
 )
 
 // chargedCell is a freshly charged cell's voltage, by battery.chemistry.
@@ -31,6 +31,8 @@ func HardwareOf(c *robot.Config) Hardware {
 		Inventory: c.Inventory(), IMUs: c.IMUs, Motors: c.Motors, Cameras: c.Cameras, Buttons: c.Buttons, Sim: c.Sim,
 		FullVoltage: cmp.Or(c.Battery.Full, chargedCell[c.Battery.Chemistry]*float64(c.Battery.Cells)),
 	}
-	h.Drive = (*base.Config)(c.Drive)
+	if d := c.Drive; d != nil {
+		h.Drive = &emulate.Drive{Kind: d.Kind, Left: d.Left, Right: d.Right, WheelRadius: d.WheelRadius, Track: d.Track}
+	}
 	return h
 }
