@@ -38,6 +38,7 @@ func TestCheckAndDoctorCoverOurOwnHardware(t *testing.T) {
 		{"check", "sensors.rear={kind: beam, port: /dev//ttyUSB0}", "sensors.rear.port: sensors.front uses /dev/ttyUSB0 too"},
 		{"check", "imus.imu={chip: mpu6050, rate: 500};motors.base.rate=500", "motors.base: /dev/i2c-1 cannot carry this"},
 		{"check", "motors.base.settings.brakes=true", "motors.base.settings.brakes"},
+		{"check", "motors.base.bus=one", `motors.base: "one" is not an I2C bus`},
 		{"check", "motors.base.allow_no_watchdog=false", "hat has no watchdog"},
 		{"check", "sensors.front.vital=perhaps", "sensors.front.vital"},
 		{"doctor", "motors.base.bus=999", "motors.base is on I2C bus 999, which does not exist"},

@@ -43,12 +43,16 @@ func place(c drivers.Claim) (name, fix string) {
 	return BusName(c), "only one can open it, so move the other"
 }
 
-// Check reports each device that takes a place which an earlier one has, and each
-// shared bus that cannot carry its devices. Keys are dotted paths in the config.
+// Check reports each device that takes a place which an earlier one has, or names
+// a bus that cannot exist, and each shared bus that cannot carry its devices.
+// Keys are dotted paths in the config.
 func (v Inventory) Check(report func(key, problem string)) {
 	users := map[string]Device{}
 	for _, d := range v {
 		for _, c := range d.Claims {
+			if _, err := devname.I2C(c.Name); err != nil && c.Bus == drivers.OnI2C {
+				report(d.Path(), err.Error())
+			}
 			name, fix := place(c)
 			switch other, taken := users[name]; {
 			case name == "":
