@@ -28,7 +28,8 @@ Without a config it looks at whatever is plugged in, and only warns.`,
 		var config *robot.Config
 		var findings []bringup.Finding
 		if len(args) > 0 {
-			if config, err = load(args[0]); config == nil {
+			config, err = load(args[0])
+			if config == nil {
 				return err
 			}
 			findings = configFindings(config, err)

@@ -28,7 +28,7 @@ type target struct {
 	unreadable             error // why it cannot be loaded at all, which only a stop goes on past
 }
 
-// takeConfig makes do with a config that has problems, for those must not keep anyone from stopping the robot.
+// takeConfig accepts a config that has problems, for those must not keep anyone from stopping the robot.
 func (t *target) takeConfig(path string, extensions robot.Extensions) {
 	config, err := robot.Load(path, extensions)
 	if config == nil {
@@ -36,7 +36,8 @@ func (t *target) takeConfig(path string, extensions robot.Extensions) {
 		t.stateDir, t.api.Token, t.unreadable = found.StateDir, found.API.Token, err
 		return
 	}
-	if t.stateDir, t.api = config.StateDir, config.API; err == nil {
+	t.stateDir, t.api = config.StateDir, config.API
+	if err == nil {
 		t.configPath, t.configName = path, config.Name
 	}
 }

@@ -86,7 +86,8 @@ func protocolsThat[Ability any](parts catalog.Catalog, name string) (chosen []mo
 		if _, ok := p.(Ability); !ok {
 			continue
 		}
-		if names = append(names, p.Spec().Name); name == "" || name == p.Spec().Name {
+		names = append(names, p.Spec().Name)
+		if name == "" || name == p.Spec().Name {
 			chosen = append(chosen, p)
 		}
 	}

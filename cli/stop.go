@@ -20,9 +20,9 @@ import (
 )
 
 const (
-	// busyPatience is how long a port that is in use is tried again. It outlasts a guardian.
-	busyPatience = 3 * time.Second
-	busyPause    = 50 * time.Millisecond
+	// busyTimeout is how long a port that is in use is tried again. It outlasts a guardian.
+	busyTimeout = 3 * time.Second
+	busyPause   = 50 * time.Millisecond
 )
 
 func stopCommand(a *app) *cobra.Command {
@@ -45,7 +45,7 @@ one, it engages that robot's safety/stop instead.`,
 		for i, c := range found.Controllers {
 			all.Go(func() {
 				outcomes[i] = a.stopController(command.Context(), found, c)
-				a.stopStrays(c.Key, outcomes[i])
+				a.stopUnlistedMotors(c.Key, outcomes[i])
 			})
 		}
 		all.Wait()
@@ -105,9 +105,9 @@ func (a *app) stopController(ctx context.Context, robot stopconfig.Robot, c stop
 	return first
 }
 
-// stopStrays stops whatever is on a port if a joint did not answer, because its
+// stopUnlistedMotors stops whatever is on a port if a joint did not answer, because its
 // id may be wrong and its motor turning under another.
-func (a *app) stopStrays(key string, o stopOutcome) {
+func (a *app) stopUnlistedMotors(key string, o stopOutcome) {
 	if errors.Is(o.err, motor.ErrNoReply) {
 		o.section.Joints = nil
 		_ = a.motorDrivers().Stop(a.boardEnv(), key, o.section) // it can confirm no joint
@@ -118,7 +118,7 @@ func (a *app) stopStrays(key string, o stopOutcome) {
 // the robot that has it.
 func (a *app) stopPort(ctx context.Context, robot stopconfig.Robot, key string, section motor.Config) (latched bool, err error) {
 	env := a.boardEnv()
-	for deadline := time.Now().Add(busyPatience); ; time.Sleep(busyPause) {
+	for deadline := time.Now().Add(busyTimeout); ; time.Sleep(busyPause) {
 		late := time.Now().After(deadline) || ctx.Err() != nil
 		err := a.motorDrivers().Stop(env, key, section)
 		busy, isBusy := errors.AsType[*buses.BusyError](err)

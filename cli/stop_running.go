@@ -20,14 +20,14 @@ import (
 	"github.com/cognet-robot/cognet/types/device"
 )
 
-// apiPatience is how long a running robot may take to confirm a stop.
-const apiPatience = 5 * time.Second
+// apiTimeout is how long a running robot may take to confirm a stop.
+const apiTimeout = 5 * time.Second
 
 // stopRunningRobot engages the safety/stop of the process that holds a
 // controller's port. It speaks only to an address on which that very process
 // listens, for a simulator may share the robot's name, folder and token.
 func stopRunningRobot(ctx context.Context, robot stopconfig.Robot, controller string, holders []buses.Holder) error {
-	ctx, cancel := context.WithTimeout(ctx, apiPatience)
+	ctx, cancel := context.WithTimeout(ctx, apiTimeout)
 	defer cancel()
 	if len(holders) == 0 {
 		return errors.New("safety/stop was not set, because this user cannot see which process that is: try again with sudo")
@@ -54,7 +54,8 @@ func clientsOf(holder buses.Holder, robot stopconfig.Robot) (clients []*client.C
 	}
 	for _, address := range addressesOf(holder, stateDir, robot.API.Listen) {
 		c, err := target{address: address, token: robot.API.Token, stateDir: stateDir}.only()
-		if problem = cmp.Or(problem, err); err == nil {
+		problem = cmp.Or(problem, err)
+		if err == nil {
 			clients = append(clients, c)
 		}
 	}
@@ -117,7 +118,7 @@ func checkController(ctx context.Context, c *client.Client, key string) error {
 		err = fmt.Errorf("it is %s: %s", health.State, health.Error)
 	}
 	if err != nil {
-		return fmt.Errorf("its safety/stop is now engaged, but it cannot vouch for %s: %w", key, err)
+		return fmt.Errorf("its safety/stop is now engaged, but it cannot confirm the stop of %s: %w", key, err)
 	}
 	return nil
 }

@@ -20,7 +20,7 @@ var (
 )
 
 // detached runs a source whose calls cannot be cancelled on a goroutine of its
-// own, and walks away from one that takes too long. The camera can then be
+// own, and abandons one that takes too long. The camera can then be
 // opened afresh, and the goroutine closes the old source if its call ever returns.
 type detached struct {
 	patience time.Duration

@@ -103,7 +103,8 @@ func granted(source Source) string {
 // Close implements drivers.Device.
 func (d *device) Close() error {
 	source := d.source
-	if d.source = nil; source == nil {
+	d.source = nil
+	if source == nil {
 		return nil
 	}
 	return source.Close()

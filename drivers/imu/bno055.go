@@ -127,7 +127,7 @@ func (r *bnoReader) Read(into []body.IMU) ([]body.IMU, time.Duration, error) {
 	if accel == (counts{}) && gyro == (counts{}) {
 		return into, asked, nil
 	}
-	if uniform(r.burst[:]) {
+	if allOneByte(r.burst[:]) {
 		return nil, 0, errGarbled
 	}
 	// With its top bit set, any acceleration in range lands far below the range.

@@ -2,7 +2,6 @@ package imu
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/cognet-robot/cognet/types/body"
@@ -84,5 +83,3 @@ func (c *correction) apply(s *body.IMU) {
 		s.Mag = c.mag.apply(s.Mag)
 	}
 }
-
-func length(v body.Vec3) float64 { return math.Sqrt(v.X*v.X + v.Y*v.Y + v.Z*v.Z) }

@@ -32,7 +32,8 @@ func CheckAll(configs map[string]Config, report func(key, problem string), own .
 func Claims(key string, config Config, own ...Chip) (claims []drivers.Claim, arithmetic string) {
 	config = config.filled()
 	named, valid := chipNamed(config.Chip, chipTable(own)), true
-	if config.Check(func(string, string) { valid = false }); !valid || named == nil && config.Chip != auto {
+	config.Check(func(string, string) { valid = false })
+	if !valid || named == nil && config.Chip != auto {
 		return nil, ""
 	}
 	c := claim{key, config.address(named), cmp.Or(named, released[0]).Plan(config.settings()), config.Poll}
@@ -66,7 +67,8 @@ func planBuses(configs map[string]Config, chips []Chip, report func(key, problem
 			continue
 		}
 		valid := true
-		if config.Check(func(string, string) { valid = false }); !valid {
+		config.Check(func(string, string) { valid = false })
+		if !valid {
 			continue
 		}
 		name := devname.Bus(config.Bus)

@@ -152,7 +152,8 @@ func (d *device) deliver(batch []body.IMU, warning error) (verdict func(error) e
 	for i := range batch {
 		sample := &batch[i]
 		d.correction.apply(sample)
-		if d.watch.observe(sample); d.watch.frozen(sample.Time) {
+		d.watch.observe(sample)
+		if d.watch.frozen(sample.Time) {
 			return nil, errFrozen
 		}
 		if sample.Clipped {

@@ -72,7 +72,7 @@ func (f *fifo) Read(into []body.IMU) ([]body.IMU, time.Duration, error) {
 	first := len(into)
 	for ; len(data) > 0; data = data[f.frameSize:] {
 		frame := data[:f.frameSize]
-		if uniform(frame) {
+		if allOneByte(frame) {
 			return nil, 0, f.realign(errGarbled)
 		}
 		if into, err = f.format.decode(into, frame); err != nil {
@@ -85,13 +85,14 @@ func (f *fifo) Read(into []body.IMU) ([]body.IMU, time.Duration, error) {
 	return into, counted, nil
 }
 
-// uniform spots one byte over and over: an empty FIFO, or a chip that let go of the line.
-func uniform(data []byte) bool { return bytes.Count(data, data[:1]) == len(data) }
+// allOneByte spots one byte over and over: an empty FIFO, or a chip that let go of the line.
+func allOneByte(data []byte) bool { return bytes.Count(data, data[:1]) == len(data) }
 
 // realign empties the FIFO, or has the next Read do so, and returns the first error.
 func (f *fifo) realign(cause error) error {
 	err := f.format.flush()
-	if f.misaligned = err != nil; cause == nil {
+	f.misaligned = err != nil
+	if cause == nil {
 		return err
 	}
 	return cause

@@ -88,7 +88,8 @@ func (c lsm6ds) Start(link *Link, plan Plan) (Reader, error) {
 		tagged.fifo, reader = newFIFO(link, tagged, plan, lsmTaggedData, lsmWordSize), tagged
 	} else {
 		steps = append(steps, step{lsmFIFOSources, 0x09, 0})
-		if r.mode |= rate << 3; model == "lsm6ds3" {
+		r.mode |= rate << 3
+		if model == "lsm6ds3" {
 			r.countsPerDegree = 16
 		}
 		plain := &lsmPlain{lsmReader: r}

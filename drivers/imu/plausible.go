@@ -6,6 +6,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/cognet-robot/cognet/internal/logic/geometry"
 	"github.com/cognet-robot/cognet/types/body"
 )
 
@@ -38,8 +39,8 @@ func (p *plausibility) observe(s *body.IMU) {
 	} else {
 		p.repeats++
 	}
-	p.weight = length(s.Accel) / gravity
-	wrong := math.Abs(p.weight-1) > 0.35 && length(s.Gyro) < stillBelow
+	p.weight = geometry.From(s.Accel).Length() / gravity
+	wrong := math.Abs(p.weight-1) > 0.35 && geometry.From(s.Gyro).Length() < stillBelow
 	if !wrong || !p.abnormal {
 		p.normalAt = s.Time
 	}

@@ -22,7 +22,8 @@ func (s Act) Run(t engine.Tick) error {
 	for _, d := range s.ports {
 		for i := range d.outbox {
 			e := engine.Entity(d.setup.Joints[i].Key)
-			if d.outbox[i] = (joint.Command{}); s.Command.Fresh(e) {
+			d.outbox[i] = joint.Command{}
+			if s.Command.Fresh(e) {
 				d.outbox[i], _ = s.Command.Get(e)
 			}
 		}

@@ -63,7 +63,8 @@ func (a *axis) translate(now time.Duration, c joint.Command) Target {
 		return Target{}
 	case a.Mode == Duty:
 		duty := protocol.Clamp(c.Velocity/a.FullSpeed, a.MaxTorque)
-		if a.asked = duty * a.FullSpeed * scale; a.Reverse {
+		a.asked = duty * a.FullSpeed * scale
+		if a.Reverse {
 			duty = -duty
 		}
 		return Target{Duty: duty}

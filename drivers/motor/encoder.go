@@ -78,7 +78,8 @@ func (e *encoder) doubt(now time.Duration, r Reading, asked float64) error {
 	if size <= e.reach(now, asked) && (e.doubts == 0 || !nearZero) {
 		return nil
 	}
-	if e.doubts++; e.doubts < jumpRepeats {
+	e.doubts++
+	if e.doubts < jumpRepeats {
 		return errJump
 	}
 	if nearZero && fromZero <= e.reach(now, asked) {
@@ -102,7 +103,8 @@ func (e *encoder) accept(began, now time.Duration, r Reading) {
 		e.samples = 0
 	}
 	e.last, e.began, e.at, e.started, e.reconnected, e.doubts = r.Count, began, now, true, false, 0
-	if e.speed = r.Speed; !e.measured {
+	e.speed = r.Speed
+	if !e.measured {
 		e.speed = e.estimateSpeed(now)
 	}
 }
@@ -122,7 +124,8 @@ func (e *encoder) estimateSpeed(now time.Duration) float64 {
 		from = e.history[(e.samples-back)%len(e.history)]
 	}
 	e.history[e.samples%len(e.history)] = countSample{now, e.total}
-	if e.samples++; e.samples == 2*len(e.history) {
+	e.samples++
+	if e.samples == 2*len(e.history) {
 		e.samples = len(e.history)
 	}
 	if from.at == now {

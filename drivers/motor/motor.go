@@ -37,7 +37,8 @@ func New(env drivers.Env, supervisor *drivers.Supervisor, configs map[string]Con
 	var problems []error
 	for _, key := range slices.Sorted(maps.Keys(configs)) {
 		p, c, err := known.prepare(key, configs[key])
-		if problems = append(problems, err); err == nil {
+		problems = append(problems, err)
+		if err == nil {
 			ports = append(ports, newPort(env, key, p, c, max(minCommandLife, 3*options.Tick)))
 		}
 	}

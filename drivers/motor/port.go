@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// trustFor is how long a good Read vouches that the devices still have
+	// trustFor is how long a good Read is taken to show that the devices still have
 	// their modes and watchdogs. None reboots faster.
 	trustFor   = 60 * time.Millisecond
 	retryAfter = 2 * time.Millisecond
@@ -112,7 +112,7 @@ func (d *port) Poll() (time.Duration, error) {
 }
 
 // cycle sends commands before it reads, so that they wait for nothing, unless
-// the devices have yet to be vouched for.
+// no recent read has shown that the devices are still set up.
 func (d *port) cycle(began time.Duration) (time.Duration, error) {
 	if serial, ok := d.conn.Conn.(protocol.SerialConn); ok {
 		serial.AwaitIdle() // or commands would queue behind each other on a slow wire
@@ -121,7 +121,7 @@ func (d *port) cycle(began time.Duration) (time.Duration, error) {
 	var err error
 	if trusted {
 		err = d.command(due)
-	} else if d.stopOwed() {
+	} else if d.mustStop() {
 		err = d.halt()
 	}
 	if err == nil && (due || !trusted) || protocol.Missed(err) {
@@ -180,8 +180,8 @@ func (d *port) aim(now time.Duration) {
 	}
 }
 
-// stopOwed reports whether a joint that may be moving is now to stop.
-func (d *port) stopOwed() bool {
+// mustStop reports whether a joint that may be moving is now to stop.
+func (d *port) mustStop() bool {
 	d.orders.take(d.env.Clock.Now(), d.commands)
 	for i, c := range d.commands {
 		if d.axes[i].moving && !c.Move {

@@ -23,7 +23,8 @@ func sketchNumbers(received []byte, into []int32) bool {
 		for start > 0 && bytes.IndexByte([]byte("0123456789- "), line[start-1]) >= 0 {
 			start--
 		}
-		if received = rest; parseNumbers(line[start:], into) {
+		received = rest
+		if parseNumbers(line[start:], into) {
 			return true
 		}
 	}

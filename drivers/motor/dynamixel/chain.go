@@ -62,7 +62,7 @@ func (s *dxlServo) open(bus *servo.Bus) error {
 	if s.Mode == protocol.Position {
 		// At the slowest speed, no goal that the servo remembers can make it jump.
 		return servo.InOrder(append(steps,
-			bus.Setting(s.BusID, dxlProfileAccel, 0, 0, 0, 0, 1, 0, 0, 0), func() error { return s.holdHere(bus) },
+			bus.Setting(s.BusID, dxlProfileAccel, 0, 0, 0, 0, 1, 0, 0, 0), func() error { return s.setGoalToPresent(bus) },
 			bus.Setting(s.BusID, dxlWatchdog, 0), bus.Setting(s.BusID, dxlGoalPWM, output...), bus.Setting(s.BusID, dxlTorque, 1),
 		)...)
 	}
@@ -76,7 +76,7 @@ func (s *dxlServo) open(bus *servo.Bus) error {
 	)...)
 }
 
-func (s *dxlServo) holdHere(bus *servo.Bus) error {
+func (s *dxlServo) setGoalToPresent(bus *servo.Bus) error {
 	state, err := bus.Registers(s.BusID, dxlPosition, 4)
 	if err != nil {
 		return err
@@ -131,7 +131,8 @@ func (c *dxlChain) Read(readings []protocol.Reading) error {
 }
 
 func (s *dxlServo) check(c *dxlChain) error {
-	if s.Unfit = s.Mode != protocol.Passive && s.watchdog != c.watchdog; s.Unfit {
+	s.Unfit = s.Mode != protocol.Passive && s.watchdog != c.watchdog
+	if s.Unfit {
 		if s.watchdog == dxlTripped {
 			return errors.New("its watchdog stopped it, because nothing reached it in time")
 		}

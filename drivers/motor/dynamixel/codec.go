@@ -23,7 +23,8 @@ func dxlAppendFrame(dst []byte, id, instruction byte, params []byte) []byte {
 	start := len(dst)
 	dst = append(append(dst, dxlHeader...), id, 0, 0, instruction)
 	for _, b := range params {
-		if dst = append(dst, b); bytes.HasSuffix(dst[start+7:], []byte(dxlEscape)) {
+		dst = append(dst, b)
+		if bytes.HasSuffix(dst[start+7:], []byte(dxlEscape)) {
 			dst = append(dst, 0xFD)
 		}
 	}

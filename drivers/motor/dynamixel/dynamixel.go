@@ -35,7 +35,8 @@ func (p dynamixel) Open(link *protocol.Link, setup protocol.Setup) (protocol.Con
 		if err := s.open(c.bus); err != nil {
 			return nil, s.Named(err)
 		}
-		if c.servos, c.ids = append(c.servos, s), append(c.ids, s.BusID); j.Mode != protocol.Passive {
+		c.servos, c.ids = append(c.servos, s), append(c.ids, s.BusID)
+		if j.Mode != protocol.Passive {
 			arm = append(arm, s.BusID, c.watchdog)
 		}
 	}

@@ -29,7 +29,8 @@ func (s *stsServo) open(bus *servo.Bus) error {
 	if err != nil {
 		return err
 	}
-	if s.speedUnit = 50; table.U8(stsPhase)&stsFineSpeed != 0 {
+	s.speedUnit = 50
+	if table.U8(stsPhase)&stsFineSpeed != 0 {
 		s.speedUnit = 1
 	}
 	s.Low, s.High = int32(table.U16(stsMinPosition)), int32(table.U16(stsMaxPosition))
@@ -49,13 +50,13 @@ func (s *stsServo) open(bus *servo.Bus) error {
 	}
 	return servo.InOrder(append(steps,
 		bus.Setting(s.BusID, stsTorqueLimit, servo.LE16(min(int(limit), int(table.U16(stsMaxTorque))))...),
-		func() error { return s.holdHere(bus) },
+		func() error { return s.setGoalToPresent(bus) },
 		bus.Setting(s.BusID, stsTorque, 1, stsOurAcceleration),
 	)...)
 }
 
-// holdHere writes goal and speed together, since either may turn the torque on.
-func (s *stsServo) holdHere(bus *servo.Bus) error {
+// setGoalToPresent writes goal and speed together, since either may turn the torque on.
+func (s *stsServo) setGoalToPresent(bus *servo.Bus) error {
 	if s.Mode != protocol.Position {
 		return bus.Set(s.BusID, stsGoalPWM, 0, 0, 0, 0)
 	}
@@ -87,7 +88,8 @@ func (c *stsChain) Read(readings []protocol.Reading) error {
 	}
 	for i := range c.servos {
 		s := &c.servos[i]
-		if s.Unfit = s.Mode != protocol.Passive && !s.configured; s.Unfit {
+		s.Unfit = s.Mode != protocol.Passive && !s.configured
+		if s.Unfit {
 			err = cmp.Or(err, s.Named(servo.ErrRestarted))
 		}
 	}
@@ -95,7 +97,7 @@ func (c *stsChain) Read(readings []protocol.Reading) error {
 }
 
 // Write gives a wheel no goal position: one that has just restarted is back in
-// position mode, and would dash there.
+// position mode, and would go there at full speed.
 func (c *stsChain) Write(targets []protocol.Target) error {
 	le := binary.LittleEndian
 	c.goals, c.wheels = c.goals[:0], c.wheels[:0]

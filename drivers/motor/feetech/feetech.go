@@ -90,7 +90,8 @@ func (feetech) Probe(link *protocol.Link) (found []protocol.Found, err error) {
 		if id > last+stsProbeGap && id != lone {
 			continue
 		}
-		if link.SetTimeout(protocol.ProbeTimeout); id == lone {
+		link.SetTimeout(protocol.ProbeTimeout)
+		if id == lone {
 			link.SetTimeout(protocol.PatientTimeout)
 		}
 		var data []byte

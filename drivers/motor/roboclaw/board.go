@@ -100,7 +100,8 @@ func (b *clawBoard) open(setup protocol.Setup) error {
 		if err != nil {
 			return err
 		}
-		if m.qpps = float64(binary.BigEndian.Uint32(pid[12:])); m.qpps == 0 || binary.BigEndian.Uint32(pid) == 0 {
+		m.qpps = float64(binary.BigEndian.Uint32(pid[12:]))
+		if m.qpps == 0 || binary.BigEndian.Uint32(pid) == 0 {
 			return fmt.Errorf("its M%d (%s) has no velocity tuning: tune it in Motion Studio and write the settings, or use mode: duty", i+1, m.Key)
 		}
 	}
@@ -198,7 +199,7 @@ func (b *clawBoard) poll(readings []protocol.Reading) error {
 	if b.timeout == 0 {
 		return nil
 	}
-	// This comes last, so that it vouches for the counts.
+	// This comes last, so that it shows that the counts are from before any restart.
 	timeout, err := b.read(clawTimeout, 1)
 	if err == nil && timeout[0] != b.timeout {
 		return errors.New("it has restarted: check its power supply")
@@ -240,7 +241,8 @@ func (b *clawBoard) motion(which byte, motors []clawMotor, targets []protocol.Ta
 	}
 	for i, t := range targets {
 		speed := protocol.Clamp(t.Speed, motors[i].qpps)
-		if packet = be.AppendUint32(packet, uint32(protocol.ToInt32(speed))); b.deadMan != 0 {
+		packet = be.AppendUint32(packet, uint32(protocol.ToInt32(speed)))
+		if b.deadMan != 0 {
 			packet = be.AppendUint32(packet, uint32(protocol.ToInt32(math.Abs(speed)*b.deadMan.Seconds())))
 		}
 	}

@@ -121,7 +121,8 @@ func (k *Keeper) keepOne() error {
 				k.log.Info("the guardian is watching")
 			}
 		default:
-			if unanswered += beatEvery; unanswered >= patience {
+			unanswered += beatEvery
+			if unanswered >= patience {
 				return fmt.Errorf("it did not answer for %v", patience)
 			}
 		}

@@ -96,7 +96,8 @@ func controller(key string, c motor.Config, parts catalog.Catalog) Device {
 	d := Device{Section: catalog.Motors, Key: key, Joints: c.Keys(), Vital: true, System: "motor/sense", SpeedKey: "baud"}
 	d.sharingFix = "list all the joints there in one entry"
 	var known bool
-	if d.Part, known = parts.Find(d.Section, c.Protocol); !known {
+	d.Part, known = parts.Find(d.Section, c.Protocol)
+	if !known {
 		d.Claims = []drivers.Claim{{Bus: drivers.OnSerial, Name: c.Port, Key: "port"}}
 		return d
 	}

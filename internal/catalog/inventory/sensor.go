@@ -16,7 +16,8 @@ func sensor(key string, node *yamlfile.Node, parts catalog.Catalog) Device {
 		return d
 	}
 	var known bool
-	if d.Part, known = parts.Find(d.Section, kind.Text); !known {
+	d.Part, known = parts.Find(d.Section, kind.Text)
+	if !known {
 		return d
 	}
 	d.System = d.Part.Kind.SystemName()
@@ -33,7 +34,8 @@ func sensor(key string, node *yamlfile.Node, parts catalog.Catalog) Device {
 func (d Device) Settings() (any, yamlfile.Problems) {
 	settings := d.Part.Kind.NewSettings()
 	_, problems := d.markedVital()
-	if problems = append(problems, d.DecodeSettings(settings)...); len(problems) > 0 {
+	problems = append(problems, d.DecodeSettings(settings)...)
+	if len(problems) > 0 {
 		return nil, problems
 	}
 	return settings, nil

@@ -30,7 +30,7 @@ const (
 	directions     = 24
 	weakestField   = 15e-6 // T; the Earth's is 22 to 67 µT
 	strongestField = 100e-6
-	maxFieldMisfit = 0.05
+	maxFieldError  = 0.05
 )
 
 // Gyro measures the gyro's bias, and refuses if the robot moves meanwhile.
@@ -162,11 +162,13 @@ func coverage(points []vector) (seen int) {
 		}
 		bin := faceOf(p)
 		for _, across := range []float64{p[(bin/2+1)%3], p[(bin/2+2)%3]} {
-			if bin *= 2; across < 0 {
+			bin *= 2
+			if across < 0 {
 				bin++
 			}
 		}
-		if counts[bin]++; counts[bin] == 5 {
+		counts[bin]++
+		if counts[bin] == 5 {
 			seen++
 		}
 	}
@@ -176,7 +178,7 @@ func coverage(points []vector) (seen int) {
 func fitMag(points []vector) (imu.Calibration, error) {
 	const fix = "move away from steel, magnets and running motors, fix the chip firmly to the robot, and try again"
 	e, ok := fitEllipsoid(points, true)
-	if !ok || !(e.misfit(points) <= maxFieldMisfit) {
+	if !ok || !(e.rmsError(points) <= maxFieldError) {
 		return imu.Calibration{}, errors.New("the field changed while the robot was turned: " + fix)
 	}
 	strength := 1 / math.Cbrt(e.toSphere.determinant())

@@ -53,7 +53,7 @@ func (c Calibrator) Joints(ctx context.Context, sections map[string]motor.Config
 	sweeps := map[string]*sweep{}
 	var limps []*motor.Limp
 	for _, key := range sorted(sections) {
-		limp, err := c.Extensions.Catalog().MotorDrivers().OpenLimp(c.Env, key, c.bare(sections[key], sweeps))
+		limp, err := c.Extensions.Catalog().MotorDrivers().OpenLimp(c.Env, key, c.withRawAngles(sections[key], sweeps))
 		if err != nil {
 			return nil, err
 		}
@@ -92,8 +92,8 @@ func (c Calibrator) Joints(ctx context.Context, sections map[string]motor.Config
 	return c.ranges(sweeps)
 }
 
-// bare returns a section that reads its shafts' own angles, and adds its joints to sweeps.
-func (c Calibrator) bare(section motor.Config, sweeps map[string]*sweep) motor.Config {
+// withRawAngles returns a section that reads its shafts' own angles, and adds its joints to sweeps.
+func (c Calibrator) withRawAngles(section motor.Config, sweeps map[string]*sweep) motor.Config {
 	travel := c.Extensions.Catalog().MotorSpec(section.Protocol).Travel
 	section.Joints = maps.Clone(section.Joints)
 	for name, j := range section.Joints {
@@ -130,7 +130,8 @@ func sweepProgress(sweeps map[string]*sweep) (done float64, note string) {
 	moved := 0
 	for _, name := range sorted(sweeps) {
 		span := sweeps[name].High - sweeps[name].Low
-		if spans = append(spans, fmt.Sprintf("%s %.0f°", name, degrees(span))); span >= leastRange {
+		spans = append(spans, fmt.Sprintf("%s %.0f°", name, degrees(span)))
+		if span >= leastRange {
 			moved++
 		}
 	}
@@ -148,7 +149,8 @@ func (c Calibrator) ranges(sweeps map[string]*sweep) (map[string]calibration.Joi
 		if low < s.first || high > s.last {
 			c.Operator.Tell(name + " turns past the end of its servo's travel, so its range was cut there. To use more of it, refit the horn with the joint in mid-range.")
 		}
-		if low, high = max(low, s.first), min(high, s.last); high-low < leastRange {
+		low, high = max(low, s.first), min(high, s.last)
+		if high-low < leastRange {
 			problems = append(problems, fmt.Errorf("%s moved through only %.0f°, and %.0f° is the least: calibrate it again, and move it to both ends", name, degrees(high-low), degrees(leastRange)))
 			continue
 		}

@@ -123,9 +123,9 @@ func solve(rows [9][10]float64, n int) (unknowns [9]float64) {
 	return unknowns
 }
 
-// misfit is the root mean square of the points' distances from the surface, as
+// rmsError is the root mean square of the points' distances from the surface, as
 // a share of its radius.
-func (e ellipsoid) misfit(points []vector) float64 {
+func (e ellipsoid) rmsError(points []vector) float64 {
 	var sum float64
 	for _, p := range points {
 		miss := e.toSphere.apply(p.Minus(e.centre)).Length() - 1

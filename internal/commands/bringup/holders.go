@@ -74,7 +74,7 @@ var portDaemons = []string{"gpsd", "hciattach", "btattach", "pppd", "slcand"}
 func (b Board) holders(node string, running []process) (names []string) {
 	locker := b.text("/run/lock/LCK.." + filepath.Base(node))
 	for _, p := range running {
-		// An emulator keeps its pty open, and is the device rather than a rival for it.
+		// An emulator keeps its pty open, and is the device rather than another user of it.
 		isFarEnd := strings.HasPrefix(node, "/dev/pts/") && slices.ContainsFunc(p.files, func(file string) bool { return filepath.Base(file) == "ptmx" })
 		if slices.Contains(p.files, node) && !isFarEnd || p.pid == locker || slices.Contains(portDaemons, p.name) && b.names(p, node) {
 			names = append(names, p.String())

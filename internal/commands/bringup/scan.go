@@ -89,7 +89,8 @@ func Scan(ctx context.Context, b Board, o ScanOptions) (*ScanResult, error) {
 }
 
 func (v *ScanResult) usualPlaces(b Board) (ports, buses []string) {
-	if ports = b.usbPorts(); len(ports) == 0 {
+	ports = b.usbPorts()
+	if len(ports) == 0 {
 		v.note("there is no USB serial port: check the controller's power, and that its cable carries data")
 	}
 	for _, uart := range b.uarts() {

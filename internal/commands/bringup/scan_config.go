@@ -136,7 +136,8 @@ func portLines(key string, port Port, parts catalog.Catalog) string {
 	for _, c.Watchdog = range []time.Duration{usual, 500 * time.Millisecond, time.Second, 2 * time.Second} {
 		problem = ""
 		resolved := parts.MotorDrivers().Resolve(c, report)
-		if resolved.Check(report); problem == "" {
+		resolved.Check(report)
+		if problem == "" {
 			break
 		}
 	}

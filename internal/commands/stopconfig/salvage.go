@@ -98,7 +98,8 @@ func (s *salvager) parse(lines []string) (*yamlfile.Node, yamlfile.Problems) {
 }
 
 func (s *salvager) parses(lines []string) bool {
-	if s.parsed++; s.parsed > maxParses {
+	s.parsed++
+	if s.parsed > maxParses {
 		return false
 	}
 	root, _ := s.parse(lines)
@@ -140,7 +141,8 @@ func (s *salvager) repair(b block) (leftOut string) {
 	}
 	for i := stopped - 1; i > 0 && s.parsed < maxParses; i-- {
 		line := lines[i]
-		if lines[i] = ""; s.parses(lines) {
+		lines[i] = ""
+		if s.parses(lines) {
 			return "a line"
 		}
 		lines[i] = line

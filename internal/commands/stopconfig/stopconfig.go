@@ -64,7 +64,8 @@ func (r *reader) gap(format string, args ...any) {
 func (r *reader) robot(root *yamlfile.Node, overrides []string, parts catalog.Catalog) Robot {
 	for _, override := range overrides {
 		key, value, hasValue := strings.Cut(override, "=")
-		if key = strings.TrimSpace(key); hasValue && len(root.Set(key, value)) > 0 && strings.HasPrefix(key, "motors") {
+		key = strings.TrimSpace(key)
+		if hasValue && len(root.Set(key, value)) > 0 && strings.HasPrefix(key, "motors") {
 			r.gap("--set %s cannot be applied", key)
 		}
 	}
@@ -88,7 +89,8 @@ func (r *reader) robot(root *yamlfile.Node, overrides []string, parts catalog.Ca
 func (r *reader) readings(section *yamlfile.Node, incomplete bool, parts catalog.Catalog) (all []motor.Config) {
 	var c motor.Config
 	_ = yamlfile.Decode(section, &c) // a user's own Stop may want any of the keys that are sound
-	if c.Joints = r.joints(section); incomplete || len(c.Joints) == 0 {
+	c.Joints = r.joints(section)
+	if incomplete || len(c.Joints) == 0 {
 		c.Joints[unlisted] = motor.Joint{ID: unknown}
 	}
 	spec := closestProtocol(decoded[string](valuesOf[motor.Config](section, "protocol")), parts)
@@ -109,7 +111,8 @@ func eachOf[T any](readings []motor.Config, values []T, set func(*motor.Config, 
 	}
 	for _, c := range readings {
 		for _, value := range values {
-			if set(&c, value); len(all) < maxReadings {
+			set(&c, value)
+			if len(all) < maxReadings {
 				all = append(all, c)
 			}
 		}
@@ -127,7 +130,7 @@ func addresses(given []*yamlfile.Node) []int {
 	return numbers
 }
 
-// closestProtocol forgives a misspelling. It never guesses further, because
+// closestProtocol accepts a misspelling. It never guesses further, because
 // some boards take another protocol's bytes for an order to move.
 func closestProtocol(given []string, parts catalog.Catalog) motor.Spec {
 	for _, name := range given {

@@ -30,7 +30,8 @@ func ResolvePlace(spec Spec, c Config, report func(key, problem string)) Config 
 		report("bus", spec.Name+" is on no I2C, CAN or PWM bus: remove this key")
 	}
 	if spec.Bus == drivers.OnI2C {
-		if c.Address = cmp.Or(c.Address, spec.BusAddress); c.Address < 0x03 || c.Address > 0x77 {
+		c.Address = cmp.Or(c.Address, spec.BusAddress)
+		if c.Address < 0x03 || c.Address > 0x77 {
 			report("address", fmt.Sprintf("%#x is not an I2C address: use the chip's, from 0x03 to 0x77; cognet scan lists them", c.Address))
 		}
 	} else if c.Address != 0 {

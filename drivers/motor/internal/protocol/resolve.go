@@ -74,7 +74,8 @@ func ResolveJoint(spec Spec, j Joint, report func(key, problem string)) Joint {
 		report("max_torque", spec.Name+" cannot limit torque in this mode: remove this key and set a current limit on the controller")
 	}
 	if j.Mode == Duty {
-		if j.FullSpeed = cmp.Or(j.FullSpeed, j.MaxSpeed); j.FullSpeed == 0 {
+		j.FullSpeed = cmp.Or(j.FullSpeed, j.MaxSpeed)
+		if j.FullSpeed == 0 {
 			report("full_speed", "a duty wheel needs its speed at full power: set full_speed in rad/s (100 rpm is 10.5)")
 		}
 	} else if j.FullSpeed != 0 {

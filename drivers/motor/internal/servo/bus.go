@@ -71,7 +71,8 @@ func (b *Bus) Collect(received, ids []byte, size int, each func(i int, r Reply))
 		if !ok {
 			break
 		}
-		if received = rest; reply.ID == ids[n] && len(reply.Data) == size {
+		received = rest
+		if reply.ID == ids[n] && len(reply.Data) == size {
 			each(n, reply)
 			n++
 		}

@@ -54,7 +54,8 @@ func (s *Servo) Within(count int64) int32 { return int32(max(int64(s.Low), min(c
 // Aim returns a goal that the servo accepts, and the speed to go there with.
 func (s *Servo) Aim(t protocol.Target) (goal int32, speed float64) {
 	wanted := int64(t.Count) + Middle
-	if goal = s.Within(wanted); int64(goal) != wanted && s.Within(int64(s.Present)) != s.Present {
+	goal = s.Within(wanted)
+	if int64(goal) != wanted && s.Within(int64(s.Present)) != s.Present {
 		return goal, min(t.Speed, creep)
 	}
 	return goal, t.Speed

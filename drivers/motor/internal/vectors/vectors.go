@@ -33,7 +33,8 @@ func (h *hexBytes) UnmarshalText(text []byte) (err error) {
 func load(t testing.TB, section string) (vectors []vector) {
 	data, err := os.ReadFile("../testdata/vectors.json")
 	var file map[string]json.RawMessage
-	if err = errors.Join(err, json.Unmarshal(data, &file), json.Unmarshal(file[section], &vectors)); err != nil {
+	err = errors.Join(err, json.Unmarshal(data, &file), json.Unmarshal(file[section], &vectors))
+	if err != nil {
 		t.Fatal(err)
 	}
 	return vectors
