@@ -39,6 +39,9 @@ func TestMain(m *testing.M) {
 		fmt.Fprintln(os.Stderr, "these tests run only in their virtual machine: run scripts/kernel-rig")
 		os.Exit(1)
 	}
+	if claim := os.Getenv(holdVariable); claim != "" {
+		holdUntilKilled(claim)
+	}
 	m.Run()
 }
 

@@ -59,10 +59,12 @@ func (b *board) Reserve(claims []drivers.Claim) (release func(), err error) {
 func (b *board) reservationFor(c drivers.Claim) (reservation, error) {
 	switch c.Bus {
 	case drivers.OnI2C:
-		if _, err := b.I2C(c.Name); err != nil { // it says what is wrong with the bus
-			return reservation{}, err
-		}
 		path := filepath.Join(b.dev, filepath.Base(devname.Bus(c.Name)))
+		if _, err := devname.I2C(c.Name); err != nil || unix.Access(path, unix.R_OK|unix.W_OK) != nil {
+			if _, err := b.I2C(c.Name); err != nil { // it says what is wrong with the bus
+				return reservation{}, err
+			}
+		}
 		return reservation{path, c.Address, fmt.Sprintf("address %#x on %s", c.Address, path), os.O_RDWR}, nil
 	case drivers.OnPWM:
 		folder, err := b.pwmFolder(c.Name, int(c.Address))

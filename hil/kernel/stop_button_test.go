@@ -6,13 +6,13 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
 
-	"golang.org/x/sys/unix"
+	"periph.io/x/conn/v3/gpio"
 
+	"github.com/cognet-robot/cognet/drivers"
 	"github.com/cognet-robot/cognet/hil/kernel/internal/usb"
 	"github.com/cognet-robot/cognet/types/device"
 	"github.com/cognet-robot/cognet/types/safety"
@@ -27,27 +27,28 @@ type button struct {
 	tellsLoss bool
 }
 
-// namedLine is reached through /dev/gpiochipN, as on a Pi 5. Debian's kernel has
-// no gpio-sim, so the driver of a PCI-IDIO-16, which names its lines, is bound to
-// a card that has plain memory where that one has its registers.
+// namedLine is reached through /dev/gpiochipN, as on a Pi 5.
 func namedLine(t *testing.T) button {
-	const card, driver, inputs = "0000:00:05.0", "/sys/bus/pci/drivers/pci-idio-16/", 1
-	must(t, os.WriteFile("/sys/bus/pci/devices/"+card+"/driver_override", []byte("pci-idio-16"), 0))
-	must(t, os.WriteFile(driver+"bind", []byte(card), 0))
-	memory, err := os.OpenFile("/sys/bus/pci/devices/"+card+"/resource2", os.O_RDWR, 0)
-	must(t, err)
-	defer memory.Close()
-	registers, err := unix.Mmap(int(memory.Fd()), 0, os.Getpagesize(), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED)
-	must(t, err)
-	remove := sync.OnceFunc(func() { must(t, os.WriteFile(driver+"unbind", []byte(card), 0)) })
-	t.Cleanup(remove)
-	return button{"{pin: IIN0}", func(on bool) { registers[inputs] = levels(on) }, remove, true}
+	registers, remove := connectGPIOCard(t)
+	removeWithPinsOpen := func() {
+		output, err := board().Output("OUT0", false)
+		must(t, err)
+		defer output.Close()
+		edges, err := board().Edges(gpio.PullNoChange, "IIN8")
+		must(t, err)
+		defer edges.Close()
+		remove()
+		if _, err := edges.Read(make([]drivers.Edge, 1), 0); err == nil || output.Set(true) == nil {
+			t.Errorf("a chip that is gone still has edges or outputs (%v)", err)
+		}
+	}
+	return button{"{pin: IIN0}", func(on bool) { registers[lowInputs] = levels(on) }, removeWithPinsOpen, true}
 }
 
 // numberedLine has no name, so periph reaches it through /sys/class/gpio.
 func numberedLine(t *testing.T) button {
 	var pressed atomic.Bool
-	board := connect(t, buttonPort, usb.GPIOBoard(func() uint16 { return uint16(levels(pressed.Load())) }), "/dev/gpiochip1")
+	adapter := connect(t, buttonPort, usb.GPIOBoard(func() uint16 { return uint16(levels(pressed.Load())) }), "/dev/gpiochip1")
 	var chips []string
 	within(t, time.Second, "its entry in sysfs", func() bool {
 		chips, _ = filepath.Glob("/sys/class/gpio/gpiochip*")
@@ -55,7 +56,7 @@ func numberedLine(t *testing.T) button {
 	})
 	for _, chip := range chips {
 		if label, _ := os.ReadFile(chip + "/label"); strings.Contains(string(label), "gpio b") {
-			return button{"{pin: GPIO" + strings.TrimPrefix(filepath.Base(chip), "gpiochip") + ", pull: external}", pressed.Store, board.unplug, false}
+			return button{"{pin: GPIO" + strings.TrimPrefix(filepath.Base(chip), "gpiochip") + ", pull: external}", pressed.Store, adapter.unplug, false}
 		}
 	}
 	t.Fatalf("port B is not among %v", chips)
