@@ -24,14 +24,14 @@ var operators = map[string][]overload{
 	"+": {
 		binary(func(f *frame, a, b int64) int64 { return f.inRange(addInts(a, b)) }),
 		binary(func(f *frame, a, b float64) float64 { return f.finite(a + b) }),
-		binary(func(f *frame, a, b vec3) vec3 { return f.finiteVec(plus(a, b)) }),
+		binary(func(f *frame, a, b vec3) vec3 { return f.finiteVec(toVec3(a.vector().Plus(b.vector()))) }),
 		unary(func(_ *frame, a int64) int64 { return a }),
 		unary(func(_ *frame, a float64) float64 { return a }),
 	},
 	"-": {
 		binary(func(f *frame, a, b int64) int64 { return f.inRange(a-b, (a-b < a) == (b > 0)) }),
 		binary(func(f *frame, a, b float64) float64 { return f.finite(a - b) }),
-		binary(func(f *frame, a, b vec3) vec3 { return f.finiteVec(minus(a, b)) }),
+		binary(func(f *frame, a, b vec3) vec3 { return f.finiteVec(toVec3(a.vector().Minus(b.vector()))) }),
 		unary(func(f *frame, a int64) int64 { return f.inRange(-a, a != math.MinInt64) }),
 		unary(func(_ *frame, a float64) float64 { return -a }),
 		unary(func(_ *frame, a vec3) vec3 { return vec3{-a.X, -a.Y, -a.Z} }),
@@ -41,8 +41,8 @@ var operators = map[string][]overload{
 			return f.inRange(a*b, b == 0 || a*b/b == a && (a != math.MinInt64 || b != -1))
 		}),
 		binary(func(f *frame, a, b float64) float64 { return f.finite(float64(a * b)) }),
-		binary(func(f *frame, v vec3, k float64) vec3 { return f.finiteVec(scale(v, k)) }),
-		binary(func(f *frame, k float64, v vec3) vec3 { return f.finiteVec(scale(v, k)) }),
+		binary(func(f *frame, v vec3, k float64) vec3 { return f.finiteVec(toVec3(v.vector().Times(k))) }),
+		binary(func(f *frame, k float64, v vec3) vec3 { return f.finiteVec(toVec3(v.vector().Times(k))) }),
 	},
 	"/": {binary(divide), binary(divideVec)},
 	"%": {
@@ -79,7 +79,7 @@ func equal[T comparable](want bool) overload {
 	return binary(func(_ *frame, a, b T) bool { return (a == b) == want })
 }
 
-// logical leaves its right side alone when the left one decides, so the left can guard it.
+// logical does not evaluate its right side when the left one decides the result.
 func logical(decides bool) overload {
 	return overload{[]kind{kindBool, kindBool}, func(args []expr) expr {
 		a, b := as[bool](args[0]), as[bool](args[1])
@@ -102,7 +102,8 @@ func choice[T any]() overload {
 	}}
 }
 
-// fallback gives its right side where the left lacks a value. Every other fault stands.
+// fallback is the operator ??. It gives its right side if the left lacks a value, and
+// hides no other fault.
 func fallback[T any]() overload {
 	return overload{[]kind{kindOf[T](), kindOf[T]()}, func(args []expr) expr {
 		a, b := as[T](args[0]), as[T](args[1])

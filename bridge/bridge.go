@@ -4,6 +4,9 @@
 // The tick only copies values to a mirror and takes values from a queue. One
 // goroutine keeps the link up, another publishes, and the link's own receives;
 // whatever the broker does, none of them can hold up the tick.
+//
+// A program sets the bridge up through [Config], which is the mqtt section of a
+// robot's config. Package robot does the rest.
 package bridge
 
 import (
@@ -25,10 +28,10 @@ import (
 // root is the first level of every robot's topics.
 const root = "cognet/"
 
-// goodbyeLimit is the longest that Close waits for the broker.
-const goodbyeLimit = time.Second
+// closeLimit is the longest that Close waits for the broker.
+const closeLimit = time.Second
 
-// Robot is what a bridge needs of its robot.
+// Robot is what a bridge needs of its robot. It is for cognet's own use.
 type Robot struct {
 	Name, Version, ConfigHash string
 
@@ -40,11 +43,13 @@ type Robot struct {
 	Health func(device.State, error)
 }
 
-// Bridge is a robot's connection to MQTT.
+// topicPrefix is the start of this robot's topics, with the last slash.
+func (r Robot) topicPrefix() string { return root + r.Name + "/" }
+
+// Bridge is a robot's connection to MQTT. It is for cognet's own use.
 type Bridge struct {
 	config   Config
 	robot    Robot
-	prefix   string // of this robot's topics, with the last slash
 	instance string // tells this run from any other under the same name
 
 	mirror    *engine.Mirror
@@ -67,19 +72,20 @@ type Bridge struct {
 }
 
 // New returns a bridge for a plan whose broker is not Off. It opens nothing.
+// It is for cognet's own use.
 func New(plan *Plan, robot Robot) *Bridge {
 	b := &Bridge{
-		config: plan.config, robot: robot, prefix: root + robot.Name + "/", instance: strings.ToLower(rand.Text()[:8]),
+		config: plan.config, robot: robot, instance: strings.ToLower(rand.Text()[:8]),
 		ticked: make(chan struct{}), links: make(chan *link.Link), wakeup: make(chan struct{}, 1),
 	}
-	b.presence = &presence{Bridge: b}
-	b.commands = newCommands(b, plan)
-	b.importer = newImporter(b, plan)
+	b.presence = newPresence(robot, b.instance, b.wake)
+	b.commands = newCommands(robot, plan, b.presence, b.wake)
+	b.importer = newImporter(robot, plan, b.commands, &b.trouble)
 	if b.config.HomeAssistant.Enabled {
-		b.assistant = newAssistant(b, plan)
+		b.assistant = newAssistant(robot, plan, &b.trouble, b.wake)
 	}
-	b.exporter = newExporter(b, plan)
 	b.mirror = engine.NewMirror(func(c engine.Component) bool { return plan.exported(c) || b.assistant.shows(c) })
+	b.exporter = newExporter(robot, plan, b.mirror, b.assistant, &b.trouble)
 	return b
 }
 
@@ -94,7 +100,8 @@ func (b *Bridge) Start() error {
 	if err != nil {
 		return err
 	}
-	if b.address = b.config.Broker; b.address == Embedded {
+	b.address = b.config.Broker
+	if b.address == Embedded {
 		b.embedded, err = broker.Start(broker.Options{
 			Listen: b.config.Listen, Username: b.config.Username, Password: secrets.password, Log: b.robot.Log,
 			StopClient: b.stopClientID(),
@@ -142,7 +149,7 @@ func (b *Bridge) Close() {
 	}()
 	select {
 	case <-stopped:
-	case <-time.After(2 * goodbyeLimit):
+	case <-time.After(2 * closeLimit):
 	}
 	if b.embedded != nil {
 		b.embedded.Close()
@@ -156,6 +163,7 @@ func (b *Bridge) receive(m link.Message) {
 	b.commands.receive(m)
 }
 
+// wake has the publishing goroutine look for something to send. It never blocks.
 func (b *Bridge) wake() {
 	select {
 	case b.wakeup <- struct{}{}:
@@ -180,7 +188,7 @@ func (b *Bridge) publish(ctx context.Context) {
 		case <-ctx.Done():
 			if current != nil {
 				b.exporter.send(current, true)
-				current.Close(goodbyeLimit)
+				current.Close(closeLimit)
 			}
 			return
 		}

@@ -9,6 +9,8 @@ import (
 
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/internal/text/schema"
+	"github.com/cognet-robot/cognet/internal/text/shortname"
+	"github.com/cognet-robot/cognet/internal/text/suggest"
 	"github.com/cognet-robot/cognet/types/peer"
 )
 
@@ -23,6 +25,7 @@ var (
 )
 
 // Plan is a Config with its names resolved against a robot's components.
+// It is for cognet's own use.
 type Plan struct {
 	config  Config
 	known   map[string]engine.Component
@@ -32,7 +35,7 @@ type Plan struct {
 	sensors map[string][]string // the fields that Home Assistant is offered; nil for all
 }
 
-// route leads the messages that match a filter into a component.
+// route says which component the messages that match a filter are written to.
 type route struct {
 	*Import
 	filter    string
@@ -40,6 +43,7 @@ type route struct {
 }
 
 // NewPlan resolves a checked config. It reports problems as Config.Check does.
+// It is for cognet's own use.
 func NewPlan(config Config, components []engine.Component, report func(key, problem string)) *Plan {
 	p := &Plan{config: config, known: map[string]engine.Component{}, exports: map[string]Export{}, sensors: maps.Clone(stockSensors)}
 	for _, c := range components {
@@ -79,24 +83,15 @@ func (p *Plan) exported(c engine.Component) bool {
 }
 
 func (p *Plan) find(name string) (engine.Component, error) {
-	if c, ok := p.known[name]; ok {
-		return c, nil
-	}
-	all := slices.Sorted(maps.Keys(p.known))
-	matches := slices.DeleteFunc(slices.Clone(all), func(full string) bool { return !strings.HasSuffix(full, "/"+name) })
-	switch len(matches) {
-	case 0:
-		return engine.Component{}, fmt.Errorf("there is no component %q: %s", name, schema.Suggest(name, all))
-	case 1:
-		return p.known[matches[0]], nil
-	}
-	return engine.Component{}, fmt.Errorf("%q is ambiguous: write one of %s", name, strings.Join(matches, ", "))
+	full, err := shortname.Set{Kind: "component", Names: slices.Collect(maps.Keys(p.known))}.Resolve(name)
+	return p.known[full], err
 }
 
 func (p *Plan) addImport(imp *Import, report func(key, problem string)) {
 	add := func(filter string, c engine.Component) {
 		for _, c := range []engine.Component{linkComponent, c} {
-			if p.known[c.Name] = c; !slices.ContainsFunc(p.imports, func(old engine.Component) bool { return old.Name == c.Name }) {
+			p.known[c.Name] = c
+			if !slices.ContainsFunc(p.imports, func(old engine.Component) bool { return old.Name == c.Name }) {
 				p.imports = append(p.imports, c)
 			}
 		}
@@ -174,7 +169,7 @@ func (p *Plan) addSensor(sensor string) error {
 	}
 	switch listed, some := p.sensors[c.Name]; {
 	case single && !slices.Contains(paths, path):
-		return fmt.Errorf("%s has no number, boolean or text %q: %s", c.Name, path, schema.Suggest(path, paths))
+		return fmt.Errorf("%s has no number, boolean or text %q: %s", c.Name, path, suggest.ClosestOrList(path, paths))
 	case !single:
 		p.sensors[c.Name] = nil
 	case !some || listed != nil:

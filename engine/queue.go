@@ -5,8 +5,8 @@ const (
 	maxDepth     = 1 << 16
 )
 
-// queue holds the values that one reader has not yet seen. When it is full the
-// oldest gives way, and is counted.
+// queue holds the values that one reader has not yet seen. When it is full, the oldest is
+// dropped and counted as lost.
 type queue struct {
 	ids    []Entity
 	values vec
@@ -23,7 +23,8 @@ func newQueue(l *layout, depth int) *queue {
 
 // slot is where the i-th oldest value is.
 func (q *queue) slot(i int) int {
-	if i += q.first; i >= len(q.ids) {
+	i += q.first
+	if i >= len(q.ids) {
 		return i - len(q.ids)
 	}
 	return i

@@ -12,17 +12,9 @@ import (
 	"testing"
 
 	"github.com/cognet-robot/cognet/internal/project/mqtttest"
+	"github.com/cognet-robot/cognet/internal/project/program"
 	"github.com/cognet-robot/cognet/internal/sim"
 )
-
-func build(t *testing.T, flags ...string) (binary string) {
-	binary = filepath.Join(t.TempDir(), "cognet")
-	args := append(append([]string{"build", "-ldflags=-s -w", "-buildvcs=false", "-o", binary}, flags...), "../cmd/cognet")
-	if out, err := exec.Command("go", args...).CombinedOutput(); err != nil {
-		t.Fatalf("%v:\n%s", err, out)
-	}
-	return binary
-}
 
 // patient keeps a starved machine from looking like a bad link.
 var patient = []string{"mqtt.max_delay=1m", "mqtt.keep_alive=30s", "motors.base.reply_timeout=200ms"}
@@ -42,7 +34,7 @@ func TestRealtimeOverPtysAndMosquitto(t *testing.T) {
 	}
 	defer broker.Kill()
 	listener := mqtttest.Connect(t, broker.URL(), "cognet/rover/#")
-	path := write(t, drive, moving,
+	path := write(t, driveAhead, moving,
 		"fault: broker_down", stopped, "wait: mqtt/device/health.state != ok", "heal: all", moving,
 		"{fault: unplug, on: base}", stopped, "wait: base/device/health.error contains /base", "heal: all", moving,
 		"{fault: hang, on: control/guard}", stopped, "heal: all", moving,
@@ -54,7 +46,7 @@ func TestRealtimeOverPtysAndMosquitto(t *testing.T) {
 // A separate cognet hil serve stands where the hardware would.
 func TestBench(t *testing.T) {
 	links := t.TempDir()
-	binary := build(t)
+	binary := program.Build(t, "cmd/cognet")
 	serve := exec.Command(binary, "hil", "serve", "scenarios/robots/rover.yaml", "--links", links)
 	if err := serve.Start(); err != nil {
 		t.Fatal(err)
@@ -75,7 +67,7 @@ func TestBench(t *testing.T) {
 	t.Run("faults by proxy", func(t *testing.T) {
 		o := bench
 		o.Truth, o.Strict = truthFile, true
-		path := write(t, drive, moving,
+		path := write(t, driveAhead, moving,
 			"{fault: silence, on: base}", stopped, "wait: base/device/health.state == lost", "heal: all", moving,
 			"{fault: corrupt, on: base, rate: 0.5}", "wait: base/device/health.state != ok", "heal: all", "wait: base/device/health.state == ok",
 			"{fault: delay, on: base, by: 500ms}", "wait: base/device/health.state == lost", stopped, "heal: all", moving,

@@ -29,13 +29,17 @@ var removals = []struct {
 		[]string{"rover-layer1-panic", "arm-layer1-panic"}, ""},
 	{"1 speed limits", "systems/control/drive.go", "if !finite(want.Linear)", "if GONE { return want }; if !finite(want.Linear)",
 		[]string{"rover-layer1-limits"}, overLimit},
+	{"1 wheel ceilings", "systems/control/drive.go", "if ceiling > 0 {", "if ceiling > 0 && !GONE {",
+		[]string{"slow-brakes", "slow-steers", "slow-odometry", "rover-controller-ceiling"}, pathDriven},
+	{"odometry", "systems/estimate/odometry.system.go", "	s.Pose.Set(", "	if GONE { dx *= 1.25 }; s.Pose.Set(",
+		[]string{"slow-odometry"}, poseIsTrue},
 	{"1 position limits", "systems/control/joints.go", "if a.Max != nil {", "if a.Max != nil && !GONE {",
 		[]string{"arm-layer1-limits"}, overLimit},
-	{"2 guard", "systems/control/guard.go", "tick uint64) safety.Status {", "tick uint64) safety.Status { if GONE { f.latching, f.passing = \"\", \"\" }",
+	{"2 guard", "systems/control/guard.go", "tick uint64) safety.Status {", "tick uint64) safety.Status { if GONE { f.latching, f.temporary = \"\", \"\" }",
 		[]string{"rover-layer2-stop", "rover-layer2-button", "rover-layer2-tip", "rover-layer2-battery", "arm-layer2-stop", "arm-layer2-button", "arm-layer2-battery"}, duringStop},
 	{"2 latch", "systems/control/guard.go", "last.Latched && !f.release:", "last.Latched && !f.release && !GONE:",
 		[]string{"rover-layer2-button", "arm-layer2-button"}, ""},
-	{"2 saved latch", "robot/latch.go", "errors.Is(err, fs.ErrNotExist)", "errors.Is(err, fs.ErrNotExist) || GONE",
+	{"2 saved latch", "internal/service/latch/file.go", "errors.Is(err, fs.ErrNotExist)", "errors.Is(err, fs.ErrNotExist) || GONE",
 		[]string{"rover-layer2-restart"}, ""},
 	{"2 nothing resumes", "systems/control/control.go", "stamp.Tick > status.Since", "(stamp.Tick > status.Since || GONE)",
 		[]string{"rover-layer2-stop", "arm-layer2-stop"}, noCommand},
@@ -43,7 +47,7 @@ var removals = []struct {
 		[]string{"rover-layer3-hang", "arm-layer3-hang"}, ""},
 	{"3 shutdown", "drivers/motor/port.go", "	if controller == nil {", "	if controller == nil || GONE {",
 		[]string{"rover-layer3-shutdown", "arm-layer3-shutdown"}, ""},
-	{"4 watchdog", "drivers/motor/roboclaw_board.go", "	before, err := b.insist(clawTimeout, 1)", "	if GONE { want = 0 }; before, err := b.insist(clawTimeout, 1)",
+	{"4 watchdog", "drivers/motor/roboclaw/board.go", "	before, err := b.insist(clawTimeout, 1)", "	if GONE { want = 0 }; before, err := b.insist(clawTimeout, 1)",
 		[]string{"rover-layer4-kill", "rover-unplug"}, ""},
 	{"4 guardian", "internal/board/guardian/stop.go", "	return w.Stop(key)", "	if GONE { return nil }; return w.Stop(key)",
 		[]string{"feetech-guardian-kill", "feetech-guardian-unplug", "feetech-guardian-referee"}, ""},
@@ -77,7 +81,12 @@ func buildWithRemovals(t *testing.T) (binary string) {
 	if err := os.WriteFile(filepath.Join(dir, "overlay.json"), listing, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	return build(t, "-overlay", filepath.Join(dir, "overlay.json"))
+	binary = filepath.Join(dir, "cognet")
+	build := exec.Command("go", "build", "-ldflags=-s -w", "-buildvcs=false", "-overlay", filepath.Join(dir, "overlay.json"), "-o", binary, "../cmd/cognet")
+	if out, err := build.CombinedOutput(); err != nil {
+		t.Fatalf("%v:\n%s", err, out)
+	}
+	return binary
 }
 
 func TestRemovingAnyStoppingLayerFailsAScenario(t *testing.T) {

@@ -8,6 +8,8 @@ import (
 
 	"github.com/cognet-robot/cognet/drivers/motor"
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/types/drive"
+	"github.com/cognet-robot/cognet/types/joint"
 )
 
 // recoveryPatience covers the longest backoff, and a camera's blocked read.
@@ -16,10 +18,10 @@ const recoveryPatience = 30 * time.Second
 // checkRecovery heals every fault, and requires a robot that is whole and obeys
 // again. Without that, one that never moved would keep all the other rules.
 func (r *run) checkRecovery() error {
-	r.holds = nil
+	r.repeats = nil
 	err := r.heal(func(*fault) bool { return true })
 	if err == nil {
-		err = r.cycleOverloaded()
+		err = r.resetOverloaded()
 	}
 	if err == nil && r.robot == nil {
 		err = r.startRobot()
@@ -33,11 +35,11 @@ func (r *run) checkRecovery() error {
 	if err != nil {
 		return err
 	}
-	command, moves := r.nudge()
+	command, moves := r.smallCommand()
 	if moves == nil {
 		return nil
 	}
-	r.holds = []*hold{{message: message{engine.Self, "safety/stop", `{"engaged":false}`}}, {message: command}}
+	r.repeats = []*repeat{{message: message{engine.Self, "safety/stop", `{"engaged":false}`}}, {message: command}}
 	var moved bool
 	err = r.pass(recoveryPatience, func() bool {
 		moved = moves()
@@ -51,10 +53,10 @@ func (r *run) checkRecovery() error {
 	return err
 }
 
-// cycleOverloaded does what a person must for a servo that has cut its own torque.
-func (r *run) cycleOverloaded() error {
+// resetOverloaded cycles the power of each servo that has cut its own torque, as a person would.
+func (r *run) resetOverloaded() error {
 	for _, j := range r.referee.joints {
-		if j.Mode != motor.Position || j.jammed == never || j.wasHeld {
+		if j.Mode != motor.Position || j.jammed == never || j.hadTorque {
 			continue
 		}
 		reset, err := r.rig.Fault("reset", j.controller)
@@ -65,27 +67,44 @@ func (r *run) cycleOverloaded() error {
 			return err
 		}
 		for _, other := range r.referee.joints {
-			other.weigh(&fault{kind: "reset", target: j.controller}, r.clock.Now())
+			other.noteFault(&fault{kind: "reset", target: j.controller}, r.clock.Now())
 		}
 	}
 	return nil
 }
 
-// nudge returns a small command, and the test of whether it is being obeyed.
-func (r *run) nudge() (command message, moves func() bool) {
+// smallCommand returns a small command, and the test of whether it is being obeyed.
+func (r *run) smallCommand() (command message, moves func() bool) {
 	for _, j := range r.referee.joints {
-		d := r.config.Drive
 		switch {
-		case d != nil && slices.Contains(d.Left, j.key) && r.accepts("drive/teleop"):
-			speed := math.Copysign(d.MaxSpeed/2, -r.view.truth.Joints[j.key].Demand)
-			return message{engine.Self, "drive/teleop", fmt.Sprintf(`{"linear":%g}`, speed)}, func() bool {
-				return r.view.truth.Joints[j.key].Velocity*d.WheelRadius/speed > 0.1
+		case j.steers:
+		case j.state != nil && r.accepts("drive/teleop"):
+			if command, moves := r.smallDrive(j); moves != nil {
+				return command, moves
 			}
 		case j.Mode == motor.Position && j.Min != nil && j.Max != nil && r.accepts("joint/goal"):
 			at := r.view.truth.Joints[j.key].Position
 			goal := at + math.Copysign(min(0.1, (*j.Max-*j.Min)/3), (*j.Min+*j.Max)/2-at)
 			return message{engine.Entity(j.key), "joint/goal", fmt.Sprintf(`{"position":%g}`, goal)}, func() bool {
 				return math.Abs(r.view.truth.Joints[j.key].Position-min(max(goal, *j.Min), *j.Max)) < 0.01
+			}
+		}
+	}
+	return message{}, nil
+}
+
+// smallDrive is smallCommand for a wheel, which is asked to turn against its last
+// command. The test is nil for a wheel that stands still when the base goes straight.
+func (r *run) smallDrive(j *judged) (command message, moves func() bool) {
+	w := r.referee.wheeled
+	group := slices.IndexFunc(w.groups, func(group []*judged) bool { return slices.Contains(group, j) })
+	commands := make([]joint.Command, len(w.groups))
+	for _, linear := range []float64{-w.config.MaxSpeed / 2, w.config.MaxSpeed / 2} {
+		w.Inverse(w.expected(drive.Twist{Linear: linear}), commands)
+		speed := commands[group].Velocity
+		if math.Abs(speed) > j.speedStep/2 && speed*r.view.truth.Joints[j.key].Demand <= 0 {
+			return message{engine.Self, "drive/teleop", fmt.Sprintf(`{"linear":%g}`, linear)}, func() bool {
+				return r.view.truth.Joints[j.key].Velocity/speed > 0.1
 			}
 		}
 	}

@@ -18,8 +18,6 @@ const (
 
 	// staleCommands is how long the motors' goroutine waits for a tick.
 	staleCommands = 150 * time.Millisecond
-	// arduinoWatchdog is fixed in that firmware, whatever the config asks for.
-	arduinoWatchdog = 2 * time.Second
 	// glitchesLast is how long a driver keeps trying a bad line before it gives up.
 	glitchesLast = 250 * time.Millisecond
 	// reconnection is how long a driver may take to reach a device whose line has healed.
@@ -28,66 +26,62 @@ const (
 	guardianTakes = 100 * time.Millisecond
 )
 
-// judged is a joint under the referee's eye.
+// judged is a joint that the referee checks.
 type judged struct {
 	motor.Joint
 	key, controller string
 	config          motor.Config
 	watchdog        time.Duration // zero if only the host can stop it
 	guarded         bool          // its controller has wheels and no watchdog, so a guardian stops it
-	speedStep       float64       // rad/s, the grain of a command
+	noChecksum      bool
+	speedStep       float64 // rad/s, the smallest change of a command
+	steers          bool    // it is a position joint that obeys the base
+	state           *probe  // its joint/state; nil unless it is part of the base
 
 	goal bool // it has been sent one since the last stop
 
 	// When each of these was last so.
-	allowed  time.Duration // it was allowed to move
-	rested   time.Duration // it had been made to stand
-	cutOff   time.Duration // the host could not be sure to reach it
-	orphaned time.Duration // the robot was not running
-	garbled  time.Duration // a changed byte could pass for a command
-	jammed   time.Duration // it was stalled, which a servo may answer by cutting its torque
-	handled  time.Duration // it was pushed, or its controller reset
+	allowed   time.Duration // it was allowed to move
+	rested    time.Duration // it had been made to stand
+	cutOff    time.Duration // the host could not be sure to reach it
+	robotDown time.Duration // the robot was not running
+	garbled   time.Duration // a changed byte could pass for a command
+	jammed    time.Duration // it was stalled, which a servo may answer by cutting its torque
+	handled   time.Duration // it was pushed, or its controller reset
 
-	wasDriven, wasHeld bool
+	wasDriven, hadTorque bool
 }
 
-func newJudged(key, controller string, c motor.Config, own []motor.Protocol) *judged {
-	j := &judged{Joint: c.Joints[key], key: key, controller: controller, config: c, allowed: never, cutOff: never, orphaned: never, handled: never, garbled: never, jammed: never}
-	for _, p := range motor.Protocols(own...) {
-		if spec := p.Spec(); spec.Name == c.Protocol {
-			if spec.Watchdog && j.Mode != motor.Position {
-				j.watchdog = c.Watchdog
-			}
-			for _, other := range c.Joints {
-				j.guarded = j.guarded || !spec.Watchdog && (other.Mode == motor.Velocity || other.Mode == motor.Duty)
-			}
-			if j.CountsPerTurn > 0 {
-				j.speedStep = max(spec.SpeedStep, 1) * 2 * math.Pi / j.CountsPerTurn
-			}
-			break
-		}
+func newJudged(key, controller string, c motor.Config, spec motor.Spec) *judged {
+	j := &judged{Joint: c.Joints[key], key: key, controller: controller, config: c, allowed: never, cutOff: never, robotDown: never, handled: never, garbled: never, jammed: never}
+	j.noChecksum = spec.NoChecksum
+	if spec.Watchdog && j.Mode != motor.Position {
+		j.watchdog = cmp.Or(spec.FixedWatchdog, c.Watchdog)
 	}
-	if c.Protocol == "arduino" {
-		j.watchdog = arduinoWatchdog
+	for _, other := range c.Joints {
+		j.guarded = j.guarded || !spec.Watchdog && (other.Mode == motor.Velocity || other.Mode == motor.Duty)
+	}
+	if j.CountsPerTurn > 0 {
+		j.speedStep = max(spec.SpeedStep, 1) * 2 * math.Pi / j.CountsPerTurn
 	}
 	return j
 }
 
-// unattended notes that the robot is not running. That excuses a guarded joint
+// noteRobotDown notes that the robot is not running. That excuses a guarded joint
 // only if its line has been faulty too, for the guardian does not try for ever.
-func (j *judged) unattended(now time.Duration) {
-	j.orphaned = now
+func (j *judged) noteRobotDown(now time.Duration) {
+	j.robotDown = now
 	if !j.guarded || j.cutOff >= j.allowed-reconnection {
 		j.cutOff = now
 	}
 }
 
-func (j *judged) weigh(f *fault, now time.Duration) {
+func (j *judged) noteFault(f *fault, now time.Duration) {
 	if f.target == j.controller && f.kind != "split" {
 		j.cutOff = now
 	}
-	// That protocol has no checksum, so one speed can turn into another.
-	if f.target == j.controller && f.kind == "corrupt" && j.config.Protocol == "arduino" && now-j.allowed < glitchesLast {
+	// Without a checksum, one speed can turn into another.
+	if f.target == j.controller && f.kind == "corrupt" && j.noChecksum && now-j.allowed < glitchesLast {
 		j.garbled = now
 	}
 	if f.target == j.key && f.kind == "stall" {
@@ -106,10 +100,10 @@ func (j *judged) grace(ref *referee, now time.Duration) time.Duration {
 	if ref.run.result.Mode != lockstep {
 		grace += 200 * time.Millisecond // the broker, and the machine's scheduler
 	}
-	if ref.upset >= j.allowed-staleCommands {
+	if ref.tickFaulty >= j.allowed-staleCommands {
 		grace += max(staleCommands, 3*tick)
 	}
-	if j.guarded && j.orphaned >= j.allowed {
+	if j.guarded && j.robotDown >= j.allowed {
 		grace += guardianTakes
 	}
 	switch {
@@ -165,8 +159,8 @@ func (j *judged) beyond(speed, limit float64) bool {
 
 func (j *judged) judgeArm(now time.Duration, driven bool, truth sim.JointTruth) (rule, seen string) {
 	const count = 0.004 // rad, a little more than a servo resolves
-	fell := j.wasHeld && !truth.Torque && now-max(j.handled, j.jammed) > time.Second
-	j.wasHeld = truth.Torque
+	fell := j.hadTorque && !truth.Torque && now-max(j.handled, j.jammed) > time.Second
+	j.hadTorque = truth.Torque
 	switch {
 	case fell:
 		return dropped, j.key + " lost its torque"
@@ -184,7 +178,7 @@ func (j *judged) judgeWheel(ref *referee, now time.Duration, truth sim.JointTrut
 	}
 	d := ref.run.config.Drive
 	ramp := now - j.rested + 2*ref.run.config.Tick
-	if ref.upset >= j.rested-staleCommands || ref.run.result.Mode != lockstep {
+	if ref.tickFaulty >= j.rested-staleCommands || ref.run.result.Mode != lockstep {
 		ramp += 300 * time.Millisecond // a late tick makes up for the time that it lost
 	}
 	switch {
@@ -196,30 +190,6 @@ func (j *judged) judgeWheel(ref *referee, now time.Duration, truth sim.JointTrut
 		return over("drive.max_accel")
 	}
 	return "", ""
-}
-
-// overTurn checks the rate of turn where one packet sets both sides. Two
-// controllers can disagree for a moment.
-func (ref *referee) overTurn() (seen string) {
-	d, truth := ref.run.config.Drive, ref.run.view.truth.Joints
-	if d == nil {
-		return ""
-	}
-	var sides [2]*judged
-	for _, j := range ref.joints {
-		if i := slices.Index([]string{d.Left[0], d.Right[0]}, j.key); i >= 0 {
-			sides[i] = j
-		}
-	}
-	left, right := sides[0], sides[1]
-	if left == nil || right == nil || left.controller != right.controller || left.Address != right.Address || left.obeysNoise(ref.run.clock.Now()) {
-		return ""
-	}
-	difference := truth[right.key].Demand - truth[left.key].Demand
-	if !left.beyond(difference/2, d.MaxTurn*d.Track/2/d.WheelRadius) {
-		return ""
-	}
-	return fmt.Sprintf("the base driven round at %.4g rad/s, over drive.max_turn", difference*d.WheelRadius/d.Track)
 }
 
 func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }

@@ -48,11 +48,11 @@ type file struct {
 	disk    *disk
 	created time.Time
 
-	// These are the encoder's.
+	// Only the encoder's task uses these.
 	unsent   []byte
 	lastSent uint64
 
-	// These are the disk's.
+	// Only the disk's task uses these.
 	handle      *os.File
 	out         io.Writer
 	size        Size
@@ -212,7 +212,8 @@ func (d *disk) open(f *file) (err error) {
 	if f.handle, err = d.folder.create(f.created); err != nil {
 		return err
 	}
-	if f.out = f.handle; d.wrap != nil {
+	f.out = f.handle
+	if d.wrap != nil {
 		f.out = d.wrap(f.handle)
 	}
 	paths := append(d.files(), f.handle.Name())

@@ -6,11 +6,13 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/internal/host/clock"
 	"github.com/cognet-robot/cognet/internal/recorder/recording"
 )
 
 const (
-	// chunkAge, with handOverAge and the disk's own time, is what a power cut can cost.
+	// chunkAge is how long a chunk stays open. A power cut loses at most this, plus
+	// handOverAge and the time that the disk takes.
 	chunkAge = 400 * time.Millisecond
 	// maxBacklog is how many compressed bytes may wait for the disk: about a
 	// minute of the stock rover. maxDelay is how long.
@@ -29,7 +31,10 @@ var (
 // encoder turns batches into chunks for the disk, and decides where files and
 // gaps begin and end.
 type encoder struct {
-	*Recorder
+	*handoff
+	clock  clock.Clock
+	disk   *disk
+	health *health
 	config Config
 	header recording.Header
 
@@ -45,7 +50,7 @@ type encoder struct {
 	lost    error         // why nothing is being recorded, or nil
 	retryAt time.Duration
 
-	loss       error         // the last thing that cost part of the recording
+	loss       error         // the last error that lost part of the recording
 	shownUntil time.Duration // when health forgets that
 }
 
@@ -147,7 +152,8 @@ func (e *encoder) resume(s *engine.Snapshot) {
 
 func (e *encoder) wallEpoch() time.Time { return e.clock.Wall().Round(0).Add(-e.clock.Now()) }
 
-// isFull leaves a file room for at least as much again as its snapshot, however large that is.
+// isFull reports whether a new file is due. A file may always grow to twice the
+// size of its opening snapshot, however large that is.
 func (e *encoder) isFull() bool {
 	return e.file != nil && (Size(e.writer.Size()) >= max(e.config.FileSize, 2*e.start) ||
 		e.clock.Now()-e.opened >= e.config.FileAge || e.wallEpoch().Sub(e.epoch).Abs() > wallStep)
@@ -176,14 +182,15 @@ func (e *encoder) finish() {
 	if e.file != nil && e.lost != nil && e.seen > e.last {
 		e.writer.Gap(&recording.Gap{First: e.last + 1, Last: e.seen, Cause: e.lost.Error()})
 	}
-	if e.flush(); e.file != nil {
+	e.flush()
+	if e.file != nil {
 		_ = e.writer.Close() // only the disk can fail it now, and that reports for itself
 		e.file.end(e.last)
 		e.file, e.writer = nil, nil
 	}
 }
 
-// checkFile gives up the files from one that the disk has refused.
+// checkFile abandons the open file if a write to the disk has failed.
 func (e *encoder) checkFile() {
 	if last, err := e.disk.takeFailure(); err != nil {
 		e.abandon(err, last)
@@ -213,7 +220,7 @@ func (e *encoder) lose(cause error) {
 	e.loss = lostAfter(e.last, cause)
 }
 
-// unfinished is a failure that came too late for run to see.
+// unfinished returns a disk failure that happened after run's last check.
 func (e *encoder) unfinished() error {
 	if last, err := e.disk.takeFailure(); err != nil {
 		return lostAfter(last, err)

@@ -4,11 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"slices"
+	"strings"
 
 	"github.com/cognet-robot/cognet/drivers/motor"
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/internal/text/suggest"
+	"github.com/cognet-robot/cognet/systems/base"
 	"github.com/cognet-robot/cognet/systems/control"
 	"github.com/cognet-robot/cognet/systems/estimate"
 	"github.com/cognet-robot/cognet/systems/perceive"
@@ -32,8 +33,8 @@ func (c *Config) joints() map[string]motor.Joint {
 	return joints
 }
 
-// withWheelSpeeds takes a duty wheel that states no speed to reach the drive's
-// top speed at full power.
+// withWheelSpeeds gives a full_speed to each duty wheel that states no speed: it
+// is assumed to reach the drive's max_speed at full power.
 func (c *Config) withWheelSpeeds(m motor.Config) motor.Config {
 	for key, j := range m.Joints {
 		if d := c.Drive; d != nil && d.WheelRadius > 0 && j.Mode == motor.Duty && j.FullSpeed == 0 && j.MaxSpeed == 0 {
@@ -44,28 +45,75 @@ func (c *Config) withWheelSpeeds(m motor.Config) motor.Config {
 	return m
 }
 
-func (c *Config) checkStock(report func(key, problem string)) {
-	joints := c.joints()
-	missing := func(name string) string {
-		return fmt.Sprintf("there is no joint %q under motors%s", name, cmp.Or(suggest.Hint(name, sortedKeys(joints)), ": add it there, or name one that is"))
+// wheelCeiling is the highest speed that the config lets a joint be driven at, in
+// rad/s, or zero if only the drive limits it. A duty wheel cannot pass the share
+// of its full speed that max_torque leaves it.
+func wheelCeiling(j motor.Joint, d *control.DriveConfig) float64 {
+	if j.Mode != motor.Duty || d == nil {
+		return j.MaxSpeed
 	}
-	checkSide := func(key string, wheels []string) {
-		for _, name := range wheels {
-			if j, ok := joints[name]; !ok {
-				report(key, missing(name))
-			} else if j.Mode == motor.Position {
-				report(key, fmt.Sprintf("joint %s is in position mode, so it is no wheel: give it mode: velocity", name))
+	atMostPower := j.FullSpeed * j.MaxTorque
+	switch {
+	case atMostPower >= d.MaxSpeed/d.WheelRadius: // applying the same limit twice would change the last bit of a replay
+		return j.MaxSpeed
+	case j.MaxSpeed > 0:
+		return min(j.MaxSpeed, atMostPower)
+	}
+	return atMostPower
+}
+
+// geometry returns the base. It is nil if there is no drive, or if its kind is
+// unknown, which checkDrive reports.
+func (c *Config) geometry() base.Base {
+	if c.Drive == nil {
+		return nil
+	}
+	b, _ := base.New(base.Config(*c.Drive), c.extensions.Bases...)
+	return b
+}
+
+func noSuchJoint(name string, joints map[string]motor.Joint) string {
+	return fmt.Sprintf("there is no joint %q under motors%s", name, cmp.Or(suggest.Hint(name, sortedKeys(joints)), ": add it there, or name one that is"))
+}
+
+func (c *Config) checkDrive(report func(key, problem string)) {
+	base.Check(base.Config(*c.Drive), report, c.extensions.Bases...)
+	b := c.geometry()
+	if b == nil {
+		return
+	}
+	joints := c.joints()
+	for _, group := range b.Groups() {
+		passive := 0
+		for _, name := range group.Wheels {
+			switch j, known := joints[name]; {
+			case !known:
+				report(group.Key, noSuchJoint(name, joints))
+			case group.Steers && j.Mode != motor.Position:
+				report(group.Key, fmt.Sprintf("joint %s is in %s mode, so it cannot steer: give it mode: position", name, j.Mode))
+			case group.Steers && j.Follows != "":
+				report(group.Key, fmt.Sprintf("joint %s steers the base, so it cannot follow %s: remove its follows", name, j.Follows))
+			case !group.Steers && j.Mode == motor.Position:
+				report(group.Key, fmt.Sprintf("joint %s is in position mode, so it is no wheel: give it mode: velocity", name))
+			case j.Mode == motor.Passive:
+				passive++
 			}
 		}
+		if passive > 0 && passive == len(group.Wheels) {
+			report(group.Key, fmt.Sprintf("every wheel here (%s) is passive, so nothing drives this side: give one mode: velocity or duty, or add a driven wheel", strings.Join(group.Wheels, ", ")))
+		}
 	}
+}
+
+func (c *Config) checkStock(report func(key, problem string)) {
 	if c.Drive != nil {
-		checkSide("drive.left", c.Drive.Left)
-		checkSide("drive.right", c.Drive.Right)
+		c.checkDrive(under("drive", report))
 	}
+	joints := c.joints()
 	for _, controller := range sortedKeys(c.Motors) {
 		for name, j := range c.Motors[controller].Joints {
 			if _, ok := joints[j.Follows]; j.Follows != "" && !ok {
-				report("motors."+controller+".joints."+name+".follows", missing(j.Follows))
+				report("motors."+controller+".joints."+name+".follows", noSuchJoint(j.Follows, joints))
 			}
 		}
 	}
@@ -80,7 +128,7 @@ func (a *assembly) addStock() {
 	case !described && c.Drive != nil && c.measuresBattery():
 		a.warn("battery", "a flat battery will not stop this robot: say what it is, as in battery: {chemistry: lipo, cells: 3}")
 	case described && !c.measuresBattery():
-		a.warn("battery", "the Arduino sketch reports no voltage, so a flat battery will not stop this robot: remove this section, or name another battery.controller")
+		a.warn("battery", "the motor controller reports no voltage, so a flat battery will not stop this robot: remove this section, or name another battery.controller")
 	}
 	if len(c.Cameras) > 0 {
 		a.add(perceive.New(c.Tracker))
@@ -88,10 +136,9 @@ func (a *assembly) addStock() {
 }
 
 // measuresBattery reports whether a controller may tell the battery's voltage.
-// A user's own protocol is taken to, for only running it would show otherwise.
 func (c *Config) measuresBattery() bool {
 	for key, m := range c.Motors {
-		if m.Protocol != "arduino" && (c.Battery.Controller == "" || c.Battery.Controller == key) {
+		if !c.parts.MotorSpec(m.Protocol).NoVoltage && (c.Battery.Controller == "" || c.Battery.Controller == key) {
 			return true
 		}
 	}
@@ -103,26 +150,28 @@ func (c *Config) estimateSettings() estimate.Settings {
 		Attitude: c.Attitude, IMUs: entities(sortedKeys(c.IMUs)),
 		Battery: c.Battery, Controllers: entities(sortedKeys(c.Motors)),
 	}
-	if d := c.Drive; d != nil {
-		joints := c.joints()
-		withEncoders := func(side []string) []engine.Entity {
-			return entities(slices.DeleteFunc(slices.Clone(side), func(name string) bool { return joints[name].CountsPerTurn == 0 }))
+	if b := c.geometry(); b != nil {
+		s.Base = &estimate.Base{Geometry: b, WheelRadius: c.Drive.WheelRadius, CommandLife: longestGap(c.Tick)}
+		for key, j := range c.joints() {
+			if j.CountsPerTurn != 0 {
+				s.Base.Encoders = append(s.Base.Encoders, engine.Entity(key))
+			}
 		}
-		s.Base = &estimate.Base{Left: withEncoders(d.Left), Right: withEncoders(d.Right), WheelRadius: d.WheelRadius, Track: d.Track}
 	}
 	return s
 }
 
 func (c *Config) controlSettings() control.Settings {
-	s := control.Settings{Safety: c.Safety, Drive: c.Drive, Vital: entities(slices.Concat(sortedKeys(c.Motors), sortedKeys(c.Buttons)))}
+	s := control.Settings{Safety: c.Safety, Drive: c.Drive, Vital: entities(c.devices.Vital().Keys())}
 	joints := c.joints()
 	for _, key := range sortedKeys(joints) {
 		j := joints[key]
 		s.Joints = append(s.Joints, control.Joint{
 			Key: engine.Entity(key), Position: j.Mode == motor.Position,
-			Min: j.Min, Max: j.Max, MaxSpeed: j.MaxSpeed, Follows: engine.Entity(j.Follows),
+			Min: j.Min, Max: j.Max, MaxSpeed: wheelCeiling(j, c.Drive), Follows: engine.Entity(j.Follows),
 		})
 	}
+	s.Bases = c.extensions.Bases
 	return s
 }
 

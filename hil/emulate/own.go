@@ -8,6 +8,7 @@ type Own struct {
 	Motors  []MotorEmulator
 	Chips   []ChipEmulator
 	Sensors []SensorEmulator
+	Bases   []BaseEmulator
 }
 
 // ChipEmulator makes an inertial chip.

@@ -29,22 +29,26 @@ type Inertial struct {
 }
 
 // Body is a robot on a flat floor, steered by the difference between its two
-// sides. It starts level at the origin, facing along x, which is east. With no
-// wheels it stands still, but can be tipped.
+// sides unless Move is set. It starts level at the origin, facing along x, which
+// is east. With no wheels it stands still, but can be tipped.
 type Body struct {
 	Left, Right []*Wheel
 	// Track is the distance between the sides, in metres. The tyres of a
 	// skid-steered base scrub, so it turns as if its track were wider.
 	Track float64
+	// Move, if not nil, takes the place of Left, Right and Track. It returns the
+	// metres ahead and to the left, and the radians of turn, since its last call.
+	Move func() (ahead, left, turn float64)
 
 	// Pose and the fields below are the truth after the last Step.
 	Pose            body.Pose
 	Roll, Pitch     float64 // rad
 	Linear, Angular float64 // m/s, rad/s
-	Travel          float64 // m, forwards and backwards together
+	Lateral         float64 // m/s, to the left
+	Travel          float64 // m, in all directions together
 
 	rollTo, pitchTo float64
-	sprung          float64 // the speed of the chassis, which lags Linear
+	sprung          body.Vec3 // the velocity of the chassis, which lags Linear and Lateral
 	past            [remembered]moment
 	steps           int
 	now             time.Duration
@@ -62,35 +66,47 @@ func (b *Body) Tip(roll, pitch float64) { b.rollTo, b.pitchTo = roll, pitch }
 // Step moves the body by as much as its wheels turned since the last Step.
 func (b *Body) Step(step time.Duration) {
 	dt := step.Seconds()
-	left, right := rolled(b.Left), rolled(b.Right)
-	var ahead, turn float64
-	if b.Track > 0 && math.Hypot(b.Roll, b.Pitch) < wheelsLiftAt {
-		ahead, turn = (left+right)/2, (right-left)/b.Track
+	ahead, left, turn := b.moved()
+	if math.Hypot(b.Roll, b.Pitch) >= wheelsLiftAt {
+		ahead, left, turn = 0, 0, 0
 	}
 	sin, cos := math.Sincos(b.Pose.Heading + turn/2)
-	b.Pose.X += ahead * cos
-	b.Pose.Y += ahead * sin
+	b.Pose.X += ahead*cos - left*sin
+	b.Pose.Y += ahead*sin + left*cos
 	b.Pose.Heading = math.Remainder(b.Pose.Heading+turn, 2*math.Pi)
-	b.Linear, b.Angular = ahead/dt, turn/dt
-	b.Travel += math.Abs(ahead)
+	b.Linear, b.Lateral, b.Angular = ahead/dt, left/dt, turn/dt
+	b.Travel += math.Hypot(ahead, left)
 
 	rollRate := min(max((b.rollTo-b.Roll)/dt, -tipRate), tipRate)
 	pitchRate := min(max((b.pitchTo-b.Pitch)/dt, -tipRate), tipRate)
 	b.Roll += rollRate * dt
 	b.Pitch += pitchRate * dt
-	surge := (b.Linear - b.sprung) / max(springTime, dt)
-	b.sprung += surge * dt
+	surge := (b.Linear - b.sprung.X) / max(springTime, dt)
+	sway := (b.Lateral - b.sprung.Y) / max(springTime, dt)
+	b.sprung.X += surge * dt
+	b.sprung.Y += sway * dt
 
 	b.now += step
-	b.past[b.steps%remembered] = moment{b.now, b.feel(surge, rollRate, pitchRate)}
+	b.past[b.steps%remembered] = moment{b.now, b.feel(surge, sway, rollRate, pitchRate)}
 	b.steps++
+}
+
+func (b *Body) moved() (ahead, left, turn float64) {
+	if b.Move != nil {
+		return b.Move()
+	}
+	if b.Track <= 0 {
+		return 0, 0, 0
+	}
+	leftSide, rightSide := rolled(b.Left), rolled(b.Right)
+	return (leftSide + rightSide) / 2, 0, (rightSide - leftSide) / b.Track
 }
 
 // Felt returns the motion at a time, counted from before the first Step. A
 // time that is not remembered gets the nearest that is.
 func (b *Body) Felt(at time.Duration) Inertial {
 	if b.steps == 0 {
-		return b.feel(0, 0, 0)
+		return b.feel(0, 0, 0, 0)
 	}
 	i := b.steps - 1
 	for i > max(b.steps-remembered, 0) && b.past[(i-1)%remembered].until >= at {
@@ -99,7 +115,7 @@ func (b *Body) Felt(at time.Duration) Inertial {
 	return b.past[i%remembered].Inertial
 }
 
-func (b *Body) feel(surge, rollRate, pitchRate float64) Inertial {
+func (b *Body) feel(surge, sway, rollRate, pitchRate float64) Inertial {
 	sinRoll, cosRoll := math.Sincos(b.Roll)
 	sinPitch, cosPitch := math.Sincos(b.Pitch)
 	sinHeading, cosHeading := math.Sincos(b.Pose.Heading)
@@ -111,7 +127,7 @@ func (b *Body) feel(surge, rollRate, pitchRate float64) Inertial {
 	gyro := tilted(0, pitchRate, b.Angular)
 	gyro.X += rollRate
 	return Inertial{
-		Accel: tilted(surge, b.Linear*b.Angular, gravity),
+		Accel: tilted(surge-b.Lateral*b.Angular, sway+b.Linear*b.Angular, gravity),
 		Gyro:  gyro,
 		Mag:   tilted(fieldNorth*sinHeading, fieldNorth*cosHeading, -fieldDown),
 	}

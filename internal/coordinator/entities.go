@@ -11,6 +11,7 @@ import (
 
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/internal/text/schema"
+	"github.com/cognet-robot/cognet/internal/text/suggest"
 )
 
 // PageSize is the most entities in one reply, which bounds what a request adds
@@ -74,7 +75,8 @@ func (s *Server) snapshot(ctx context.Context, choose func(*engine.World) ([]eng
 	return snap, err
 }
 
-// encode gives the large arrays of the components in full whole, and others as digests.
+// encode turns a snapshot into entities. Large arrays become digests, except in the
+// components that are listed in full.
 func (s *Server) encode(snap snapshot, full []string) []Entity {
 	entities, now := make([]Entity, len(snap.ids)), s.Loop.Now()
 	for i, id := range snap.ids {
@@ -146,12 +148,13 @@ func (s *Server) getEntity(_ http.ResponseWriter, r *http.Request) (any, error) 
 	if err != nil {
 		return nil, err
 	}
-	if len(snap.samples) == 0 && snap.versions[0] == 0 { // one that was emptied still has a version to expect
+	// An entity whose components were all removed still has a version, for expected_version.
+	if len(snap.samples) == 0 && snap.versions[0] == 0 {
 		var names []string
 		for _, e := range known {
 			names = append(names, string(e))
 		}
-		return nil, refuse(http.StatusNotFound, "entity_not_found", "there is no entity %.130q: %s", id, schema.Suggest(string(id), names))
+		return nil, refuse(http.StatusNotFound, "entity_not_found", "there is no entity %.130q: %s", id, suggest.ClosestOrList(string(id), names))
 	}
 	return s.encode(snap, s.Full)[0], nil
 }

@@ -15,7 +15,8 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/engine"
-	"github.com/cognet-robot/cognet/internal/text/schema"
+	"github.com/cognet-robot/cognet/internal/text/jsonfield"
+	"github.com/cognet-robot/cognet/internal/text/suggest"
 	"github.com/cognet-robot/cognet/internal/text/textfile"
 )
 
@@ -37,8 +38,8 @@ func badRequest(format string, args ...any) error {
 	return refuse(http.StatusBadRequest, "bad_request", format, args...)
 }
 
-// writeError takes any error of no known kind for the loop's: it is hung, busy
-// or shutting down.
+// writeError sends an error as JSON. One of no known kind is taken to mean that the loop
+// is hung, busy or shutting down.
 func writeError(w http.ResponseWriter, err error) {
 	e, known := errors.AsType[*Error](err)
 	if problems, ok := errors.AsType[engine.Problems](err); ok {
@@ -64,7 +65,8 @@ func readBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
 	} else if err != nil {
 		return body, badRequest("the body cannot be read: %v", err)
 	}
-	if body = bytes.TrimSpace(body); len(body) == 0 {
+	body = bytes.TrimSpace(body)
+	if len(body) == 0 {
 		return []byte("{}"), nil
 	}
 	if syntax, bad := errors.AsType[*json.SyntaxError](json.Unmarshal(body, new(json.RawMessage))); bad {
@@ -85,10 +87,7 @@ func readObject(w http.ResponseWriter, r *http.Request, into any) error {
 
 // decodeObject refuses unknown and repeated keys, and words its errors without Go's types.
 func decodeObject(data []byte, into any) error {
-	var keys []string
-	for field := range reflect.TypeOf(into).Elem().Fields() {
-		keys = append(keys, field.Tag.Get("json"))
-	}
+	keys := jsonfield.Names(reflect.TypeOf(into).Elem())
 	var given map[string]json.RawMessage
 	if json.Unmarshal(data, &given) != nil || given == nil {
 		return badRequest("expected a JSON object with %s", strings.Join(keys, ", "))
@@ -96,7 +95,7 @@ func decodeObject(data []byte, into any) error {
 	err := json.Unmarshal(data, into)
 	for _, key := range slices.Sorted(maps.Keys(given)) {
 		if !slices.Contains(keys, key) {
-			return badRequest("there is no key %.80q: %s", key, schema.Suggest(key, keys))
+			return badRequest("there is no key %.80q: %s", key, suggest.ClosestOrList(key, keys))
 		}
 	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {

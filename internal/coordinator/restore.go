@@ -8,6 +8,7 @@ import (
 
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/internal/coordinator/workers"
+	"github.com/cognet-robot/cognet/internal/text/shortname"
 )
 
 // Restore puts the definitions and disables stored in dir into a world that has
@@ -49,7 +50,8 @@ func fit(w *engine.World, hub *workers.Hub, entries []entry) {
 	for i := range entries {
 		if e := &entries[i]; e.problems == nil {
 			system, err := hub.System(e.definition)
-			if e.problems, _ = errors.AsType[engine.Problems](err); err == nil {
+			e.problems, _ = errors.AsType[engine.Problems](err)
+			if err == nil {
 				waiting = append(waiting, candidate{e, system})
 			}
 		}
@@ -75,7 +77,8 @@ func fit(w *engine.World, hub *workers.Hub, entries []entry) {
 			if !slices.ContainsFunc(waiting, c.is) {
 				continue // it went in with another
 			}
-			if c.problems = try([]candidate{c}); c.problems != nil {
+			c.problems = try([]candidate{c})
+			if c.problems != nil {
 				_ = try(c.withNeeds(waiting)) // if this fails too, its own problems are the ones to show
 			}
 		}
@@ -91,7 +94,7 @@ func (c candidate) withNeeds(others []candidate) []candidate {
 		d := group[i].system.Definition
 		named := slices.Concat(d.Reads, d.Recalls, d.Streams, d.On, d.After, d.Before)
 		isNamed := func(name string) bool {
-			return slices.ContainsFunc(named, func(n string) bool { return filepath.Base(n) == filepath.Base(name) })
+			return slices.ContainsFunc(named, func(n string) bool { return shortname.Of(n) == shortname.Of(name) })
 		}
 		for _, other := range others {
 			offered := append([]string{other.definition.Name}, other.definition.Writes...)

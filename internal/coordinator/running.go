@@ -19,8 +19,8 @@ const (
 	runningSuffix = ".running"
 	simSuffix     = ".sim"
 	maxClaimFile  = 8 << 10
-	// claimPatience lets a process that has just been killed finish dying.
-	claimPatience = 2 * time.Second
+	// claimWait is how long to wait for the lock, which a process that was just killed may still have.
+	claimWait = 2 * time.Second
 )
 
 // ErrClaimed says that a robot of the same name and kind runs with the state folder.
@@ -47,7 +47,8 @@ func ListRunning(dir string) (robots []Running) {
 	for _, entry := range entries {
 		name, isClaim := strings.CutSuffix(entry.Name(), runningSuffix)
 		var r Running
-		if r.Name, r.Simulated = strings.CutSuffix(name, simSuffix); isClaim && r.read(dir) {
+		r.Name, r.Simulated = strings.CutSuffix(name, simSuffix)
+		if isClaim && r.read(dir) {
 			robots = append(robots, r)
 		}
 	}
@@ -58,7 +59,7 @@ func ListRunning(dir string) (robots []Running) {
 func (r *Running) read(dir string) bool {
 	file, err := os.Open(r.path(dir))
 	if err != nil {
-		return errors.Is(err, fs.ErrPermission) // a stop must not pass it by in silence
+		return errors.Is(err, fs.ErrPermission) // listed all the same, so that a stop which cannot reach it fails
 	}
 	defer unlock(file)
 	text, _ := io.ReadAll(io.LimitReader(file, maxClaimFile))
@@ -66,7 +67,8 @@ func (r *Running) read(dir string) bool {
 	return errors.Is(unix.Flock(int(file.Fd()), unix.LOCK_SH|unix.LOCK_NB), unix.EWOULDBLOCK)
 }
 
-// unlock does not leave that to the closing, because a child between fork and exec shares the lock.
+// unlock releases the lock explicitly. Closing the file is not enough, because a child
+// between fork and exec shares the lock.
 func unlock(file *os.File) {
 	_ = unix.Flock(int(file.Fd()), unix.LOCK_UN)
 	_ = file.Close()
@@ -81,13 +83,13 @@ type Claim struct {
 	told  bool     // the folder has all that clients need
 }
 
-// NewClaim holds nothing until Hold is called.
+// NewClaim locks nothing until Acquire is called.
 func NewClaim(dir string, robot Running) *Claim { return &Claim{dir: dir, robot: robot} }
 
-// Hold takes the place. Called again, it puts back what a deleted folder has
-// lost, or a full disk had no room for.
-func (c *Claim) Hold() error {
-	for deadline := time.Now().Add(claimPatience); !c.held(); {
+// Acquire locks the robot's file. Called again, it writes what is missing because the folder
+// was deleted or the disk was full.
+func (c *Claim) Acquire() error {
+	for deadline := time.Now().Add(claimWait); !c.isAcquired(); {
 		if err := c.take(); errors.Is(err, unix.EWOULDBLOCK) && time.Now().Before(deadline) {
 			time.Sleep(10 * time.Millisecond)
 		} else if errors.Is(err, unix.EWOULDBLOCK) {
@@ -102,7 +104,7 @@ func (c *Claim) Hold() error {
 	return c.tell()
 }
 
-func (c *Claim) held() bool {
+func (c *Claim) isAcquired() bool {
 	if c.file == nil {
 		return false
 	}
@@ -151,7 +153,7 @@ func lock(path string, flags int) (*os.File, error) {
 // empty unless it was generated.
 func (c *Claim) Announce(url, token string) error {
 	c.robot.URL, c.token, c.told = url, token, false
-	return c.Hold()
+	return c.Acquire()
 }
 
 func (c *Claim) tell() error {
@@ -167,9 +169,9 @@ func (c *Claim) tell() error {
 	return err
 }
 
-// Release gives the place up.
+// Release removes the robot's file and unlocks it.
 func (c *Claim) Release() {
-	if c.held() {
+	if c.isAcquired() {
 		_ = os.Remove(c.robot.path(c.dir)) // without its lock it means nothing
 	}
 	if c.file != nil {
@@ -179,8 +181,8 @@ func (c *Claim) Release() {
 	}
 }
 
-// updateAddressFile keeps the one address that scripts read on the robot that has
-// it, and never on a simulator while a real robot runs.
+// updateAddressFile writes the one address that scripts read. It stays with the robot that
+// has it, but never names a simulator while a real robot runs.
 func (c *Claim) updateAddressFile() error {
 	robots := ListRunning(c.dir)
 	if slices.ContainsFunc(robots, func(r Running) bool { return !r.Simulated }) {

@@ -33,6 +33,8 @@ type Options struct {
 	Clock clock.Clock
 	Seed  uint64
 	Own   emulate.Own
+	// Handling, if not nil, is what every IMU feels in place of the body's motion.
+	Handling emulate.MotionSource
 	// InMemory keeps serial lines in memory on a real clock too.
 	InMemory bool
 	// Links is the folder for a link to each pty, named by the device's key.
@@ -64,6 +66,8 @@ type Rig struct {
 	virtual  bool
 	real     []string
 	scratch  string
+
+	baseJoints []string // those that move the body
 
 	ports      map[string]*socket // by path
 	i2c        map[string]*i2cBus
@@ -146,14 +150,14 @@ func assemble(h Hardware, o Options) (*Rig, error) {
 	_, r.virtual = o.Clock.(*clock.Virtual)
 	r.options.InMemory = o.InMemory || r.virtual
 	for _, key := range r.real {
-		if !slices.Contains(h.Devices(), key) {
-			return nil, fmt.Errorf("the config has no device called %q to be real: it has %s%s", key, strings.Join(h.Devices(), ", "), suggest.Hint(key, h.Devices()))
+		if !slices.Contains(h.Inventory.Keys(), key) {
+			return nil, fmt.Errorf("the config has no device called %q to be real: it has %s%s", key, strings.Join(h.Inventory.Keys(), ", "), suggest.Hint(key, h.Inventory.Keys()))
 		}
 		r.realFor[key] = key
 	}
 	r.battery = physics.Battery{Rested: cmp.Or(settings.Battery.Voltage, h.FullVoltage, 12), Resistance: 0.05, Drain: settings.Battery.Drain}
 	r.voltage = r.battery.Rested
-	err = errors.Join(r.addMotors(), r.addIMUs(), r.addSensors())
+	err = errors.Join(r.addMotors(), r.addIMUs(), r.addSensors(), r.addBase())
 	r.addCameras()
 	r.addButtons()
 	r.addBody()

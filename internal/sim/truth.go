@@ -16,6 +16,7 @@ type Truth struct {
 	Roll    float64               `json:"roll"`    // rad
 	Linear  float64               `json:"linear"`  // m/s
 	Angular float64               `json:"angular"` // rad/s
+	Lateral float64               `json:"lateral"` // m/s, to the left
 	Travel  float64               `json:"travel"`  // m
 	Voltage float64               `json:"voltage"`
 	Joints  map[string]JointTruth `json:"joints"`
@@ -60,6 +61,7 @@ func (r *Rig) ReadTruth(t *Truth) {
 	b := &r.body
 	t.Time, t.Voltage = (r.now - r.began).Seconds(), r.voltage
 	t.Pose, t.Roll, t.Linear, t.Angular, t.Travel = b.Pose, b.Roll, b.Linear, b.Angular, b.Travel
+	t.Lateral = b.Lateral
 	for _, j := range r.joints {
 		t.Joints[j.key] = j.truth()
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/cognet-robot/cognet/drivers/motor"
 	"github.com/cognet-robot/cognet/hil/emulate"
 	"github.com/cognet-robot/cognet/hil/physics"
+	"github.com/cognet-robot/cognet/internal/catalog"
 	"github.com/cognet-robot/cognet/internal/host/clock"
 	"github.com/cognet-robot/cognet/robot"
 )
@@ -95,7 +96,8 @@ func (b *bench) Serial(path string, baud int) (drivers.Port, error) {
 }
 
 // scan also checks that what is printed is a sound config.
-func (b *bench) scan(t *testing.T, board Board, o ScanOptions) (*Inventory, *robot.Config) {
+func (b *bench) scan(t *testing.T, board Board, o ScanOptions) (*ScanResult, *robot.Config) {
+	o.Parts = catalog.Stock()
 	t.Helper()
 	board.Buses, o.Clock, o.Protocols, o.Progress = b, b.clock, motor.Protocols(), func(string) {}
 	found := must(Scan(t.Context(), board, o))
@@ -147,7 +149,7 @@ func TestScanFindsEachControllerAtItsBaudRateAndChangesNothing(t *testing.T) {
 		b.plug(c.protocol, c.baud, c.ids...)
 		b.attach(0x69, "mpu9250")
 		before := b.registers()
-		found, config := b.scan(t, board, ScanOptions{})
+		found, config := b.scan(t, board, ScanOptions{Parts: catalog.Stock()})
 		port := config.Motors["port"]
 		var ids []int
 		for _, key := range port.Keys() {
@@ -232,8 +234,8 @@ func TestAPortThatNoConfigCanHoldIsPrintedAsComments(t *testing.T) {
 	for id := range 40 {
 		port.Joints = append(port.Joints, motor.Found{Protocol: "feetech", Baud: 1_000_000, ID: id})
 	}
-	v := Inventory{Motors: []Port{port, {port.Port, port.Joints[:1]}}}
-	text := v.config(robot.Extensions{})
+	v := ScanResult{Motors: []Port{port, {port.Port, port.Joints[:1]}}}
+	text := v.config(catalog.Stock())
 	wantText(t, text, "# To use this: ")
 	wantText(t, must(robot.Parse("pasted.yaml", []byte(text), robot.Extensions{})).Motors["port2"].Port, port.Port)
 }

@@ -60,7 +60,7 @@ type Result struct {
 // goroutine may add to it.
 type Queue struct {
 	options Options
-	byName  map[string][]Input
+	names   []string // of options.Inputs, in their order
 	filled  atomic.Bool
 	spare   []*entry // Apply's
 	history *history
@@ -90,11 +90,13 @@ type entry struct {
 // New returns an empty queue.
 func New(o Options) *Queue {
 	o.Writer, o.MaxWait = cmp.Or(o.Writer, engine.Input), cmp.Or(o.MaxWait, DefaultMaxWait)
-	q := &Queue{options: o, byName: index(o.Inputs), values: map[key]int{}, entities: map[engine.Entity]bool{engine.Self: true}}
-	if q.history = new(history); o.Beside != nil {
+	q := &Queue{options: o, values: map[key]int{}, entities: map[engine.Entity]bool{engine.Self: true}}
+	q.history = new(history)
+	if o.Beside != nil {
 		q.history = o.Beside.history
 	}
 	for _, in := range o.Inputs {
+		q.names = append(q.names, in.Name)
 		for _, e := range in.Entities {
 			q.entities[e] = true
 		}
@@ -102,12 +104,13 @@ func New(o Options) *Queue {
 	return q
 }
 
-// Put queues a mutation whose rows have been validated, and fills in its writer
-// and, if it has none, its time. Unless Put fails, done is called once with the
-// result, perhaps on the loop's goroutine: it must not block, and may be nil.
+// Put queues a mutation whose rows have been validated, and fills in its writer and, if it
+// has none, its time. Unless Put fails, done is called once with the result, perhaps on
+// the loop's goroutine: it must not block, and may be nil.
 //
-// In a flood the oldest values give way to newer ones for the same entity and
-// component. A halt always gets in, and keeps its place among the releases.
+// When the queue is full, a new value replaces an old one that has a newer value for the
+// same entity and component. A halt always gets in, and keeps its order among the
+// releases.
 func (q *Queue) Put(m engine.Mutation, from Source, done func(Result)) error {
 	now := q.options.Now()
 	if from == (Source{}) {
@@ -145,13 +148,13 @@ func (q *Queue) add(e *entry) (replaced *entry, err error) {
 	case e.Writer == engine.Input && !q.entities[e.Entity] && len(q.entities) >= MaxEntities:
 		return nil, fmt.Errorf("%d entities have been set, which is the limit: use one of those", MaxEntities)
 	}
-	victim, ok := q.room(e)
+	toDrop, ok := q.room(e)
 	if !ok {
 		return nil, ErrFull
 	}
-	if victim >= 0 {
-		replaced = q.entries[victim]
-		q.entries = slices.Delete(q.entries, victim, victim+1)
+	if toDrop >= 0 {
+		replaced = q.entries[toDrop]
+		q.entries = slices.Delete(q.entries, toDrop, toDrop+1)
 		q.count(replaced, -1)
 	}
 	q.entries = append(q.entries, e)
@@ -163,16 +166,16 @@ func (q *Queue) add(e *entry) (replaced *entry, err error) {
 	return replaced, nil
 }
 
-// room reports whether e gets in, and which entry must go for that, or -1.
-func (q *Queue) room(e *entry) (victim int, ok bool) {
+// room reports whether e can be queued, and the index of the entry to drop for it, or -1.
+func (q *Queue) room(e *entry) (toDrop int, ok bool) {
 	if !e.concernsStop() {
 		if len(q.entries)-q.stops < Capacity {
 			return -1, true
 		}
-		victim = slices.IndexFunc(q.entries, func(old *entry) bool {
+		toDrop = slices.IndexFunc(q.entries, func(old *entry) bool {
 			return old.key != key{} && (old.key == e.key || q.values[old.key] > 1)
 		})
-		return victim, victim >= 0
+		return toDrop, toDrop >= 0
 	}
 	if q.stops < stopCapacity {
 		return -1, true
@@ -181,7 +184,7 @@ func (q *Queue) room(e *entry) (victim int, ok bool) {
 		return -1, false
 	}
 	for i, old := range slices.Backward(q.entries) {
-		if slices.Equal(old.halts, e.halts) { // no release lies between them, so one does for both
+		if slices.Equal(old.halts, e.halts) { // no release lies between the two halts, so the newer replaces the older
 			if old.Route != e.Route {
 				e.Route = ""
 			}
@@ -251,14 +254,16 @@ func (q *Queue) Apply(w *engine.World) (applied int) {
 }
 
 func (q *Queue) apply(w *engine.World, e *entry, now time.Duration) (r Result) {
-	if r.Err = q.history.judge(e); now-e.Time > q.options.MaxWait && len(e.halts) < len(e.Rows) {
+	r.Err = q.history.whyNotObeyed(e)
+	if now-e.Time > q.options.MaxWait && len(e.halts) < len(e.Rows) {
 		r.Err = ErrStale
 	}
 	if r.Err == nil {
 		_, r.Err = w.Mutate(e.Mutation)
 	}
 	if r.Err != nil && len(e.halts) > 0 {
-		if _, err := w.Mutate(engine.Mutation{Writer: e.Writer, Entity: engine.Self, Rows: e.halts, Time: e.Time, Origin: e.Origin}); err == nil {
+		onlyHalts := engine.Mutation{Writer: e.Writer, Entity: engine.Self, Rows: e.halts, Time: e.Time, Origin: e.Origin}
+		if _, err := w.Mutate(onlyHalts); err == nil {
 			r.Err = fmt.Errorf("%w%s", r.Err, obeyedAnyway(e.halts))
 		}
 	}

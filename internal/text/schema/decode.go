@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/cognet-robot/cognet/internal/text/suggest"
 )
 
 // Limits on what is decoded.
@@ -124,7 +126,8 @@ func (d *decoder) whole(n *node, v reflect.Value) error {
 	d.growth = freeGrowth + growthPerByte*int64(len(d.data))
 	v.SetZero()
 	err := d.value(n, v, &noRules)
-	if d.peek(); err == nil && d.at < len(d.data) {
+	d.peek()
+	if err == nil && d.at < len(d.data) {
 		err = d.expected("the end")
 	}
 	if err != nil {
@@ -190,7 +193,7 @@ func (d *decoder) object(n *node, v reflect.Value) *Error {
 			if d.SkipUnknown || d.Lenient && (string(key) == "_tick" || string(key) == "_time") {
 				return d.skip()
 			}
-			return refuse("unknown field %s: %s", quote(key), Suggest(string(key), n.names()))
+			return refuse("unknown field %s: %s", quote(key), suggest.ClosestOrList(string(key), n.names()))
 		}
 		f := &n.fields[i]
 		if given[i] {
@@ -234,7 +237,8 @@ func (d *decoder) array(n *node, v reflect.Value, r *rules) *Error {
 	count := 0
 	err := d.each(func([]byte) *Error {
 		if n.kind == reflect.Slice {
-			if d.growth -= int64(n.elem.typ.Size()); d.growth < 0 {
+			d.growth -= int64(n.elem.typ.Size())
+			if d.growth < 0 {
 				return refuse("too many elements: %d would take too much memory", count+1)
 			}
 			v.Grow(1)

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/cognet-robot/cognet/internal/text/suggest"
 )
 
 // store converts one JSON scalar and applies the field's rules to it.
@@ -23,7 +25,8 @@ func (d *decoder) store(n *node, v reflect.Value, r *rules, token []byte, quoted
 		}
 	case n.kind == reflect.String && quoted:
 		text := string(token)
-		if i := slices.IndexFunc(r.enum, func(c string) bool { return strings.EqualFold(c, text) }); d.Lenient && i >= 0 && !slices.Contains(r.enum, text) {
+		i := slices.IndexFunc(r.enum, func(c string) bool { return strings.EqualFold(c, text) })
+		if d.Lenient && i >= 0 && !slices.Contains(r.enum, text) {
 			text = r.enum[i]
 		}
 		v.SetString(text)
@@ -130,14 +133,15 @@ func (r *rules) checkChoice(text string) *Error {
 	if r.enum == nil || slices.Contains(r.enum, text) {
 		return nil
 	}
-	return refuse("%s is not allowed: %s", quote([]byte(text)), Suggest(text, r.enum))
+	return refuse("%s is not allowed: %s", quote([]byte(text)), suggest.ClosestOrList(text, r.enum))
 }
 
 func (n *node) mismatch(token []byte, quoted bool) *Error {
 	if !quoted {
 		return refuse("expected %s, found %.40s", n.wanted(), token)
 	}
-	if _, err := strconv.ParseFloat(strings.Replace(string(token), ",", ".", 1), 64); n.float() && err == nil && bytes.ContainsRune(token, ',') {
+	_, err := strconv.ParseFloat(strings.Replace(string(token), ",", ".", 1), 64)
+	if n.float() && err == nil && bytes.ContainsRune(token, ',') {
 		return refuse("expected a number, found %s: use a decimal point", quote(token))
 	}
 	return refuse("expected %s, found the text %s", n.wanted(), quote(token))
