@@ -27,20 +27,21 @@ const (
 // gpio-sim, so the driver of a PCI-IDIO-16 is bound to a card that has plain
 // memory where that one has its registers.
 //
-// Once a chip was removed with a line in use, adding this one crashes Linux 6.1.
-// So only the button's test does that, and its file comes last in the alphabet.
+// On Linux 6.1 it can be bound only once: a second time it reports no edges, or
+// crashes the kernel. So only the button's test removes it, and that test's file
+// comes last in the alphabet.
 func connectGPIOCard(t *testing.T) (registers []byte, remove func()) {
 	const card, driver = "0000:00:05.0", "/sys/bus/pci/drivers/pci-idio-16/"
-	must(t, os.WriteFile("/sys/bus/pci/devices/"+card+"/driver_override", []byte("pci-idio-16"), 0))
-	must(t, os.WriteFile(driver+"bind", []byte(card), 0))
+	if _, err := os.Stat(driver + card); err != nil {
+		must(t, os.WriteFile("/sys/bus/pci/devices/"+card+"/driver_override", []byte("pci-idio-16"), 0))
+		must(t, os.WriteFile(driver+"bind", []byte(card), 0))
+	}
 	memory, err := os.OpenFile("/sys/bus/pci/devices/"+card+"/resource2", os.O_RDWR, 0)
 	must(t, err)
 	defer memory.Close()
 	registers, err = unix.Mmap(int(memory.Fd()), 0, os.Getpagesize(), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED)
 	must(t, err)
-	remove = sync.OnceFunc(func() { must(t, os.WriteFile(driver+"unbind", []byte(card), 0)) })
-	t.Cleanup(remove)
-	return registers, remove
+	return registers, sync.OnceFunc(func() { must(t, os.WriteFile(driver+"unbind", []byte(card), 0)) })
 }
 
 // interrupter returns a function that makes the GPIO card report an edge on each

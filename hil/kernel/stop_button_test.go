@@ -30,6 +30,7 @@ type button struct {
 // namedLine is reached through /dev/gpiochipN, as on a Pi 5.
 func namedLine(t *testing.T) button {
 	registers, remove := connectGPIOCard(t)
+	t.Cleanup(remove)
 	removeWithPinsOpen := func() {
 		output, err := board().Output("OUT0", false)
 		must(t, err)
