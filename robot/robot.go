@@ -24,6 +24,7 @@ import (
 	"github.com/cognet-robot/cognet/drivers/imu"
 	"github.com/cognet-robot/cognet/drivers/motor"
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/internal/catalog"
 	"github.com/cognet-robot/cognet/internal/host/clock"
 	"github.com/cognet-robot/cognet/internal/logic/input"
 	"github.com/cognet-robot/cognet/internal/text/yamlfile"
@@ -40,6 +41,13 @@ type Extensions struct {
 	Protocols  []motor.Protocol
 	Sensors    []drivers.Kind
 	Bases      []base.Kind
+	// MotorDrivers is for controllers on any bus, as Protocols is for those on a serial port.
+	MotorDrivers []motor.Driver
+}
+
+// Catalog returns the parts that a program with these extensions knows. It is for cognet's own use.
+func (e Extensions) Catalog() catalog.Catalog {
+	return catalog.With(catalog.Own{Chips: e.Chips, Protocols: e.Protocols, MotorDrivers: e.MotorDrivers, Sensors: e.Sensors})
 }
 
 // Options is the world around a robot.
@@ -166,8 +174,8 @@ func (r *Robot) Endpoints() []Endpoint { return slices.Clone(r.endpoints) }
 
 // How long a shutdown waits for what may be stuck.
 const (
-	devicePatience = 3 * time.Second
-	tickPatience   = time.Second
+	deviceTimeout = 3 * time.Second
+	tickTimeout   = time.Second
 )
 
 // Stop stops the motors first, then the loop, then everything else. It returns
@@ -175,14 +183,14 @@ const (
 // running.
 func (r *Robot) Stop() error {
 	r.stopOnce.Do(func() {
-		r.loop.quit.Store(true)
-		for _, key := range r.supervisor.Stop(devicePatience) {
+		r.loop.stop()
+		for _, key := range r.supervisor.Stop(deviceTimeout) {
 			r.log.Warn("device did not confirm that it closed", "device", key)
 			if _, isMotor := r.config.Motors[key]; isMotor {
 				r.stopErr = errors.Join(r.stopErr, fmt.Errorf("motors.%s did not confirm its stop: check that it stands still, and run cognet stop", key))
 			}
 		}
-		hung := !r.loop.wait(tickPatience)
+		hung := !r.loop.wait(tickTimeout)
 		if hung {
 			r.log.Error("shutting down around a hung system", "system", r.world.Running())
 		} else {

@@ -66,7 +66,8 @@ func (c *Condition) cutTolerance() error {
 	c.right = strings.TrimSpace(right)
 	tolerance, c.relative = strings.CutSuffix(strings.TrimSpace(tolerance), "%")
 	var ok bool
-	if c.tolerance, ok = number(strings.TrimSpace(tolerance)); !ok || c.tolerance <= 0 {
+	c.tolerance, ok = number(strings.TrimSpace(tolerance))
+	if !ok || c.tolerance <= 0 {
 		return fmt.Errorf("the tolerance %q is not a number above zero: write it as +- 0.05 or +- 2%%", tolerance)
 	}
 	if c.relative {

@@ -90,7 +90,8 @@ func bindPath(p Path, source Source) (Value, error) {
 		}
 		for _, step := range steps {
 			var there bool
-			if at, there = step(at); !there {
+			at, there = step(at)
+			if !there {
 				return nil, fmt.Errorf("%s has no value: the list is shorter", v.name)
 			}
 		}
