@@ -22,7 +22,7 @@ import (
 
 const (
 	maxWaitingBytes = 32 << 20 // of imported messages, between two ticks
-	// unknownAge is that of a retained message with no _time: it must not pass for news.
+	// unknownAge is the age given to a retained message with no _time, so that it does not look fresh.
 	unknownAge = 24 * time.Hour
 )
 
@@ -152,10 +152,12 @@ func (im *importer) take(r route, wild []string, m link.Message) error {
 		}
 	}
 	age := im.ageOf(m)
-	if err := im.put(engine.Mutation{Entity: e, Rows: []engine.Row{row}, Time: im.robot.Now() - age, Origin: "mqtt " + m.Topic}, m); err != nil {
+	mutation := engine.Mutation{Entity: e, Rows: []engine.Row{row}, Time: im.robot.Now() - age, Origin: "mqtt " + m.Topic}
+	if err := im.put(mutation, m); err != nil {
 		return err
 	}
-	if entity.components[row.Component] = true; value == nil {
+	entity.components[row.Component] = true
+	if value == nil {
 		delete(entity.components, row.Component)
 		delete(entity.commanded, row.Component)
 	}

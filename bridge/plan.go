@@ -25,6 +25,7 @@ var (
 )
 
 // Plan is a Config with its names resolved against a robot's components.
+// It is for cognet's own use.
 type Plan struct {
 	config  Config
 	known   map[string]engine.Component
@@ -34,7 +35,7 @@ type Plan struct {
 	sensors map[string][]string // the fields that Home Assistant is offered; nil for all
 }
 
-// route leads the messages that match a filter into a component.
+// route says which component the messages that match a filter are written to.
 type route struct {
 	*Import
 	filter    string
@@ -42,6 +43,7 @@ type route struct {
 }
 
 // NewPlan resolves a checked config. It reports problems as Config.Check does.
+// It is for cognet's own use.
 func NewPlan(config Config, components []engine.Component, report func(key, problem string)) *Plan {
 	p := &Plan{config: config, known: map[string]engine.Component{}, exports: map[string]Export{}, sensors: maps.Clone(stockSensors)}
 	for _, c := range components {
@@ -88,7 +90,8 @@ func (p *Plan) find(name string) (engine.Component, error) {
 func (p *Plan) addImport(imp *Import, report func(key, problem string)) {
 	add := func(filter string, c engine.Component) {
 		for _, c := range []engine.Component{linkComponent, c} {
-			if p.known[c.Name] = c; !slices.ContainsFunc(p.imports, func(old engine.Component) bool { return old.Name == c.Name }) {
+			p.known[c.Name] = c
+			if !slices.ContainsFunc(p.imports, func(old engine.Component) bool { return old.Name == c.Name }) {
 				p.imports = append(p.imports, c)
 			}
 		}

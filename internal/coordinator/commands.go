@@ -29,7 +29,8 @@ type command struct {
 	SeenMS    *float64        `json:"seen_ms"` // the now_ms of the newest frame that the page had
 }
 
-// obey applies a page's commands until it has gone, and then ends its driving.
+// obey applies a page's commands until the page disconnects. If it was driving, the drive
+// is then set to zero.
 func (v *viewer) obey(ctx context.Context, origin string) {
 	v.socket.SetReadLimit(maxCommand)
 	var drivingUntil time.Duration
@@ -43,7 +44,8 @@ func (v *viewer) obey(ctx context.Context, origin string) {
 			m.Origin = origin
 			err = v.server.Inputs.Put(m, input.Source{Route: origin, Sent: seen, Arrived: seen}, func(result input.Result) { v.refuse(result.Err) })
 		}
-		if v.refuse(err); err != nil {
+		v.refuse(err)
+		if err != nil {
 			continue
 		}
 		if teleop, ok := m.Rows[0].Value.(drive.Teleop); ok && v.server.Robot.Drive != nil {

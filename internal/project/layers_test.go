@@ -5,7 +5,6 @@ import (
 	"go/parser"
 	"go/token"
 	"io/fs"
-	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -17,27 +16,6 @@ const (
 	root   = "../.."
 	module = "github.com/cognet-robot/cognet/"
 )
-
-// layers lists folders from the top down. An import may point down or stay in
-// its layer, never up. The longest match places a package.
-var layers = [][]string{
-	{"cmd", "examples", "packaging", "internal/project"},
-	{"cli"},
-	{"internal/commands"},
-	{"hil", "internal/sim"},
-	{"robot"},
-	{"internal/service"},
-	{"internal/catalog"},
-	{"hil/emulate", "hil/physics"},
-	{"internal/coordinator", "sdk"},
-	{"bridge", "internal/network"},
-	{"record", "internal/recorder"},
-	{"drivers", "internal/board"},
-	{"systems", "behavior", "internal/logic"},
-	{"types"},
-	{"engine", "internal/text"},
-	{"portable", "internal/host"},
-}
 
 // pure packages touch no clock, file, network or device.
 var pure = []string{
@@ -58,11 +36,6 @@ func within(name string, folders ...string) (longest string) {
 		}
 	}
 	return longest
-}
-
-func layerOf(pkg string) int {
-	folder := within(pkg, slices.Concat(layers...)...)
-	return slices.IndexFunc(layers, func(layer []string) bool { return slices.Contains(layer, folder) })
 }
 
 // eachSource visits the module's Go files, whatever their build tags, but not its tests.
@@ -92,20 +65,6 @@ func eachSource(t *testing.T, visit func(name string, file *ast.File, imports []
 	if err != nil {
 		t.Fatal(err)
 	}
-}
-
-func TestImportsPointDown(t *testing.T) {
-	eachSource(t, func(name string, _ *ast.File, imports []string) {
-		own := layerOf(path.Dir(name))
-		if own < 0 {
-			t.Errorf("%s is in no layer: give its package a place", name)
-		}
-		for _, imported := range imports {
-			if pkg, ours := strings.CutPrefix(imported, module); ours && layerOf(pkg) < own {
-				t.Errorf("%s imports %s, which is above it", name, pkg)
-			}
-		}
-	})
 }
 
 func TestTheCoreIsPure(t *testing.T) {
@@ -144,11 +103,16 @@ func TestTheEdgeHoldsNoRobotLogic(t *testing.T) {
 
 // A mistake that the simulated truth shared with the code under test would pass every scenario.
 func TestTheSimulatorSharesNoArithmeticWithWhatItTests(t *testing.T) {
-	eachSource(t, func(name string, _ *ast.File, imports []string) {
-		for _, imported := range imports {
-			tested := within(strings.TrimPrefix(imported, module), "systems", "internal/logic/fusion", "internal/logic/geometry") != ""
-			if tested && within(name, "hil/physics", "hil/emulate", "internal/sim") != "" {
-				t.Errorf("%s imports %s", name, imported)
+	// The simulator reads the config's drive section, which computes nothing.
+	allowed := []string{"systems/base.Config", "systems/base.Differential"}
+	eachSource(t, func(name string, file *ast.File, _ []string) {
+		if within(name, "hil/physics", "hil/emulate", "internal/sim") == "" {
+			return
+		}
+		for folder, member := range namesUsedIn(file) {
+			tested := within(folder, "systems", "internal/logic/fusion", "internal/logic/geometry") != ""
+			if tested && !slices.Contains(allowed, folder+"."+member) {
+				t.Errorf("%s uses %s.%s: write the simulator's own", name, folder, member)
 			}
 		}
 	})

@@ -49,7 +49,8 @@ func (p *replayer) reseed(s *engine.Snapshot) {
 	var seeds []engine.Row
 	for _, row := range p.program.Seeds {
 		if table, err := p.world.Table(row.Component); err == nil {
-			if row.Component = table.Component().Name; s.Tick == 0 || p.components[row.Component].WrittenBy == constantWriter {
+			row.Component = table.Component().Name
+			if s.Tick == 0 || p.components[row.Component].WrittenBy == constantWriter {
 				seeds = append(seeds, row)
 			}
 		}
@@ -86,8 +87,8 @@ func (p *replayer) decode(c *component, entity recording.Entity, data []byte) (e
 	if err != nil {
 		return row, fmt.Errorf("the recorded %s of %q does not fit its type in this build: %w", c.Name, entity, err)
 	}
-	if digest && !c.hollow {
-		p.markHollow(c)
+	if digest && !c.hasDigest {
+		p.noteDigest(c)
 	}
 	row.Value = value.Interface()
 	return row, nil
