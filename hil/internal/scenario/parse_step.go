@@ -119,7 +119,10 @@ func (p *stepParser) parseSubject(n *yamlfile.Node) {
 		if n.Kind != yamlfile.Scalar || strings.Contains(n.Text, "/") || strings.HasPrefix(n.Text, expect.Truth) || strings.ContainsAny(n.Text, "<=>") {
 			s.Within = cmp.Or(s.Within, defaultWait)
 			p.parseConditions(n)
-		} else if s.For = p.duration(key); s.Within > 0 {
+			break
+		}
+		s.For = p.duration(key)
+		if s.Within > 0 {
 			p.fail(n, "\"within\" goes with a condition, not with a time: remove it")
 		}
 	case Eventually:
@@ -211,7 +214,8 @@ func (p *stepParser) parseAmount(f Fault) {
 		case key != f.Setting:
 			p.fail(n, "%s takes %s", f.Name, cmp.Or(f.Setting, "no setting"))
 		case key == "by":
-			if s.Amount = p.duration(key).Seconds(); s.Amount > f.Max {
+			s.Amount = p.duration(key).Seconds()
+			if s.Amount > f.Max {
 				p.fail(n, "give %s at most", Seconds(f.Max))
 			}
 		case p.decode(key, &s.Amount) && (s.Amount < f.Min || s.Amount > f.Max):
