@@ -98,9 +98,14 @@ func (p *holdPart) interrupt(reason string) { p.interrupted = reason }
 
 func (p *holdPart) declare(a *assembly) {
 	a.add(hold{part: p})
+	// The guard cannot see these fail: one writes nothing, and the others' devices stay healthy.
+	reasons := map[string]string{"motor/act": "motor/act failed"}
+	for _, d := range a.config.devices.Vital() {
+		reasons[d.System] = d.System + " failed"
+	}
 	a.onFailure(func(f *engine.Failure) {
-		if f.System == "motor/act" { // it writes nothing, so the guard cannot see it fail
-			p.interrupt("motor/act failed")
+		if reason, vital := reasons[f.System]; vital {
+			p.interrupt(reason)
 		}
 	})
 }

@@ -37,7 +37,7 @@ func TestAVitalSensorStopsTheRobotAndItsRunReplaysWithoutItsKind(t *testing.T) {
 		"listed": "sensors: {well: {kind: gauge}}\nvital: [well]",
 	} {
 		t.Run(name, func(t *testing.T) {
-			var silent atomic.Bool
+			var silent, failing atomic.Bool
 			kind := drivers.Sensor("gauge", func(_ struct{}, _ drivers.Env, out *drivers.Mailbox[Depth]) drivers.Device {
 				return gauge{out, &silent}
 			})
@@ -47,7 +47,11 @@ func TestAVitalSensorStopsTheRobotAndItsRunReplaysWithoutItsKind(t *testing.T) {
 			c, err := robot.Parse("r.yaml", []byte(config), own, "api.listen=off", "mqtt.broker=off", "record.min_free=0")
 			run.must(err)
 			var status safety.Status
-			run.Robot, err = robot.New(c, robot.Options{Clock: virtual, StateDir: t.TempDir(), AfterTick: func(w *engine.World) {
+			run.Robot, err = robot.New(c, robot.Options{Clock: virtual, StateDir: t.TempDir(), BeforeRun: func(system string) {
+				if system == "depth/sense" && failing.Load() {
+					panic("injected")
+				}
+			}, AfterTick: func(w *engine.World) {
 				status, _ = engine.Get[safety.Status](w, engine.Self)
 			}})
 			run.must(err)
@@ -63,6 +67,10 @@ func TestAVitalSensorStopsTheRobotAndItsRunReplaysWithoutItsKind(t *testing.T) {
 			silent.Store(true)
 			expect(80*time.Millisecond, "well is lost")
 			silent.Store(false)
+			expect(time.Second, "")
+			failing.Store(true)
+			expect(30*time.Millisecond, "depth/sense failed")
+			failing.Store(false)
 			expect(time.Second, "")
 			run.must(run.Do(t.Context(), func(w *engine.World) { err = w.SetPaused("depth/sense", true) }))
 			run.must(err)

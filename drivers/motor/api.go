@@ -3,7 +3,10 @@ package motor
 import "github.com/cognet-robot/cognet/drivers/motor/internal/protocol"
 
 // The types that a config and a driver are made of. They are declared where the
-// folder of each protocol can import them; their fields are documented there.
+// folder of each protocol can import them, and their fields and methods are
+// documented there, as in [protocol.Spec] and [protocol.Link]:
+//
+//	go doc github.com/cognet-robot/cognet/drivers/motor/internal/protocol.Spec
 type (
 	// Config describes the controllers on one serial port, or one controller on another bus.
 	Config = protocol.Config

@@ -8,6 +8,7 @@ import (
 
 	"github.com/cognet-robot/cognet/drivers"
 	"github.com/cognet-robot/cognet/drivers/motor/internal/protocol"
+	"github.com/cognet-robot/cognet/internal/board/buses"
 )
 
 // maxBlindStops is the most motors that are told to stop without being asked whether they are there.
@@ -39,19 +40,84 @@ func (all Drivers) stopSection(env drivers.Env, c Config) error {
 	}
 	c = protocol.WithUsableTimeout(c)
 	c.Watchdog = cmp.Or(c.Watchdog, protocol.DefaultWatchdog)
-	conn, err := connect(env, driver, c)
+	s := stopper{env, driver, c}
+	reachable, unreachable := sortJoints(spec, protocol.SetupOf(c).Joints)
+	inDoubt := unreachable != nil || len(reachable) == 0
+	if protocol.OnSerial(spec) {
+		return errors.Join(s.stopPort(reachable, inDoubt), unreachable)
+	}
+	return errors.Join(s.stopController(reachable, inDoubt), unreachable)
+}
+
+// stopper stops the motors of one section, whose place is known.
+type stopper struct {
+	env    drivers.Env
+	driver Driver
+	config Config
+}
+
+// connected connects to just these joints, so that a driver is never asked to
+// claim or open one that cannot be right. A driver's panic becomes an error,
+// which keeps no other controller from being stopped.
+func (s stopper) connected(joints []Channel, use func(*connection, Setup) error) (err error) {
+	defer func() {
+		if r := recover(); r != nil {
+			err = fmt.Errorf("the driver panicked: %v", r)
+		}
+	}()
+	c := s.config
+	c.Joints = map[string]Joint{}
+	for _, j := range joints {
+		c.Joints[j.Key] = j.Joint
+	}
+	conn, err := connect(s.env, s.driver, c)
 	if err != nil {
 		return err
 	}
 	defer conn.Close()
+	return use(conn, protocol.SetupOf(c))
+}
 
-	setup := protocol.SetupOf(c)
-	reachable, unreachable := sortJoints(spec, setup.Joints)
-	problems := stopJoints(conn, setup, reachable)
-	if unreachable != nil || len(reachable) == 0 {
-		stopOthers(conn, spec, setup, reachable)
+// stopPort stops the joints on a serial port and, in doubt, whatever else answers there.
+func (s stopper) stopPort(joints []Channel, inDoubt bool) error {
+	return s.connected(joints, func(conn *connection, setup Setup) error {
+		err := stopJoints(conn, setup, joints)
+		if serial, ok := conn.Conn.(protocol.SerialConn); ok && inDoubt {
+			s.stopOthers(conn, serial, setup, joints)
+		}
+		return err
+	})
+}
+
+// stopController stops the joints on any other bus and, in doubt, every other id.
+// There a joint may have a channel or a node of its own, which can be missing or
+// in use by itself, so after a failure each joint gets a connection of its own.
+func (s stopper) stopController(joints []Channel, inDoubt bool) (err error) {
+	stop := func(some ...Channel) error {
+		return s.connected(some, func(conn *connection, setup Setup) error { return stopJoints(conn, setup, some) })
 	}
-	return errors.Join(problems, unreachable)
+	if len(joints) > 0 {
+		err = stop(joints...)
+	}
+	if err != nil && len(joints) > 1 {
+		var each []error
+		for _, j := range joints {
+			each = append(each, protocol.AboutJoints(stop(j), j.Key))
+		}
+		err = errors.Join(each...)
+	}
+	if inDoubt {
+		spec := s.driver.Spec()
+		for id := spec.IDs[0]; id <= min(spec.IDs[1], spec.IDs[0]+maxBlindStops-1); id++ {
+			if j := unlistedJoint(spec, id, spec.Addresses[0]); indexOfMotor(joints, j) < 0 {
+				failed := stop(j)
+				if isInUse(failed) { // perhaps by a running robot, which the caller can stop; most other ids just have no motor
+					err = cmp.Or(err, failed)
+				}
+			}
+		}
+	}
+	return err
 }
 
 // sortJoints returns the joints that can be addressed, each with its defaults
@@ -94,14 +160,14 @@ func stopJoints(conn *connection, setup Setup, joints []Channel) (err error) {
 	return err
 }
 
-// stopOthers stops the motors on the connection that are not among the known joints.
+// stopOthers stops the motors on a port that are not among the known joints.
 // Which joint each of them is cannot be known, so their stop confirms nothing.
-func stopOthers(conn *connection, spec Spec, setup Setup, known []Channel) {
+func (s stopper) stopOthers(conn *connection, port protocol.SerialConn, setup Setup, known []Channel) {
 	for range protocol.Attempts { // a probe asks each id only once, and briefly
+		found, _ := port.Probe() // what it found before it failed is still worth stopping
 		var others []Channel
-		for _, f := range candidates(conn, spec) {
-			j := Channel{Key: fmt.Sprint("id ", f.ID), Joint: Joint{ID: f.ID, Address: f.Address, Mode: spec.Modes[0], MaxTorque: 1}}
-			if indexOfMotor(known, j) < 0 {
+		for _, f := range found {
+			if j := unlistedJoint(s.driver.Spec(), f.ID, f.Address); indexOfMotor(known, j) < 0 {
 				others = append(others, j)
 			}
 		}
@@ -111,15 +177,11 @@ func stopOthers(conn *connection, spec Spec, setup Setup, known []Channel) {
 	}
 }
 
-// candidates lists the motors that may be there: on a serial port those that
-// answer a probe, and on any other bus every id that the driver has.
-func candidates(conn *connection, spec Spec) (found []Found) {
-	if serial, ok := conn.Conn.(protocol.SerialConn); ok {
-		found, _ = serial.Probe() // what it found before it failed is still worth stopping
-		return found
-	}
-	for id := spec.IDs[0]; id <= spec.IDs[1] && len(found) < maxBlindStops; id++ {
-		found = append(found, Found{ID: id, Address: spec.Addresses[0]})
-	}
-	return found
+func unlistedJoint(spec Spec, id, address int) Channel {
+	return Channel{Key: fmt.Sprint("id ", id), Joint: Joint{ID: id, Address: address, Mode: spec.Modes[0], MaxTorque: 1}}
+}
+
+func isInUse(err error) bool {
+	_, is := errors.AsType[*buses.BusyError](err)
+	return is
 }

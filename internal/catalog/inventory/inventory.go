@@ -101,8 +101,11 @@ func controller(key string, c motor.Config, parts catalog.Catalog) Device {
 		d.Claims = []drivers.Claim{{Bus: drivers.OnSerial, Name: c.Port, Key: "port"}}
 		return d
 	}
+	spec := d.Part.Driver.Spec()
+	c.Joints = maps.Clone(c.Joints) // a driver may rely on the ids, and the wrong ones have been reported
+	maps.DeleteFunc(c.Joints, func(_ string, j motor.Joint) bool { return j.ID < spec.IDs[0] || j.ID > spec.IDs[1] })
 	d.Claims = d.Part.Driver.Claims(c)
-	if spec := d.Part.Driver.Spec(); spec.CycleBytes > 0 && c.Port != "" {
+	if spec.CycleBytes > 0 && c.Port != "" {
 		d.Traffic = fmt.Sprintf("%d joints × %d bytes × 10 bits × %g reads a second", len(c.Joints), spec.CycleBytes, c.Rate)
 	}
 	return d

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/cognet-robot/cognet/drivers"
+	"github.com/cognet-robot/cognet/drivers/motor"
 	"github.com/cognet-robot/cognet/internal/catalog"
 	"github.com/cognet-robot/cognet/internal/text/yamlfile"
 )
@@ -85,5 +86,25 @@ func TestAKindsOwnVitalSettingStaysItsOwn(t *testing.T) {
 	}
 	if settings, problems := v.Device("own").Settings(); problems != nil || !settings.(*ownVital).Vital {
 		t.Errorf("the kind was given %+v: %v", settings, problems)
+	}
+}
+
+// pinDriver has a pin for each of its two ids.
+type pinDriver struct{ motor.Driver }
+
+func (pinDriver) Spec() motor.Spec { return motor.Spec{Name: "pins", IDs: [2]int{0, 1}} }
+
+func (pinDriver) Claims(c motor.Config) (claims []drivers.Claim) {
+	for _, j := range c.Joints {
+		claims = append(claims, drivers.Claim{Bus: drivers.OnPin, Name: []string{"5", "6"}[j.ID]})
+	}
+	return claims
+}
+
+func TestADriverIsNotAskedToClaimAnIDThatItLacks(t *testing.T) {
+	section := motor.Config{Protocol: "pins", Joints: map[string]motor.Joint{"left": {ID: 1}, "right": {ID: 2}}}
+	v := Take(Sections{Motors: map[string]motor.Config{"base": section}}, catalog.With(catalog.Own{MotorDrivers: []motor.Driver{pinDriver{}}}))
+	if d := v.Device("base"); len(d.Claims) != 1 || len(d.Joints) != 2 || len(section.Joints) != 2 {
+		t.Errorf("got %+v", d)
 	}
 }

@@ -22,6 +22,8 @@ import (
 const (
 	// unknown stands for an id or an address that cannot be read. No protocol has it.
 	unknown = math.MinInt32
+	// unknownBus stands for a bus whose name cannot be read. No board has it.
+	unknownBus = "(unreadable)"
 	// maxReadings bounds the ways in which one controller is tried.
 	maxReadings = 16
 	// unlisted is the key of a joint that stands for those which a line that had
@@ -100,8 +102,8 @@ func (r *reader) readings(section *yamlfile.Node, incomplete bool, parts catalog
 	all = []motor.Config{c}
 	all = eachOf(all, bauds(valuesOf[motor.Config](section, "baud"), spec), func(c *motor.Config, baud int) { c.Baud = baud })
 	all = eachOf(all, decoded[string](valuesOf[motor.Config](section, "port")), func(c *motor.Config, port string) { c.Port = port })
-	all = eachOf(all, decoded[string](valuesOf[motor.Config](section, "bus")), func(c *motor.Config, bus string) { c.Bus = bus })
-	return eachOf(all, addresses(valuesOf[motor.Config](section, "address")), func(c *motor.Config, address int) { c.Address = address })
+	all = eachOf(all, decodedOr(valuesOf[motor.Config](section, "bus"), unknownBus), func(c *motor.Config, bus string) { c.Bus = bus })
+	return eachOf(all, decodedOr(valuesOf[motor.Config](section, "address"), unknown), func(c *motor.Config, address int) { c.Address = address })
 }
 
 // eachOf tries every reading with every value that a key may have. With no value, they stay as they are.
@@ -120,14 +122,14 @@ func eachOf[T any](readings []motor.Config, values []T, set func(*motor.Config, 
 	return all
 }
 
-// addresses never falls back on the default for one that cannot be read, because
-// another chip may be there.
-func addresses(given []*yamlfile.Node) []int {
-	numbers := decoded[int](given)
-	if len(given) > 0 && len(numbers) == 0 {
-		return []int{unknown}
+// decodedOr gives unreadable for a key that is given and has no sound value. Its
+// default will not do, because another device may be there.
+func decodedOr[T any](given []*yamlfile.Node, unreadable T) []T {
+	values := decoded[T](given)
+	if len(given) > 0 && len(values) == 0 {
+		return []T{unreadable}
 	}
-	return numbers
+	return values
 }
 
 // closestProtocol accepts a misspelling. It never guesses further, because

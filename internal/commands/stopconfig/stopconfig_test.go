@@ -85,3 +85,11 @@ func TestAnAddressIsTriedAsGivenAndNeverGuessed(t *testing.T) {
 		}
 	}
 }
+
+func TestABusThatCannotBeReadIsNotTakenForTheUsualOne(t *testing.T) {
+	for bus, want := range map[string]string{"": "", "bus: 3,": "3", "bus: [3],": unknownBus, `bus: "${COGNET_TEST_UNSET}",`: unknownBus} {
+		if got := readString("motors: {base: {protocol: own, " + bus + " joints: {left: {id: 1}}}}").Controllers[0].Readings[0].Bus; got != want {
+			t.Errorf("%s: got %q, want %q", bus, got, want)
+		}
+	}
+}

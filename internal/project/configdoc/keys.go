@@ -115,7 +115,6 @@ func describe(t reflect.Type, tag reflect.StructTag) key {
 
 var namedKinds = map[reflect.Type]kind{
 	reflect.TypeFor[*yamlfile.Node](): anything,
-	reflect.TypeFor[any]():            anything,
 	reflect.TypeFor[time.Duration]():  duration,
 	reflect.TypeFor[record.Size]():    size,
 	reflect.TypeFor[body.Vec3]():      vector,

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/cognet-robot/cognet/internal/text/yamlfile"
 )
 
 // Mode is how a joint is driven.
@@ -45,7 +47,7 @@ type Config struct {
 	Joints          map[string]Joint `yaml:"joints" doc:"The joints on this port; each key is an entity."`
 	Bus             string           `yaml:"bus" doc:"For a controller on I2C, CAN or PWM: the bus, by default 1, can0 or 0."`
 	Address         int              `yaml:"address" doc:"For a controller on I2C: its address; by default the driver's usual one."`
-	Settings        map[string]any   `yaml:"settings" doc:"The keys that a driver of your own takes."`
+	Settings        *yamlfile.Node   `yaml:"settings" doc:"The keys that a driver of your own takes."` // DecodeSettings reads it. It is for cognet's own use.
 }
 
 // Joint describes one motor. Its position is the shaft's angle, negated if

@@ -2,8 +2,8 @@ package protocol
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
+	"strings"
 
 	"github.com/cognet-robot/cognet/drivers"
 	"github.com/cognet-robot/cognet/internal/text/yamlfile"
@@ -48,36 +48,20 @@ func WithUsableTimeout(c Config) Config {
 
 // DecodeSettings fills a driver's own struct from the keys under "settings", by
 // the rules of the rest of the config: yaml tags, SetDefaults and Check.
-func (c Config) DecodeSettings(into any) error { return c.decodeSettings(into).Err() }
-
-func (c Config) decodeSettings(into any) yamlfile.Problems {
-	text := []byte("{}")
-	if len(c.Settings) > 0 {
-		var err error
-		if text, err = json.Marshal(c.Settings); err != nil {
-			return yamlfile.Problems{{Message: "a setting is not a finite number, text or a list of them: correct it"}}
-		}
-	}
-	tree, problems := yamlfile.Parse("", text)
-	problems = append(problems, yamlfile.Decode(tree, into)...)
-	for i := range problems {
-		problems[i].Line = 0 // of the JSON, which the user never saw
-	}
-	return problems
+func (c Config) DecodeSettings(into any) error {
+	return yamlfile.Decode(c.Settings.Clone(), into).Err()
 }
 
 func checkSettings(spec Spec, c Config, report func(key, problem string)) {
 	if spec.Settings == nil {
-		if len(c.Settings) > 0 {
+		if c.Settings != nil && c.Settings.Kind != yamlfile.Null {
 			report("settings", spec.Name+" has no settings of its own: remove this key")
 		}
 		return
 	}
-	for _, p := range c.decodeSettings(spec.Settings()) {
-		key := "settings"
-		if p.Key != "" {
-			key += "." + p.Key
-		}
-		report(key, p.Message)
+	_ = yamlfile.Decode(c.Settings, spec.Settings()) // this marks the secrets, to keep them out of recordings
+	// The problems of a copy have keys that start at the settings.
+	for _, p := range yamlfile.Decode(c.Settings.Clone(), spec.Settings()) {
+		report(strings.TrimSuffix("settings."+p.Key, "."), p.Message)
 	}
 }

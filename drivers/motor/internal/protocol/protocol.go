@@ -14,7 +14,8 @@ import (
 type Driver interface {
 	Spec() Spec
 	// Claims lists the ports, addresses, pins and channels that a section uses.
-	// The config has its defaults filled in.
+	// The config has its bus and address filled in, and only joints whose ids are
+	// in the Spec. For a stop it may have mistakes elsewhere, and just one joint.
 	Claims(c Config) []drivers.Claim
 	// Connect takes hold of the buses, and sends nothing. All waiting is to be
 	// done with env.Clock, which shows a guardian that the driver is not stuck.
