@@ -24,7 +24,7 @@ func (p *process) begin(r *Rig) {
 	p.life.Store(new(life))
 }
 
-// Sever(true) makes every bus of the robot fail without a bit more reaching a
+// Sever makes every bus of the robot fail without a bit more reaching a
 // device, as when its process is killed. Output pins and PWM channels keep their
 // last state. Sever(false) lets the next process open the buses; what the killed
 // one had opened stays dead, in case one of its goroutines is still running.
