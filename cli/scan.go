@@ -94,9 +94,10 @@ func scanCautions(parts catalog.Catalog) (text string) {
 func placesOf(config *robot.Config) (ports, buses []string) {
 	for _, d := range config.Inventory() {
 		for _, c := range d.Claims {
-			if c.Bus == drivers.OnSerial {
+			switch c.Bus {
+			case drivers.OnSerial:
 				ports = append(ports, c.Name)
-			} else if c.Bus == drivers.OnI2C {
+			case drivers.OnI2C:
 				buses = append(buses, c.Name)
 			}
 		}
