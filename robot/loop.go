@@ -131,7 +131,7 @@ func (l *loop) run() {
 	if precise, ok := l.clock.(interface{ SleepUntil(time.Duration) }); ok {
 		sleepUntil = precise.SleepUntil
 		// The loop and each device block, and so does a simulated port's other end.
-		realtime.AddProcessors(1 + 2*len(l.robot.config.Motors) + len(l.robot.config.IMUs) + len(l.robot.config.Cameras))
+		realtime.AddProcessors(1 + len(l.robot.config.devices) + len(l.robot.config.Motors))
 		realtime.Settings(l.robot.config.Realtime).Apply(l.log)
 	}
 	for deadline := l.after(l.clock.Now()); ; {
