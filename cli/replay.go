@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/cognet-robot/cognet/internal/host/version"
 	"github.com/cognet-robot/cognet/internal/recorder/inquiry"
 	"github.com/cognet-robot/cognet/internal/recorder/replay"
 	"github.com/cognet-robot/cognet/robot"
@@ -92,5 +93,8 @@ func printReplay(w io.Writer, r *robot.ReplayReport) {
 		fmt.Fprintf(w, "identical: %d ticks\n", r.Ticks)
 	} else {
 		fmt.Fprintf(w, "different: %d of %d ticks\n", r.DifferingTicks, r.Ticks)
+		if r.Version != version.String() {
+			fmt.Fprintln(w, "another build made this recording, and a result may have been corrected since: docs/recording.md lists those")
+		}
 	}
 }

@@ -45,11 +45,21 @@ var releasedRecordings = []struct {
 	{path: "recordings/arm.mcap", ticks: 256, rerun: "control/guard control/joints estimate/battery"},
 	{path: "recordings/rover.mcap", ticks: 435, rerun: roverSystems},
 	{path: "recordings/patrol.mcap", ticks: 537, rerun: "behavior/rules " + roverSystems},
+	{path: "recordings/limited.mcap", ticks: 141, rerun: withoutAnIMU, corrected: &correction{
+		what:  "limiting the twist by the wheels' ceilings before the ramp",
+		first: "tick 23, system control/drive, entity self, drive/twist, field linear: recorded 0.04, replayed 0.039999999999999994", differingTicks: 96,
+	}},
+	{path: "recordings/open-loop.mcap", ticks: 102, rerun: withoutAnIMU, corrected: &correction{
+		what:  "taking wheels without encoders to stop when their commands expire",
+		first: "tick 73, system estimate/odometry, entity self, body/pose, field x: recorded 0.24900000000000005, replayed 0.17400000000000004", differingTicks: 30,
+	}},
 	{path: "saved/recordings/rover_000001_20261225T201626Z.sim.mcap", ticks: 172, rerun: "behavior/rules " + roverSystems},
 	{path: "saved/recordings/rover_000002_20261225T201628Z.mcap", ticks: 135, rerun: "behavior/rules " + roverSystems},
 }
 
 const roverSystems = "control/drive control/guard control/joints estimate/attitude estimate/battery estimate/odometry"
+
+const withoutAnIMU = "control/drive control/guard control/joints estimate/battery estimate/odometry"
 
 func TestReleasedRecordingsReplayBitForBit(t *testing.T) {
 	for _, want := range releasedRecordings {

@@ -18,7 +18,7 @@ type drive struct {
 	Status engine.Reads[safety.Status]
 	Teleop engine.Reads[motion.Teleop] `engine:"optional"`
 	Auto   engine.Reads[motion.Auto]   `engine:"optional"`
-	Joints engine.Reads[joint.State]   `engine:"optional"`
+	Joints engine.Recalls[joint.State] `engine:"optional"` // recalled, so that their writer may read the twist
 	Last   engine.Recalls[motion.Twist]
 	Twist  engine.Writes[motion.Twist]
 }

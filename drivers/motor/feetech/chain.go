@@ -21,6 +21,7 @@ type stsChain struct {
 type stsServo struct {
 	servo.Servo
 	speedUnit  float64 // counts/s
+	topSpeed   float64 // counts/s; zero for a model whose rating is not known
 	configured bool    // as last read
 }
 
@@ -32,6 +33,9 @@ func (s *stsServo) open(bus *servo.Bus) error {
 	s.speedUnit = 50
 	if table.U8(stsPhase)&stsFineSpeed != 0 {
 		s.speedUnit = 1
+	}
+	if table.U16(stsModel) == sts3215 {
+		s.topSpeed = sts3215TopSpeed
 	}
 	s.Low, s.High = int32(table.U16(stsMinPosition)), int32(table.U16(stsMaxPosition))
 	if s.High == 0 { // both are zero on a servo set up for several turns
@@ -80,7 +84,7 @@ func (c *stsChain) Read(readings []protocol.Reading) error {
 		readings[i] = protocol.Reading{
 			Count: s.Present - servo.Middle, Speed: float64(fromSigned(state.U16(stsSpeed), 15)) * s.speedUnit,
 			Current: float64(fromSigned(state.U16(stsCurrent), 15)) * stsAmpUnit, Voltage: float64(state.U8(stsVoltage)) / 10,
-			Temperature: float64(state.U8(stsTemperature)), Fault: stsFlags.Describe(uint32(r.Status)),
+			Temperature: float64(state.U8(stsTemperature)), Fault: stsFlags.Describe(uint32(r.Status)), TopSpeed: s.topSpeed,
 		}
 	})
 	if err != nil {

@@ -31,9 +31,11 @@ const (
 	stsTableSize = stsCurrent + 2
 	stsStateSize = stsTableSize - stsTorque
 
-	stsFineSpeed = 1 << 2 // in stsPhase: speeds are in counts/s, not fifties
-	stsFullPWM   = 1000
-	stsAmpUnit   = 0.0065
+	stsFineSpeed    = 1 << 2 // in stsPhase: speeds are in counts/s, not fifties
+	sts3215         = 777    // in stsModel
+	sts3215TopSpeed = 3400   // counts/s: the 50 rpm that it is rated for without a load
+	stsFullPWM      = 1000
+	stsAmpUnit      = 0.0065
 	// stsOurAcceleration is the highest that is not the power-on value, so it shows a restart.
 	stsOurAcceleration = 254
 )

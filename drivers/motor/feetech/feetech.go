@@ -96,9 +96,9 @@ func (feetech) Probe(link *protocol.Link) (found []protocol.Found, err error) {
 		}
 		var data []byte
 		if data, err = bus.Ask(byte(id), 0, stsID); err == nil {
-			model := fmt.Sprint("model ", servo.Registers{Data: data}.U16(stsModel))
-			if model == "model 777" {
-				model = "STS3215"
+			number, model := servo.Registers{Data: data}.U16(stsModel), "STS3215"
+			if number != sts3215 {
+				model = fmt.Sprint("model ", number)
 			}
 			found, last = append(found, protocol.Found{ID: id, Model: model}), id
 		}

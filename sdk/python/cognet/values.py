@@ -88,12 +88,18 @@ def encode(value: Component, arrays: bytearray) -> Json:
     return _encode(_layout(cls), value, arrays, value.__component__)
 
 
+def _is_zero(value: Json) -> bool:
+    return isinstance(value, (bool, int, float, str)) and repr(value) in ("False", "0", "0.0", "''")  # but not -0.0
+
+
 def _encode(layout: _Layout, value: Any, arrays: bytearray, path: str) -> Json:
     if isinstance(layout, _Struct):
-        return {
+        fields = {
             name: _encode(field, getattr(value, attribute), arrays, f"{path}.{name}")
             for attribute, name, field in layout.fields
         }
+        # A field that is left out is zero, and an older robot would refuse one that was added since.
+        return {name: field for name, field in fields.items() if not _is_zero(field)}
     if isinstance(layout, _List):
         return [_encode(layout.items, item, arrays, path) for item in value]
     try:

@@ -33,9 +33,9 @@ export function decode(layout: Layout, value: unknown, arrays: ArrayBuffer): unk
   }
   if ("fields" in layout) {
     const fields = value as Record<string, unknown>;
-    return Object.fromEntries(
-      Object.entries(layout.fields).map(([name, field]) => [name, decode(field, fields[name], arrays)]),
-    );
+    // An older robot lacks the fields that were added since.
+    const present = Object.entries(layout.fields).filter(([name]) => Object.hasOwn(fields, name));
+    return Object.fromEntries(present.map(([name, field]) => [name, decode(field, fields[name], arrays)]));
   }
   const items = layout.items;
   if (!isNumber(items)) {
