@@ -89,7 +89,8 @@ def encode(value: Component, arrays: bytearray) -> Json:
 
 
 def _is_zero(value: Json) -> bool:
-    return isinstance(value, (bool, int, float, str)) and repr(value) in ("False", "0", "0.0", "''")  # but not -0.0
+    """Say whether a scalar is its zero value. Negative zero is not, so that it keeps its sign."""
+    return isinstance(value, (bool, int, float, str)) and repr(value) in ("False", "0", "0.0", "''")
 
 
 def _encode(layout: _Layout, value: Any, arrays: bytearray, path: str) -> Json:
