@@ -70,7 +70,10 @@ func (p *parser) pythonFile(ts tokens) {
 			names, _ := enumOf(value.at(0).inside.split(","))
 			listed = &names
 		case assigns && head[0].kind == word:
-			name := target.skip("type").at(0)
+			name := target[0]
+			if name.is("type") && len(target) > 1 { // alone, it is the name
+				name = target[1]
+			}
 			if t, err := p.pythonType(value, 0); err == nil && value.at(0).kind != quoted || name.text != strings.ToUpper(name.text) {
 				p.declare(name, head.doc(), false).setAlias(t, err)
 			} // Anything else in capitals is a constant.
