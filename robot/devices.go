@@ -3,6 +3,7 @@ package robot
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/cognet-robot/cognet/drivers"
@@ -48,7 +49,9 @@ func (a *assembly) addDevices() {
 	}
 	a.addSensors(env)
 	for _, d := range c.devices.Vital() {
-		a.safetyPath = append(a.safetyPath, d.System)
+		if !slices.Contains(a.safetyPath, d.System) { // the path is walked on every tick
+			a.safetyPath = append(a.safetyPath, d.System)
+		}
 	}
 }
 

@@ -31,12 +31,11 @@ func CheckAll(configs map[string]Config, report func(key, problem string), own .
 // zero if it probes. It is for cognet's own use.
 func Claims(key string, config Config, own ...Chip) (claims []drivers.Claim, arithmetic string) {
 	config = config.filled()
-	named, valid := chipNamed(config.Chip, chipTable(own)), true
-	config.Check(func(string, string) { valid = false })
-	if !valid || named == nil && config.Chip != auto {
+	named := chipNamed(config.Chip, chipTable(own))
+	if !config.valid() || named == nil && config.Chip != auto {
 		return nil, ""
 	}
-	c := claim{key, config.address(named), cmp.Or(named, released[0]).Plan(config.settings()), config.Poll}
+	c := config.claim(key, named)
 	clocks, arithmetic := c.clocks()
 	claims = []drivers.Claim{{Bus: drivers.OnI2C, Name: config.Bus, Address: c.address, Baud: config.BusSpeed, Load: clocks / float64(config.BusSpeed), Key: "address"}}
 	if c.plan.SecondAddress != 0 {
@@ -66,9 +65,7 @@ func planBuses(configs map[string]Config, chips []Chip, report func(key, problem
 			report(key+".chip", unknownChip(config.Chip, chips))
 			continue
 		}
-		valid := true
-		config.Check(func(string, string) { valid = false })
-		if !valid {
+		if !config.valid() {
 			continue
 		}
 		name := devname.Bus(config.Bus)
@@ -80,14 +77,26 @@ func planBuses(configs map[string]Config, chips []Chip, report func(key, problem
 			report(key+".bus_speed", fmt.Sprintf("it is %d here and %d for another IMU on %s: give both the same", config.BusSpeed, bus.speed, name))
 			continue
 		}
-		plan := cmp.Or(named, released[0]).Plan(config.settings())
-		if named != nil && (plan.Rate < config.settings().leastRate() && config.Rate != 0) {
+		c := config.claim(key, named)
+		if plan := c.plan; named != nil && (plan.Rate < config.settings().leastRate() && config.Rate != 0) {
 			report(key+".rate", fmt.Sprintf("%s samples at %.4g Hz at most: set rate: %.4g", config.Chip, plan.Rate, plan.Rate))
-		} else if field, err := bus.admit(claim{key, config.address(named), plan, config.Poll}); err != nil {
+		} else if field, err := bus.admit(c); err != nil {
 			report(key+"."+field, err.Error())
 		}
 	}
 	return buses
+}
+
+func (c Config) valid() bool {
+	valid := true
+	c.Check(func(string, string) { valid = false })
+	return valid
+}
+
+// claim is what an IMU is expected to take before it is opened. With no chip
+// named, it counts as the first that is probed for.
+func (c Config) claim(key string, named Chip) claim {
+	return claim{key, c.address(named), cmp.Or(named, released[0]).Plan(c.settings()), c.Poll}
 }
 
 func unknownChip(name string, chips []Chip) string {

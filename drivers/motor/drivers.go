@@ -54,17 +54,17 @@ func connect(env drivers.Env, d Driver, c Config) (*connection, error) {
 	if err != nil {
 		return nil, err
 	}
-	var conn Conn
+	connected := false
 	defer func() {
-		if conn == nil { // Connect failed or panicked
+		if !connected { // Connect failed or panicked
 			unreserve()
 		}
 	}()
-	made, err := d.Connect(env, c)
+	conn, err := d.Connect(env, c)
 	if err != nil {
 		return nil, err
 	}
-	conn = made
+	connected = true
 	return &connection{conn, unreserve}, nil
 }
 

@@ -50,12 +50,6 @@ type Options struct {
 	Cameras camera.Opener
 }
 
-// stepped is an emulated device that follows the physics.
-type stepped interface {
-	Advance()
-	SetSupply(volts float64)
-}
-
 // Rig is a drivers.Buses. It runs from Build until Close.
 type Rig struct {
 	process // the robot's
@@ -79,8 +73,8 @@ type Rig struct {
 	realPlaces map[place]bool
 	cameras    map[string]*emulate.Camera
 	lines      map[string]*emulate.Line // by key
-	motors     []stepped
-	sensors    []stepped
+	motors     []*wiring
+	sensors    []*wiring
 	joints     []*joint
 	faults     map[string]map[string]Switch // by what they strike, then by kind
 	realFor    map[string]string            // the real device that a key belongs to
