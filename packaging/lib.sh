@@ -4,6 +4,9 @@
 CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/cognet
 PATH=$PATH:/usr/sbin:/sbin
 
+# shellcheck source=packaging/systems.sh
+. "$(dirname "${BASH_SOURCE[0]}")/systems.sh"
+
 # elf_arch prints the CPU that a program is for, by Debian's name.
 elf_arch() {
 	case $(od -An -tx1 -N20 "$1" | tr -d ' \n') in
@@ -15,8 +18,6 @@ elf_arch() {
 }
 
 host_arch() { elf_arch "$BASH"; }
-
-is_debian_12() { grep -qsx VERSION_CODENAME=bookworm /etc/os-release; }
 
 # checkout_version is the tag, or else sorts after the last tag and by date.
 checkout_version() {
@@ -36,38 +37,33 @@ build_program() {
 		-o "$1" "${@:3}" "${PACKAGE:-.}"
 }
 
-# arm64_sysroot prints a folder with Debian 12's OpenCV libraries for arm64 and
-# all that they load. They are only unpacked, so the host's stay as they are.
-arm64_sysroot() {
-	local folder=$CACHE/sysroot-arm64
-	if [ ! -d "$folder" ]; then
-		need_debian mmdebstrap
-		say "Fetching Debian 12's OpenCV for arm64"
-		mkdir -p "$CACHE"
-		rm -rf "$folder.part"
-		mmdebstrap --quiet --mode=chrootless --variant=extract --architectures=arm64 \
-			--include=libopencv-videoio406 bookworm "$folder.part" >&2 || return
-		mv "$folder.part" "$folder"
-	fi
-	echo "$folder"
-}
-
-# newest_package FOLDER NAME ARCH prints the package that scripts/release built last.
+# newest_package FOLDER ARCH [SYSTEM] prints the package that scripts/release built last: the
+# static one, or the one with cameras for that system.
 newest_package() {
-	local file newest=
-	for file in "$1/$2"_*_"$3".deb; do
+	local file newest='' suffix=${3:+$(camera_suffix "$3")}
+	for file in "$1/cognet$suffix"_*_"$2".deb; do
 		if [ -f "$file" ] && [[ -z $newest || $file -nt $newest ]]; then newest=$file; fi
 	done
-	[ -n "$newest" ] || fail "$1 has no $2 package for $3: run scripts/release, or give one with --package"
+	[ -n "$newest" ] || fail "$1 has no cognet$suffix package for $2: run scripts/release ${2/armhf/armv7}$suffix, or give one with --package"
 	echo "$newest"
 }
 
-# check_package FILE ARCH
+# package_system FILE prints the system that a camera package is for, and nothing for a static one.
+package_system() {
+	local system
+	[ "$(dpkg-deb -f "$1" Package)" = cognet-opencv ] || return 0
+	system=$(dpkg-deb -f "$1" Built-For-System)
+	echo "${system:-debian12}" # whose packages may lack the field
+}
+
+# check_package FILE ARCH SYSTEM
 check_package() {
-	local arch
+	local arch system advice="the static package"
 	[[ $(dpkg-deb -f "$1" Package 2>/dev/null) = cognet* ]] || fail "$1 is not a package of cognet: give a .deb from scripts/release"
-	arch=$(dpkg-deb -f "$1" Architecture)
+	arch=$(dpkg-deb -f "$1" Architecture) system=$(package_system "$1")
 	[ "$arch" = "$2" ] || fail "$1 is for $arch, and the robot is $2: give the $2 package"
+	if has_camera_package "$3"; then advice="the package from scripts/release $2$(camera_suffix "$3")"; fi
+	[[ -z $system || $system = "$3" ]] || fail "$1 needs the OpenCV of $system, and the robot has ${3:-an unknown system}: give $advice"
 }
 
 # check_program FILE ARCH

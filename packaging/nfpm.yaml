@@ -17,6 +17,8 @@ recommends: ["${RECOMMENDS}"]
 provides: ["${PROVIDES}"]
 conflicts: ["${OTHER}"]
 replaces: ["${OTHER}"]
+deb:
+  fields: {Built-For-System: "${SYSTEM}"}
 contents:
   - {src: "${TREE}/", dst: /usr, type: tree, expand: true}
 scripts:

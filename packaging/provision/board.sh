@@ -16,6 +16,14 @@ board_kind() {
 # root_arch is the architecture of dpkg itself, since a system may hold packages of several.
 root_arch() { root_read /var/lib/dpkg/status | awk '/^Package:/ {name = $2} /^Architecture:/ && name == "dpkg" {print $2}'; }
 
+# root_system BOARD prints the system's name, such as debian13. /etc/os-release is most often a link to the other file.
+root_system() {
+	local release
+	release=$(root_read /etc/os-release)
+	[ -n "$release" ] || release=$(root_read /usr/lib/os-release)
+	if [ "$1" = jetson ]; then system_name jetson; else system_name; fi <<<"$release"
+}
+
 # put PATH MODE writes standard input to the overlay.
 put() {
 	mkdir -p "$(dirname "$overlay$1")"
@@ -43,10 +51,13 @@ allow_ssh() {
 }
 
 # set_up_pi turns on the header's I2C bus and UART, and takes the console off the UART.
+# Its arguments are the bus's speed, and Wi-Fi's country if there is one.
 set_up_pi() {
 	local config line
 	config=$(boot_read config.txt | tr -d '\r' | sed '/^# cognet: begin$/,/^# cognet: end$/d')
 	line=$(boot_read cmdline.txt | tr -d '\r' | sed -E 's/(^| )(console|kgdboc)=(serial0|ttyAMA0|ttyS0)(,[^ ]*)?//g; s/^ +//')
+	# Here raspi-config keeps the country, and looks for it.
+	if [[ -n $line && -n $2 ]]; then line="$(sed -E 's/ *cfg80211\.ieee80211_regdom=[^ ]*//g; s/ +$//' <<<"$line") cfg80211.ieee80211_regdom=$2"; fi
 	boot_write config.txt "$config
 # cognet: begin
 [pi5]
@@ -63,32 +74,4 @@ enable_uart=1
 set_up_jetson() {
 	unit_link nvgetty.service /dev/null
 	echo "A Jetson starts no services until it has a user: before flashing, run Linux_for_Tegra/tools/l4t_create_default_user.sh, or else answer its questions at first boot." >&2
-}
-
-# fetch_dependencies PACKAGE ARCH FOLDER downloads what a package needs and the
-# system lacks, from the system's own apt sources, so that its first boot needs no network.
-fetch_dependencies() {
-	local apt=$work/apt folder file
-	mkdir -p "$apt"/{var/lib/dpkg,var/lib/apt/lists/partial,var/cache/apt/archives/partial}
-	root_read /var/lib/dpkg/status >"$apt/var/lib/dpkg/status"
-	for folder in /etc/apt/{sources.list.d,preferences.d,trusted.gpg.d,keyrings} /usr/share/keyrings; do
-		mkdir -p "$apt$folder"
-		while read -r file; do root_read "$folder/$file" >"$apt$folder/$file"; done < <(root_list "$folder")
-	done
-	for file in /etc/apt/{sources.list,trusted.gpg}; do root_read "$file" >"$apt$file"; done
-	for file in "$apt"/usr/share/keyrings/*.gpg; do # these are often links
-		if [[ ! -s $file && -s ${file%.gpg}.pgp ]]; then cp "${file%.gpg}.pgp" "$file"; fi
-	done
-	find "$apt/etc" -type f -empty -delete
-	find "$apt/etc/apt" -type f -path '*/sources.list*' -exec sed -i -E "s#(signed-by[=:] *)/#\1$apt/#I" {} +
-	cp "$1" "$apt/package.deb"
-	local options=(-qq -y -o "Dir=$apt" -o "Dir::State::status=$apt/var/lib/dpkg/status" -o "APT::Architecture=$2" -o "APT::Architectures=$2"
-		-o APT::Sandbox::User=root -o Acquire::Languages=none -o APT::Update::Error-Mode=any)
-	say "Fetching what $(basename "$1") needs"
-	# The plugins are named, as apt would otherwise leave them out or bring all that they recommend too.
-	if ! apt-get "${options[@]}" update || ! apt-get "${options[@]}" install --download-only --no-install-recommends \
-		"$apt/package.deb" gstreamer1.0-plugins-{base,good} >/dev/null; then
-		fail "the OpenCV package's libraries cannot be fetched for this system. It needs Debian 12: on another, give the static package with --package, and build with scripts/build-opencv on the board"
-	fi
-	find "$apt/var/cache/apt/archives" -name '*.deb' -exec mv -t "$3" {} +
 }

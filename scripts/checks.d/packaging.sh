@@ -8,7 +8,7 @@ top=$(realpath "$(dirname "$0")/../..")
 PATH=$top/scripts:$PATH:/usr/sbin
 work=$(mktemp -d) said=''
 trap 'rm -rf "$work"' EXIT
-trap 'echo "$0:$LINENO: failed: $BASH_COMMAND"; echo "last output: $said"' ERR
+trap 'echo "${BASH_SOURCE[0]##*/}:$LINENO: failed: $BASH_COMMAND"; echo "last output: $said"' ERR
 
 arch=$(dpkg --print-architecture)
 mkdir -p "$work"/package/{DEBIAN,usr/bin,usr/lib/systemd/system}
@@ -74,13 +74,14 @@ exits 0 'robot r1 has' env SECRET=x r1-rootfs/usr/bin/cognet check r1-rootfs/etc
 test ! -e jetson/etc/cognet
 
 # A Raspberry Pi's image, provisioned twice.
+# make_image MIB [FOLDER]
 make_image() {
 	rm -f pi.img && truncate -s "$1M" pi.img
 	printf '2048,8192,c\n10240,,L\n' | sfdisk --quiet pi.img
 	mformat -i pi.img@@1M -T 8192 ::
 	printf '[cm4]\notg_mode=1' | mcopy -i pi.img@@1M - ::config.txt
 	echo 'console=serial0,115200 console=tty1 rootwait' | mcopy -i pi.img@@1M - ::cmdline.txt
-	mke2fs -qF -t ext4 -E offset=5242880 -d base pi.img "$(($1 - 5))M"
+	mke2fs -qF -t ext4 -E offset=5242880 -d "${2:-base}" pi.img "$(($1 - 5))M"
 }
 in_image() { debugfs -R "$1" 'r1.img?offset=5242880' 2>/dev/null; }
 make_image 20
@@ -100,3 +101,10 @@ exits 0 'Mode: +0755.*User: +0 ' in_image 'stat /usr/bin/cognet'
 exits 0 /usr/lib/systemd/system/cognet.service in_image 'stat /etc/systemd/system/multi-user.target.wants/cognet.service'
 exits 0 main.go in_image 'ls /etc/cognet/project'
 exits 0 '^$' in_image 'ls /etc/cognet/project/state'
+
+# shellcheck source=packaging/checks/systems.sh
+. "$top/packaging/checks/systems.sh"
+# shellcheck source=packaging/checks/wifi.sh
+. "$top/packaging/checks/wifi.sh"
+# shellcheck source=packaging/checks/rights.sh
+. "$top/packaging/checks/rights.sh"

@@ -12,10 +12,10 @@ import sys
 from pathlib import Path
 
 from .declaration import System
+from .requirements import EXIT_REFUSED
 from .worker import Refused, attach
 
 SUFFIX = ".system.py"
-EXIT_REFUSED = 78  # tells the launcher that another start would fare no better
 
 
 def load(file: Path) -> System:

@@ -11,11 +11,15 @@ import websockets.client
 import websockets.uri
 from websockets.frames import Frame, Opcode
 
+from .requirements import version_of
+
 SILENCE_LIMIT = 10.0  # seconds; an idle robot speaks every two
 
 # Version 11 of websockets renamed its protocol without I/O.
 _library: Any = websockets.client
 _Protocol = getattr(_library, "ClientProtocol", None) or _library.ClientConnection
+# Version 9 takes the address as text, and later ones take it parsed.
+_TAKES_TEXT = version_of("websockets") < (10, 0)
 
 
 class Rejected(ConnectionError):
@@ -29,8 +33,9 @@ class Rejected(ConnectionError):
 class Link:
     """An open connection. Whatever goes wrong with it is an OSError."""
 
-    def __init__(self, uri: websockets.uri.WebSocketURI) -> None:
-        self._protocol = _Protocol(uri, max_size=None)
+    def __init__(self, url: str) -> None:
+        uri = websockets.uri.parse_uri(url)
+        self._protocol = _Protocol(url if _TAKES_TEXT else uri, max_size=None)
         self._events: collections.deque[Any] = collections.deque()
         self._buffer = memoryview(bytearray(1 << 18))
         self._socket = socket.create_connection((uri.host, uri.port), SILENCE_LIMIT)
@@ -42,7 +47,7 @@ class Link:
             self._protocol.send_request(self._protocol.connect())
             self._flush()
             response = self._next_event()
-            if self._protocol.handshake_exc:
+            if self._protocol.state.name not in ("OPEN", "CLOSING"):
                 raise Rejected(response.status_code)
         except BaseException:
             self.close()
@@ -75,7 +80,10 @@ class Link:
             size = self._socket.recv_into(self._buffer)
             if size == 0:
                 raise ConnectionError("it closed the connection")
-            self._protocol.receive_data(self._buffer[:size])
+            try:
+                self._protocol.receive_data(self._buffer[:size])
+            except Exception as error:  # version 9 passes on whatever its parser raises
+                raise ConnectionError(f"it does not speak WebSocket: {error}") from error
             self._events.extend(self._protocol.events_received())
             self._flush()  # the answer to a ping
         return self._events.popleft()

@@ -94,14 +94,15 @@ class _Session:
 
 def attach(system: System, name: str, url: str, token: str, share: bool = True) -> NoReturn:
     """Serve a robot for ever, reconnecting when it goes away. Raises Refused."""
+    address = url + ("&" if "?" in url else "?") + urllib.parse.urlencode({"token": token})
     try:
-        uri = parse_uri(url + ("&" if "?" in url else "?") + urllib.parse.urlencode({"token": token}))
+        parse_uri(address)
     except (WebSocketException, ValueError):
         raise Refused(f"{url} is not a WebSocket address: it starts with ws:// or wss://") from None
     pause, last_problem = 0.1, ""
     while True:
         try:
-            with contextlib.closing(_Session(Link(uri), system)) as session:
+            with contextlib.closing(_Session(Link(address), system)) as session:
                 session.register(name, share)
                 log.info("attached as %s", name)
                 pause, last_problem = 0.1, ""

@@ -1,0 +1,118 @@
+# shellcheck shell=bash
+# The operating systems that have a camera package, and their OpenCV. Sourced by packaging/lib.sh.
+
+CAMERA_SYSTEMS=(debian12 debian13 jetpack6)
+
+# Naming the four modules in use keeps the others out of a package's dependencies.
+OPENCV_MODULES=(videoio imgcodecs imgproc core)
+
+# The number that ends the name of each library, and Debian's name for the release.
+declare -A OPENCV_ABI=([debian12]=406 [debian13]=410 [jetpack6]=408)
+declare -A DEBIAN_SUITE=([debian12]=bookworm [debian13]=trixie)
+
+# system_name reads an os-release file, and prints a name such as debian13 or ubuntu22.04. With an
+# argument, the system is a Jetson's, and the name is such as jetpack6. The file is never run.
+system_name() {
+	local key value id='' version=''
+	while IFS='=' read -r key value || [ -n "$key" ]; do
+		case $key in
+		ID) id=${value//[^a-z0-9._-]/} ;;
+		VERSION_ID) version=${value//[^a-z0-9._-]/} ;;
+		esac
+	done
+	case ${1:+jetson-}$id$version in
+	jetson-ubuntu18.04) echo jetpack4 ;;
+	jetson-ubuntu20.04) echo jetpack5 ;;
+	jetson-ubuntu22.04) echo jetpack6 ;;
+	*) echo "${id/#raspbian/debian}$version" ;; # the 32-bit Raspberry Pi OS
+	esac
+}
+
+host_system() { { cat /etc/os-release || true; } 2>/dev/null | system_name "$([ ! -e /etc/nv_tegra_release ] || echo jetson)"; }
+
+has_camera_package() { [[ " ${CAMERA_SYSTEMS[*]} " = *" $1 "* ]]; }
+
+# camera_suffix SYSTEM ends the name of its target, such as arm64-opencv-debian13, and of its files.
+camera_suffix() { if [ "$1" = debian12 ]; then echo -opencv; else echo "-opencv-$1"; fi; }
+
+# check_can_build SYSTEM fails unless this machine's compiler makes programs that the system's C and
+# C++ libraries can run. Debian 12's does for all: scripts/check-release holds it to that.
+check_can_build() {
+	case $(host_system):$1 in
+	debian12:* | "$1:$1" | ubuntu22.04:jetpack6) ;;
+	*) fail "a camera build for $1 is made on Debian 12 or on that system, and this is $(host_system): use such a machine, or run scripts/build-opencv on the board" ;;
+	esac
+}
+
+# camera_depends SYSTEM prints the packages that its camera build loads.
+camera_depends() {
+	local module abi=${OPENCV_ABI[$1]} list='libc6 (>= 2.35), libgcc-s1, libstdc++6 (>= 12)'
+	if [ "$1" = jetpack6 ]; then
+		# NVIDIA's one package, and what its libraries load. Ubuntu's libopencv-*4.5d can stay beside it.
+		list+=', libopencv (>= 4.8), libopencv (<< 4.9), libavformat58, libswscale5, libtbb12, libtiff5, libgstreamer-plugins-base1.0-0'
+	else
+		for module in "${OPENCV_MODULES[@]}"; do list+=", libopencv-$module$abi (>= 4.$((abi - 400)))"; done
+	fi
+	echo "$list"
+}
+
+# library_folder ARCH is where a system keeps its libraries.
+library_folder() { echo "/usr/lib/$(sed 's/arm64/aarch64/; s/amd64/x86_64/' <<<"$1")-linux-gnu"; }
+
+# sysroot SYSTEM ARCH prints a folder with the headers and libraries of that system's OpenCV.
+# They are only unpacked, so the host's stay as they are.
+sysroot() {
+	local folder=$CACHE/sysroot-$1-$2
+	if [ ! -d "$folder" ]; then
+		say "Fetching the OpenCV of $1 for $2"
+		mkdir -p "$CACHE"
+		rm -rf "$folder.part"
+		if [ "$1" = jetpack6 ]; then unpack_jetpack_opencv "$folder.part"; else unpack_debian_opencv "$1" "$2" "$folder.part"; fi >&2 ||
+			fail "the OpenCV of $1 cannot be fetched: see the message above"
+		mv "$folder.part" "$folder"
+	fi
+	echo "$folder"
+}
+
+# unpack_debian_opencv SYSTEM ARCH FOLDER unpacks the libraries with all that they load. The packages
+# of headers are taken by themselves, since what they depend on is a gigabyte more.
+unpack_debian_opencv() {
+	need_debian mmdebstrap debian-archive-keyring
+	# shellcheck disable=SC2016 # the hook's own shell expands them
+	mmdebstrap --quiet --mode=chrootless --variant=extract --architectures="$2" --include="libopencv-videoio${OPENCV_ABI[$1]}" \
+		--extract-hook='cd "$1" &&
+			APT_CONFIG=$MMDEBSTRAP_APT_CONFIG apt-get -qq -o APT::Sandbox::User=root download "?source-package(^opencv$)?name(-dev$)" &&
+			for file in *.deb; do dpkg-deb -x "$file" . || exit; done && rm *.deb' \
+		"${DEBIAN_SUITE[$1]}" "$3"
+}
+
+# unpack_jetpack_opencv FOLDER takes the headers of OpenCV 4.8.0, which is JetPack 6's, from conda-forge.
+# The linker needs only the names in a library, and those are the same on every 64-bit Linux, so each
+# library here has the names and no code. On the board, NVIDIA's are loaded.
+unpack_jetpack_opencv() {
+	local module name libraries
+	libraries=$1$(library_folder arm64)
+	command -v micromamba >/dev/null ||
+		fail "building for JetPack 6 on a PC takes OpenCV 4.8's headers from conda-forge: install micromamba, or run this on the board"
+	need_debian g++-aarch64-linux-gnu
+	micromamba create -qy --no-deps --platform linux-64 -p "$1/conda" -c conda-forge libopencv=4.8.0 || return
+	mkdir -p "$libraries" "$1/usr/include" && cp -r "$1/conda/include/opencv4" "$1/usr/include" || return
+	for module in "${OPENCV_MODULES[@]}"; do
+		name=libopencv_$module.so.${OPENCV_ABI[jetpack6]}
+		nm --dynamic --defined-only "$1/conda/lib/$name" | awk '$3 ~ /^_Z/ {
+			code = $2 ~ /[TW]/
+			printf "%s\n.globl %s\n.type %s, %s\n%s: .zero 8\n", code ? ".text" : ".data", $3, $3, code ? "%function" : "%object", $3
+		}' | aarch64-linux-gnu-gcc -shared -nostdlib -Wl,-soname,"$name" -o "$libraries/$name" -x assembler - || return
+	done
+	# The C and C++ libraries, with which a program can start here and check a config.
+	cp -a /usr/aarch64-linux-gnu/lib/*.so.* "$libraries" && rm -r "$1/conda"
+}
+
+# loader SYSTEM ARCH prints, one a line, the words that start a program with that system's libraries.
+loader() {
+	local root usr
+	root=$(sysroot "$1" "$2") || return
+	usr=$root$(library_folder "$2")
+	find "$usr" "${usr/"$root/usr"/"$root"}" -maxdepth 1 -name 'ld-linux-*.so.[0-9]' -print -quit 2>/dev/null || true
+	printf '%s\n' --library-path "$usr:$usr/blas:$usr/lapack:${usr/"$root/usr"/"$root"}"
+}
