@@ -8,8 +8,8 @@ check_build() {
 	rm -rf "$dist"
 	"$top/scripts/release" --version "$version" --output "$dist"
 	(cd "$dist" && sha256sum --quiet --check SHA256SUMS)
-	test "$(wc -l <"$dist/SHA256SUMS")" = 13
-	passed "five packages, five tarballs and three programs match their checksums"
+	test "$(wc -l <"$dist/SHA256SUMS")" = 19
+	passed "eight packages, eight tarballs and three programs match their checksums"
 
 	local cpu size sizes=''
 	for cpu in amd64 arm64 armv7; do
@@ -22,6 +22,7 @@ check_build() {
 
 	for cpu in amd64 arm64; do
 		says 'libc6 \(>=.*libopencv-videoio406 \(>=' dpkg-deb -f "$(package cognet-opencv $cpu)" Depends
+		says 'libc6 \(>=.*libopencv-videoio410 \(>=' dpkg-deb -f "$(package cognet-opencv-debian13 $cpu)" Depends
 	done
 	tar -C "$work" -xf "$(static amd64).tar.gz"
 	local share=$work/cognet_${version}_linux_amd64/share
@@ -95,43 +96,72 @@ check_scenarios() {
 	done
 }
 
-# sees_ball COMMAND... runs a robot whose camera is a video of a red ball that moves.
-sees_ball() {
-	local port
-	port=$(free_port)
+# ball_robot FOLDER PORT writes camera.yaml, for a robot whose camera is a video of a red ball that moves.
+ball_robot() {
 	gst-launch-1.0 -q videotestsrc pattern=ball foreground-color=0xffff0000 num-buffers=50 ! \
-		video/x-raw,format=I420,width=320,height=240,framerate=5/1 ! jpegenc ! avimux ! filesink location="$work/ball.avi"
-	cat >"$work/camera.yaml" <<CONFIG
+		video/x-raw,format=I420,width=320,height=240,framerate=5/1 ! jpegenc ! avimux ! filesink location="$1/ball.avi"
+	cat >"$1/camera.yaml" <<CONFIG
 name: eye
 tick: 100ms
 cameras: {front: {source: ball.avi, width: 320, height: 240, fps: 5}}
 tracker: {color: red}
-mqtt: {listen: "127.0.0.1:$port", keep_alive: 30s}
+mqtt: {listen: "127.0.0.1:$2", keep_alive: 30s}
 api: {listen: off}
 CONFIG
+}
+
+# count_places reads messages of vision/blobs, and prints in how many places the ball was.
+count_places() { grep -o '"x":[-0-9.]*' | sort -u | wc -l; }
+
+# sees_ball COMMAND...
+sees_ball() {
+	local port
+	port=$(free_port)
+	ball_robot "$work" "$port"
 	background "$@" run "$work/camera.yaml"
 	# shellcheck disable=SC2317 # called through eventually
-	places() { timeout 30 mosquitto_sub -h 127.0.0.1 -p "$port" -C 5 -t cognet/eye/front/vision/blobs | grep -o '"x":[-0-9.]*' | sort -u | wc -l; }
+	places() { timeout 30 mosquitto_sub -h 127.0.0.1 -p "$port" -C 5 -t cognet/eye/front/vision/blobs | count_places; }
 	eventually says '^[3-9]' places
 	kill $!
 	wait $!
 }
 
 check_video() {
-	local sysroot libraries=/usr/lib/aarch64-linux-gnu
-	sysroot=$(arm64_sysroot)
-	dpkg-deb -x "$(package cognet-opencv arm64)" "$work/arm64"
-	sees_ball qemu-aarch64-static -L "$sysroot" -E "LD_LIBRARY_PATH=$libraries/blas:$libraries/lapack" "$work/arm64/usr/bin/cognet"
-	passed "the arm64 OpenCV build follows a ball through a video file under qemu-user"
+	local system start
+	for system in debian12 debian13; do
+		dpkg-deb -x "$(package "cognet$(camera_suffix $system)" arm64)" "$work/$system"
+		mapfile -t start < <(loader $system arm64)
+		sees_ball qemu-aarch64-static "${start[@]}" "$work/$system/usr/bin/cognet"
+		passed "the arm64 OpenCV build for $system follows a ball through a video file under qemu-user"
+	done
 }
 
-# check_camera runs the first boot's command in a chroot that has no network, which is far quicker than in the guest.
+# install_as_first_boot ROOT runs the first boot's command in a chroot that has no network, which is far quicker than in a guest.
+install_as_first_boot() {
+	inside "$1" "$(sed -n 's/^ExecStart=//p' "$top/packaging/files/cognet-first-boot.service")" >/dev/null
+	says '^$' inside "$1" 'dpkg --audit'
+}
+
 check_camera() {
-	local root=$work/camera-root install
+	local root=$work/camera-root
 	as_root "$top/scripts/provision" "$(guest_root)" "$top/configs/rover.yaml" --name eye --package "$(package cognet-opencv amd64)" --output "$root"
-	install=$(sed -n 's/^ExecStart=//p' "$top/packaging/files/cognet-first-boot.service")
-	inside "$root" "$install" >/dev/null
+	install_as_first_boot "$root"
 	says 'with OpenCV' inside "$root" 'cognet version'
-	says '^$' inside "$root" 'dpkg --audit'
 	passed "a root file system provisioned for a camera installs the amd64 OpenCV package and all it needs, offline"
+}
+
+# check_jetpack can only read the program, and start it, since NVIDIA's libraries are not at hand.
+check_jetpack() {
+	local program=$work/usr/bin/cognet newest start
+	dpkg-deb -x "$(package cognet-opencv-jetpack6 arm64)" "$work"
+	says 'NEEDED[^]]*libopencv_videoio\.so\.408' readelf -d "$program"
+	# The newest of each that Ubuntu 22.04 has.
+	for newest in GLIBC_2.35 GLIBCXX_3.4.30 CXXABI_1.3.13; do
+		test "$({ readelf -V "$program" | grep -oE "${newest%_*}_[0-9.]+" && echo $newest; } | sort -V | tail -1)" = $newest
+	done
+	# A copied object would have the size that it has in the libraries with no code.
+	test -z "$(readelf -rW "$program" | grep '_COPY.*2cv' || true)"
+	mapfile -t start < <(loader jetpack6 arm64)
+	says 'is fine' qemu-aarch64-static "${start[@]}" "$program" check "$top/configs/jetson.yaml"
+	passed "the JetPack 6 program loads OpenCV 4.8 by name, needs no newer C or C++ library than Ubuntu 22.04's, and checks a config"
 }

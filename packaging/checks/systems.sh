@@ -79,13 +79,12 @@ exits 1 'did not take the files' env PATH="$work/robot:$PATH" RELEASE=13 checkou
 cmp sent.deb "checkout/dist/cognet-opencv-debian13_1_$arch.deb"
 exits 1 "no OpenCV package for robot.invalid's debian14" env PATH="$work/robot:$PATH" RELEASE=14 checkout/scripts/deploy robot.invalid
 
-# on_jetson UBUNTU OPENCV runs build-opencv where umockdev shows it a Jetson's /etc. Its libraries are missing.
+# on_jetson UBUNTU OPENCV runs build-opencv where proot shows it a Jetson's /etc. Its libraries are missing.
 on_jetson() {
 	mkdir -p opencv && ln -sf libopencv_core.so.408 opencv/libopencv_core.so
 	printf 'libdir=%s\nName: OpenCV\nDescription: none\nVersion: %s\n' "$work/opencv" "$2" >opencv/opencv4.pc
-	# shellcheck disable=SC2016 # the inner shell expands them
-	PKG_CONFIG_PATH=$work/opencv umockdev-run -- sh -ec 'mkdir "$UMOCKDEV_DIR/etc" && touch "$UMOCKDEV_DIR/etc/nv_tegra_release"
-		printf "ID=ubuntu\nVERSION_ID=$1\n" >"$UMOCKDEV_DIR/etc/os-release" && exec build-opencv built' - "$1"
+	printf 'ID=ubuntu\nVERSION_ID=%s\n' "$1" >os-release
+	PKG_CONFIG_PATH=$work/opencv proot -b os-release:/etc/os-release -b os-release:/etc/nv_tegra_release build-opencv built
 }
 exits 1 '^[^=]*has OpenCV 4.1.1, and cameras need OpenCV 4.6.*JetPack 4 has none.*PKG_CONFIG_PATH' on_jetson 18.04 4.1.1
 exits 1 '^[^=]*has OpenCV 4.5.4.*JetPack 5 has none' on_jetson 20.04 4.5.4

@@ -10,6 +10,14 @@ tracked '*.py' | xargs /usr/bin/python3 -m flake8 --config sdk/python/setup.cfg
 tracked '*.ts' 'sdk/*.mjs' | xargs "$tools/oxlint" --deny-warnings
 "$tools/tsc" -p sdk/typescript
 
+# The SDK is written for Python 3.8, and the file that refuses an older one must be readable by those too.
+/usr/bin/python3 - <<'PYTHON'
+import ast, pathlib
+for file in pathlib.Path("sdk/python/cognet").glob("*.py"):
+    ast.parse(file.read_text(), file, feature_version=(3, 4) if file.name == "__init__.py" else (3, 8))
+PYTHON
+test "$(grep -c __future__ sdk/python/cognet/__init__.py)" = 0
+
 project=$(mktemp -d)
 trap 'rm -r "$project"' EXIT
 cp -r examples/polyglot/{src,types,tsconfig.json} "$project"

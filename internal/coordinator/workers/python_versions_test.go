@@ -1,0 +1,78 @@
+//go:build integration
+
+package workers
+
+import (
+	"context"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+const pythonProbe = "testdata/probe/python.system.py"
+
+func TestPythonWorkerRunsOnWebsockets9(t *testing.T) {
+	older, err := filepath.Abs("testdata/websockets9")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("PYTHONPATH", older)
+	t.Setenv("PYTHONDONTWRITEBYTECODE", "1")
+	p := newProbe(t, pythonProbe, patience)
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch {
+		case r.URL.Query().Get("token") != "right":
+			w.WriteHeader(http.StatusUnauthorized)
+		case !strings.Contains(p.log.String(), "does not speak WebSocket"):
+			if conn, _, err := http.NewResponseController(w).Hijack(); err == nil {
+				_, _ = io.WriteString(conn, "SSH-2.0\r\n")
+				conn.Close()
+			}
+		default:
+			p.hub.ServeHTTP(w, r)
+		}
+	}))
+	defer server.Close()
+	url := "ws" + strings.TrimPrefix(server.URL, "http")
+	ctx, cancel := context.WithTimeout(t.Context(), patience)
+	defer cancel()
+	if err := p.launcher.Attach(ctx, pythonProbe, url, "wrong"); err == nil || !strings.Contains(p.log.String(), "refused the token") {
+		t.Fatalf("with a wrong token: %v\n%s", err, p.log.String())
+	}
+	ended := make(chan error)
+	go func() { ended <- p.launcher.Attach(ctx, pythonProbe, url, "right") }()
+	p.untilAttached()
+	p.wantError(p.run("echo", everyKind(1, 0)), "")
+	cancel()
+	p.must(<-ended)
+	if strings.Contains(p.log.String(), "Traceback") {
+		t.Errorf("the worker crashed:\n%s", p.log.String())
+	}
+}
+
+func TestPythonWorkerSaysWhatIsTooOld(t *testing.T) {
+	for name, c := range map[string]struct{ file, text, want string }{
+		"python":     {"sitecustomize.py", "import sys; sys.version_info = (3, 6, 9)", "needs Python 3.8 or later"},
+		"websockets": {"websockets.py", "__version__ = '8.1'", "has 8.1. Run pip install 'websockets>=9.1'"},
+		"numpy":      {"numpy.py", "__version__ = '1.17.4'", "has 1.17. Run pip install 'numpy>=1.21'"},
+		"missing":    {"numpy.py", "raise ImportError('gone')", "cannot import it (gone)"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			folder := t.TempDir()
+			p := newProbe(t, pythonProbe, patience)
+			p.must(os.WriteFile(filepath.Join(folder, c.file), []byte(c.text), 0o600))
+			t.Setenv("PYTHONPATH", folder)
+			p.launcher.Python = "/usr/bin/python3"
+			ctx, cancel := context.WithTimeout(t.Context(), patience)
+			defer cancel()
+			err := p.launcher.Attach(ctx, pythonProbe, "not an address, so that nothing is dialled", "")
+			if log := p.log.String(); err == nil || !strings.Contains(log, c.want) || strings.Contains(log, "Traceback") {
+				t.Errorf("got %v, want it to give up and say %q, but the log is:\n%s", err, c.want, log)
+			}
+		})
+	}
+}
