@@ -63,10 +63,10 @@ exits 0 '^0.1$' cat radio/var/lib/systemd/rfkill/*{wlan,bluetooth}
 exits 0 '^options cfg80211 ieee80211_regdom=GB$' cat radio/etc/modprobe.d/cognet-wifi.conf
 
 # The same password from standard input, as editors on Windows save it.
-for save in "sed -e 1s/^/\xef\xbb\xbf/ -e s/$/\r\n\r/" 'iconv -f UTF-8 -t UTF-16'; do
+for save in "sed -e 1s/^/\xef\xbb\xbf/ -e s/$/\r\n\x20\r/" 'iconv -f UTF-8 -t UTF-16'; do
 	$save password >saved
 	rm "radio$profile"
-	exits 0 'first boot' "${wifi[@]}" --wifi '1;2;3;' --wifi-hidden <saved
+	exits 0 'ends with a space, which is kept.*first boot' "${wifi[@]}" --wifi '1;2;3;' --wifi-hidden <saved
 	reads_as "radio$profile" '1;2;3;' True "$password"
 done
 

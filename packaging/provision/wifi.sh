@@ -43,8 +43,8 @@ read_wifi_password() {
 	else
 		head -c 4096
 	fi >"$given"
-	# Empty lines around it are an editor's. Spaces may be the password's own.
-	if ! plain_text "$given" 2>/dev/null | LC_ALL=C sed -e '/^$/d' -e "\$a\\" >"$line" ||
+	# Blank lines around it are an editor's. Spaces at its ends may be the password's own.
+	if ! plain_text "$given" 2>/dev/null | LC_ALL=C sed -e '/^ *$/d' -e "\$a\\" >"$line" ||
 		! iconv -f UTF-8 -t UTF-16 "$line" &>/dev/null || LC_ALL=C grep -qa '[[:cntrl:]]' "$line"; then
 		bad_usage "the Wi-Fi password has a tab, a control character or text that is not UTF-8: save it as plain text in UTF-8"
 	fi
@@ -54,6 +54,7 @@ read_wifi_password() {
 	if ((size < 8 || size > 63)) && ! LC_ALL=C grep -qxE '[0-9A-Fa-f]{64}' "$line"; then
 		bad_usage "a Wi-Fi password has 8 to 63 characters, counted in bytes, or 64 hexadecimal digits, and this one has $size"
 	fi
+	if LC_ALL=C grep -qE '^ | $' "$line"; then echo "The Wi-Fi password begins or ends with a space, which is kept as part of it." >&2; fi
 }
 
 # wifi_profile NAME HIDDEN prints a connection for NetworkManager. The name is written as the numbers

@@ -48,8 +48,9 @@ def _layout(hint: Any) -> _Layout:
         return _Struct(hint, [(name, _json_name(name), _layout(hints[name])) for name in names])
     if get_origin(hint) is collections.abc.Sequence:
         return _List(_layout(get_args(hint)[0]))
-    while get_args(hint):  # down to the first choice of a Literal, or the number type of an NDArray
-        hint = get_args(hint)[-1]
+    # Down to a choice of a Literal, or the number type of an NDArray, which Python 3.8's get_args misses.
+    while arguments := getattr(hint, "__args__", ()):
+        hint = arguments[-1]
     return str if isinstance(hint, str) else np.dtype(hint)
 
 

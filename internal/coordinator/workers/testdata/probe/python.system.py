@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from cognet import Tick, system
 from components import body, drive, power, probe
 
-kept: list[NDArray[np.uint8]] = []
+kept: "list[NDArray[np.uint8]]" = []
 
 
 @system(
