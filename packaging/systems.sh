@@ -110,9 +110,9 @@ unpack_jetpack_opencv() {
 
 # loader SYSTEM ARCH prints, one a line, the words that start a program with that system's libraries.
 loader() {
-	local root usr
+	local root usr unmerged
 	root=$(sysroot "$1" "$2") || return
-	usr=$root$(library_folder "$2")
-	find "$usr" "${usr/"$root/usr"/"$root"}" -maxdepth 1 -name 'ld-linux-*.so.[0-9]' -print -quit 2>/dev/null || true
-	printf '%s\n' --library-path "$usr:$usr/blas:$usr/lapack:${usr/"$root/usr"/"$root"}"
+	usr=$root$(library_folder "$2") unmerged=$root$(library_folder "$2" | sed 's|^/usr||')
+	find "$usr" "$unmerged" -maxdepth 1 -name 'ld-linux-*.so.[0-9]' -print -quit 2>/dev/null || true
+	printf '%s\n' --library-path "$usr:$usr/blas:$usr/lapack:$unmerged:$root/usr/lib"
 }
