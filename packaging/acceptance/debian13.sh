@@ -18,10 +18,10 @@ debian13_root() {
 	echo "$folder"
 }
 
-# messages CONFIG TOPIC runs a robot in the root until it has sent five messages, and prints them.
+# messages CONFIG TOPIC COUNT runs a robot in the root until it has sent that many messages, and prints them.
 messages() {
 	inside "$root" "cd /tmp/robot; cognet run $1 >log 2>&1 &
-		for try in \$(seq 60); do mosquitto_sub -W 60 -C 5 -t '$2' && exit; sleep 1; done; cat log; exit 1"
+		timeout 120 sh -c 'until mosquitto_sub -C $3 -t $2 2>/dev/null; do sleep 1; done' || { cat log >&2; exit 1; }"
 }
 
 check_debian13() {
@@ -38,7 +38,7 @@ check_debian13() {
 	mkdir -p robot/src/vision
 	ball_robot robot 1883
 	as_root cp -r robot "$root/tmp"
-	messages camera.yaml cognet/eye/front/vision/blobs >blobs
+	messages camera.yaml cognet/eye/front/vision/blobs 5 >blobs
 	says '^[3-9]' count_places <blobs
 	passed "the Debian 13 package follows a ball through a video file there"
 
@@ -54,7 +54,7 @@ def run(tick: Tick) -> None:
 SYSTEM
 	printf 'extends: camera.yaml\nworkers: {start: [src/vision/count.system.py]}\n' >robot/worker.yaml
 	as_root cp -r robot "$root/tmp"
-	says '"linear":320' messages worker.yaml cognet/eye/self/drive/auto
+	says '"linear":320' messages worker.yaml cognet/eye/self/drive/auto 1
 	passed "a Python worker gets the frames, with Debian 13's Python, NumPy and websockets"
 
 	says $'ssid=(67;97;102;195;169;59;32;35;49;|Café\\\\\\\\; #1)\n.*psk=\\\\sback\\\\\\\\slash; #é\n' inside "$root" \
