@@ -18,7 +18,7 @@ repackage() {
 }
 
 first_boot() {
-	local before
+	local before render
 	make_image "$work/base.img"
 	before=$(cksum "$work/base.img")
 	ssh-keygen -q -t ed25519 -N '' -f "$work/key"
@@ -37,6 +37,8 @@ first_boot() {
 	passed "a provisioned image boots, with no network and no motor controller, into a service that answers over MQTT"
 
 	says '^cognet$' guest stat -c %U "/proc/$(unit MainPID)"
+	render=$(guest getent group render | cut -d: -f3)
+	says "[[:space:]]${render:?}[[:space:]]" guest grep Groups: "/proc/$(unit MainPID)/status"
 	says 'Status: install ok installed' guest dpkg-query -s cognet
 	guest "useradd -m owner && su - owner -c 'cognet new rover && cognet run rover/robot.yaml --sim --for 5s --set mqtt.listen=127.0.0.1:0 --set api.listen=off'"
 	passed "the amd64 package is installed there, and an ordinary user runs cognet new and cognet run --sim"
