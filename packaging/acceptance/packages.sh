@@ -150,9 +150,9 @@ check_camera() {
 	passed "a root file system provisioned for a camera installs the amd64 OpenCV package and all it needs, offline"
 }
 
-# check_jetpack can only read the program, and start it, since NVIDIA's libraries are not at hand.
+# check_jetpack does what can be done without NVIDIA's libraries.
 check_jetpack() {
-	local program=$work/usr/bin/cognet newest start
+	local program=$work/usr/bin/cognet newest start module
 	dpkg-deb -x "$(package cognet-opencv-jetpack6 arm64)" "$work"
 	says 'NEEDED[^]]*libopencv_videoio\.so\.408' readelf -d "$program"
 	# The newest of each that Ubuntu 22.04 has.
@@ -164,4 +164,13 @@ check_jetpack() {
 	mapfile -t start < <(loader jetpack6 arm64)
 	says 'is fine' qemu-aarch64-static "${start[@]}" "$program" check "$top/configs/jetson.yaml"
 	passed "the JetPack 6 program loads OpenCV 4.8 by name, needs no newer C or C++ library than Ubuntu 22.04's, and checks a config"
+
+	# This shows that linking against libraries with no code gives a program that works.
+	for module in "${OPENCV_MODULES[@]}"; do
+		ln -s "$(sysroot debian13 arm64)$(library_folder arm64)/libopencv_$module.so.410" "libopencv_$module.so.408"
+	done
+	mapfile -t start < <(loader debian13 arm64)
+	start[-1]+=:$work
+	sees_ball qemu-aarch64-static "${start[@]}" "$program"
+	passed "it follows a ball through a video file, with Debian 13's OpenCV in place of NVIDIA's"
 }
