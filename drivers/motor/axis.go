@@ -58,7 +58,7 @@ func (a *axis) translate(now time.Duration, c joint.Command) Target {
 		} else if !a.holding {
 			a.goal, a.hasGoal, a.holding = a.restingPlace(now), true, true
 		}
-		return Target{Count: protocol.ToInt32(a.goal), Speed: math.Abs(cmp.Or(c.Velocity, a.MaxSpeed) * scale)}
+		return Target{Count: protocol.ToInt32(a.goal), Speed: math.Abs(cmp.Or(c.Velocity, a.MaxSpeed) * scale), Hold: a.holding}
 	case !c.Move:
 		return Target{}
 	case a.Mode == Duty:

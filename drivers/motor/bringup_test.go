@@ -69,6 +69,7 @@ func TestLimpJointsFollowTheHand(t *testing.T) {
 			t.Fatal(err)
 		}
 		defer limp.Close()
+		r.run(200 * ms) // it coasts to rest
 		r.shafts["b"].MoveTo(1)
 		r.run(time.Second)
 		positions, err := limp.Positions()

@@ -264,6 +264,16 @@ func (d *port) Close() error {
 	err := conn.Stop(d.setup)
 	if err == nil {
 		d.clock.pulse.SetMoving(false)
+		d.restore(controller)
 	}
 	return d.named(err)
+}
+
+// restore hands the devices back at shutdown. Its failure leaves them stopped all the same.
+func (d *port) restore(controller Controller) {
+	if r, ok := controller.(protocol.Restorer); ok && d.clock.Stopping() {
+		if err := r.Restore(); err != nil {
+			d.env.Log.Warn("the motors keep cognet's speed and torque limits until their power is cycled", "error", d.named(err))
+		}
+	}
 }

@@ -235,6 +235,9 @@ func (r *rig) halt() {
 // stops checks that nothing is driven after a time, that it stays so, and that arm joints still hold.
 func (r *rig) stops(limit time.Duration) {
 	r.t.Helper()
+	if r.config.Protocol == "feetech" && r.config.Joints["a"].Mode == Position {
+		limit += 100 * ms // it is driven while it brakes from move's speed
+	}
 	r.within(limit, "the motors stop", r.still)
 	r.staysStill(time.Second)
 	for key, j := range r.config.Joints {

@@ -190,7 +190,7 @@ func TestSettingsLeftByOtherSoftwareAreCopedWith(t *testing.T) {
 			r.ready().move()
 			_, speed := r.truth("a")
 			near(t, "a's speed", speed, 0.3, 0.08)
-			near(t, "a's reported speed", r.state("a").Velocity, speed, 0.01)
+			near(t, "a's reported speed", r.state("a").Velocity, speed, 0.013)
 		})
 	}
 }

@@ -1,49 +1,56 @@
 package emulate
 
 import (
-	"bytes"
 	"math"
-	"slices"
 	"time"
-
-	"github.com/cognet-robot/cognet/hil/physics"
 )
 
 // Addresses in the STS series' memory table.
 const (
-	stsID           = 5
-	stsReplyLevel   = 8
-	stsMinAngle     = 9
-	stsMaxAngle     = 11
-	stsMaxTorque    = 16
-	stsPhase        = 18
-	stsOffset       = 31
-	stsRunMode      = 33
-	stsTorqueSwitch = 40 // and the start of RAM
-	stsTarget       = 42
-	stsPWM          = 44
-	stsRunSpeed     = 46
-	stsTorqueLimit  = 48
-	stsLock         = 55
-	stsFeedback     = 56 // read-only from here on
-	stsTemperature  = 63
-	stsStatus       = 65
-
-	stsTopSpeed = 3400 // steps a second
+	stsID             = 5
+	stsReplyLevel     = 8
+	stsMinAngle       = 9
+	stsMaxAngle       = 11
+	stsMaxTorque      = 16
+	stsPhase          = 18
+	stsDeadZone       = 26
+	stsResolution     = 30
+	stsOffset         = 31
+	stsRunMode        = 33
+	stsTorqueSwitch   = 40 // and the start of RAM
+	stsRamp           = 41
+	stsTarget         = 42
+	stsPWM            = 44
+	stsRunSpeed       = 46
+	stsTorqueLimit    = 48
+	stsLock           = 55
+	stsFeedback       = 56 // read-only from here to stsFactory
+	stsTemperature    = 63
+	stsStatus         = 65
+	stsSetpoint       = 67
+	stsFactory        = 80 // EEPROM again
+	stsRampLimit      = 85
+	stsRampMultiplier = 86
+	stsTableEnd       = 87
 )
 
-// Feetech is an STS3215. It has no watchdog. Where the maker is silent it
-// takes the harsher reading: its goal is zero at power-on, and writing one
-// turns the torque on.
+// Feetech is an STS3215 with firmware 3.10, as it leaves the factory. It has no
+// watchdog, speeds up and brakes along a ramp, and turns its torque on when it
+// is given a goal. Given another series' version numbers with SetRegisters, it
+// takes on the ways in which an HLS, an SCS or a Dynamixel AX-12 differs.
 type Feetech struct {
 	servoBody
-	saved [stsTorqueSwitch]byte // the EEPROM
+	saved  [stsTableEnd]byte // the EEPROM
+	folded int               // whole turns left out of its count, in steps
+	motion stsMotion
 }
 
 // NewFeetech returns a servo with factory settings and the motor's ID.
 func NewFeetech(m Motor) *Feetech {
 	f := &Feetech{servoBody: newServoBody(m)}
 	f.table[0], f.table[1], f.table[stsID], f.table[stsReplyLevel], f.table[stsPhase] = 3, 10, byte(m.ID), 1, 0b1100
+	f.table[stsDeadZone], f.table[stsDeadZone+1], f.table[stsResolution] = 1, 1, 1
+	f.table[stsRampLimit], f.table[stsRampMultiplier] = 50, 1
 	f.putWord(3, 777)
 	f.putWord(stsMaxAngle, 4095)
 	f.putWord(stsMaxTorque, 1000)
@@ -55,17 +62,35 @@ func NewFeetech(m Motor) *Feetech {
 // SetRegisters changes the memory table from outside, as an earlier user might
 // have. The line must be idle.
 func (f *Feetech) SetRegisters(address byte, data ...byte) {
-	if copy(f.table[address:], data); address < stsTorqueSwitch {
-		copy(f.saved[address:], data)
+	copy(f.table[address:], data)
+	f.save(int(address), len(data))
+	f.obey(covering(int(address), len(data))(stsTarget))
+}
+
+func (f *Feetech) save(address, size int) {
+	for at := address; at < min(address+size, stsTableEnd); at++ {
+		if at < stsTorqueSwitch || at >= stsFactory {
+			f.saved[at] = f.table[at]
+		}
 	}
-	f.drive()
 }
 
 func (f *Feetech) powerOn() {
 	clear(f.table[copy(f.table[:], f.saved[:]):])
-	f.table[stsLock], f.table[stsTemperature], f.heard = 1, 30, nil
+	f.table[stsTemperature], f.heard = 30, nil
 	f.putWord(stsTorqueLimit, f.word(stsMaxTorque))
-	f.drive()
+	f.table[f.lockAddress()] = 1
+	if f.isHLS() {
+		f.putWord(hlsCurrentLimit, 500)
+	}
+	f.forgetTurns()
+}
+
+// forgetTurns brings the count into one turn, and switches the torque off.
+func (f *Feetech) forgetTurns() {
+	f.folded += f.count() &^ 4095
+	f.table[stsTorqueSwitch] = 0
+	f.obey(false)
 }
 
 // Reset implements SerialDevice.
@@ -77,6 +102,7 @@ func (f *Feetech) Reset(now time.Duration) {
 
 // Advance implements SerialDevice.
 func (f *Feetech) Advance(now time.Duration) {
+	f.followRamp(now)
 	if f.table[stsStatus] &^= 1 << 5; f.advance(now) {
 		f.table[stsStatus] |= 1 << 5
 	}
@@ -98,7 +124,17 @@ func (f *Feetech) putSigned(address, signBit, v int) {
 	f.putWord(address, v)
 }
 
-func (f *Feetech) position() int { return (f.steps() - f.signed(stsOffset, 11)) & 4095 }
+// count is the position that the firmware steers by. It goes on past the end
+// of a turn, even while the torque is off.
+func (f *Feetech) count() int { return f.steps() - f.signed(stsOffset, 11) - f.folded }
+
+// putPosition leaves out whole turns, unless Phase asks for them.
+func (f *Feetech) putPosition(address, count int) {
+	if f.table[stsPhase]&16 == 0 || f.table[stsRunMode] != 0 {
+		count &= 4095
+	}
+	f.putSigned(address, 15, max(-32767, min(count, 32767)))
+}
 
 func (f *Feetech) speedUnit() int {
 	if f.table[stsPhase]&4 == 0 {
@@ -107,113 +143,57 @@ func (f *Feetech) speedUnit() int {
 	return 1
 }
 
-func (f *Feetech) drive() {
-	speed := float64(max(-stsTopSpeed, min(f.signed(stsRunSpeed, 15)*f.speedUnit(), stsTopSpeed)))
-	switch mode := f.table[stsRunMode]; {
-	case f.table[stsTorqueSwitch] == 0:
-		f.shaft.Drive(physics.Drive{})
-	case mode == 1:
-		f.spin(speed)
-	case mode == 2:
-		f.shaft.Drive(physics.Drive{Kind: physics.ByDuty, Duty: float64(f.signed(stsPWM, 10)) / 1000})
-	default:
-		goal := f.signed(stsTarget, 15)
-		if f.word(stsMaxAngle) != 0 {
-			goal = max(f.word(stsMinAngle), min(goal, f.word(stsMaxAngle)))
-		}
-		if speed == 0 && f.table[stsPhase]&8 != 0 {
-			speed = stsTopSpeed
-		}
-		f.seek(f.steps()+goal-f.position(), speed)
-	}
-}
-
 func (f *Feetech) read(address, size int) []byte {
-	f.putWord(stsFeedback, f.position())
+	f.putPosition(stsFeedback, f.count())
+	f.putPosition(stsSetpoint, f.count()+int(math.Round(f.motion.lead)))
 	f.putSigned(58, 15, int(math.Round(f.shaft.State().SensedVelocity*f.perRadian/float64(f.speedUnit()))))
-	load := f.load()
+	load := min(f.load(), f.word(stsTorqueLimit))
 	f.putWord(69, load/4)
-	if d := f.shaft.State().Drive; d.Kind == physics.BySpeed && d.Speed < 0 || d.Duty < 0 {
+	if d := f.shaft.State().Drive; d.Speed < 0 || d.Duty < 0 {
 		load = -load
 	}
 	f.putSigned(60, 10, load)
 	f.table[62] = byte(math.Round(f.volts * 10))
-	return f.table[address:min(address+min(size, 250), len(f.table))]
+	return f.table[min(address, stsTableEnd):min(address+size, stsTableEnd)]
 }
 
 func (f *Feetech) write(address int, data []byte) {
-	if address < stsID || address+len(data) > stsFeedback {
+	if f.isAX12() {
+		copy(f.table[address:], data)
 		return
 	}
-	torque := f.table[stsTorqueSwitch]
-	if copy(f.table[address:], data); address < stsTorqueSwitch && f.table[stsLock] == 0 {
-		copy(f.saved[address:], data)
+	if end := address + len(data); address < stsID || end > stsTableEnd || end > stsFeedback && address < stsFactory {
+		return
+	}
+	covers, mode, torque := covering(address, len(data)), f.table[stsRunMode], f.table[stsTorqueSwitch]
+	if copy(f.table[address:], data); f.table[f.lockAddress()] == 0 {
+		f.save(address, len(data))
+	}
+	if limit := f.table[stsRampLimit]; covers(stsRamp) && limit != 0 {
+		f.table[stsRamp] = min(f.table[stsRamp], limit)
 	}
 	if f.table[stsTorqueSwitch] == 128 { // "this is the middle"
 		f.table[stsTorqueSwitch] = torque
 		f.putSigned(stsOffset, 11, max(f.steps()&4095-2048, -2047))
-		f.putWord(stsTarget, 2048)
+		f.forgetTurns()
 	}
-	if address > stsTorqueSwitch && address <= stsTarget && address+len(data) > stsTarget {
+	if mode != f.table[stsRunMode] {
+		f.table[stsRamp] = 0
+		f.putWord(stsRunSpeed, 0)
+		f.forgetTurns()
+	} else if covers(f.goalAddress()) {
 		f.table[stsTorqueSwitch] = 1
 	}
-	f.drive()
+	f.obey(covers(stsTarget))
 }
 
-// Receive implements SerialDevice.
-func (f *Feetech) Receive(now time.Duration, request []byte) (reply []byte) {
-	f.Advance(now)
-	f.hear(now, request)
-	for len(f.heard) >= 6 {
-		h := f.heard
-		if h[0] != 0xFF || h[1] != 0xFF || h[2] == 0xFF || h[3] < 2 {
-			f.heard = h[1:]
-			continue
-		}
-		size := int(h[3]) + 4
-		if len(h) < size {
-			break
-		}
-		if f.heard = h[size:]; byteSum(h[2:size]) == 0xFF && (h[2] == f.table[stsID] || h[2] == 0xFE) {
-			reply = append(reply, f.answer(h[2] == 0xFE, h[4], h[5:size-1])...)
-		}
+// goalAddress is the register that the servo obeys in its mode.
+func (f *Feetech) goalAddress() int {
+	switch f.table[stsRunMode] {
+	case 1:
+		return stsRunSpeed
+	case 2:
+		return stsPWM
 	}
-	return reply
-}
-
-func (f *Feetech) answer(toAll bool, instruction byte, params []byte) []byte {
-	id := f.table[stsID]
-	f.place = 0
-	switch {
-	case instruction == 0x01:
-		return f.status(id, nil)
-	case len(params) < 2:
-	case instruction == 0x02 && !toAll:
-		return f.status(id, f.read(int(params[0]), int(params[1])))
-	case instruction == 0x03:
-		if f.write(int(params[0]), params[1:]); !toAll && f.table[stsReplyLevel] != 0 {
-			return f.status(id, nil)
-		}
-	case instruction == 0x82:
-		if f.place = bytes.IndexByte(params[2:], id); f.place >= 0 {
-			return f.status(id, f.read(int(params[0]), int(params[1])))
-		}
-	case instruction == 0x83:
-		if data, ok := syncEntry(params[2:], id, int(params[1])); ok {
-			f.write(int(params[0]), data)
-		}
-	}
-	return nil
-}
-
-func (f *Feetech) status(id byte, data []byte) []byte {
-	packet := slices.Concat([]byte{0xFF, 0xFF, id, byte(len(data) + 2), f.table[stsStatus]}, data)
-	return append(packet, 0xFF-byteSum(packet[2:]))
-}
-
-func byteSum(data []byte) (sum byte) {
-	for _, b := range data {
-		sum += b
-	}
-	return sum
+	return stsTarget
 }

@@ -105,3 +105,8 @@ func syncEntry(entries []byte, id byte, size int) ([]byte, bool) {
 	}
 	return nil, false
 }
+
+// covering returns a test of whether a write takes in a register.
+func covering(address, size int) func(register int) bool {
+	return func(register int) bool { return address <= register && register < address+size }
+}

@@ -29,7 +29,9 @@ var parts = Catalog{
 		SoldAs:      []string{"RoboClaw 2x*"},
 		ScanCaution: "Unplug a RoboClaw that is in simple serial mode, where every byte is a speed.",
 	}),
-	releasedProtocol(dynamixel.Protocol(), Part{SoldAs: []string{"XL330*", "XL430*", "XC330*", "XC430*", "XM430*", "XM540*", "XH430*", "XH540*", "XW430*", "XW540*"}}),
+	releasedProtocol(dynamixel.Protocol(), Part{SoldAs: []string{
+		"XL330*", "XL430*", "XC330*", "XC430*", "XM430*", "XM540*", "XH430*", "XH540*", "XW430*", "XW540*", "MX-28*", "MX-64*", "MX-106*",
+	}}),
 	releasedProtocol(feetech.Protocol(), Part{SoldAs: []string{"STS3215*", "ST3215*"}}),
 	releasedProtocol(arduino.Protocol(), Part{SoldAs: []string{"ros_arduino_bridge"}, ScanCaution: "Opening a port resets an Arduino."}),
 }

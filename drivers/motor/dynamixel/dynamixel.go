@@ -1,9 +1,8 @@
-// Package dynamixel speaks ROBOTIS's Protocol 2.0, for the X series of servos.
+// Package dynamixel speaks ROBOTIS's Protocol 2.0, for the X series of servos and the MX series' 2.0 firmware.
 package dynamixel
 
 import (
-	"cmp"
-	"fmt"
+	"errors"
 	"time"
 
 	"github.com/cognet-robot/cognet/drivers/motor/internal/protocol"
@@ -24,46 +23,58 @@ func (dynamixel) Spec() protocol.Spec {
 	}
 }
 
+// Open turns no torque on until every servo has passed its checks.
 func (p dynamixel) Open(link *protocol.Link, setup protocol.Setup) (protocol.Controller, error) {
 	if err := p.Stop(link, setup); err != nil {
 		return nil, err
 	}
-	c := &dxlChain{bus: servo.NewBus(link, dxlFraming), watchdog: byte(setup.Watchdog / (20 * time.Millisecond))}
-	var arm []byte
-	for _, j := range setup.Joints {
-		s := dxlServo{Servo: servo.Servo{Channel: j, BusID: byte(j.ID)}}
-		if err := s.open(c.bus); err != nil {
-			return nil, s.Named(err)
-		}
-		c.servos, c.ids = append(c.servos, s), append(c.ids, s.BusID)
-		if j.Mode != protocol.Passive {
-			arm = append(arm, s.BusID, c.watchdog)
-		}
+	c := &dxlChain{bus: servo.NewBus(link, dxlFraming), servos: make([]dxlServo, len(setup.Joints)), watchdog: byte(setup.Watchdog / (20 * time.Millisecond))}
+	var members []*servo.Servo
+	for i, j := range setup.Joints {
+		c.servos[i].Servo = servo.New(j)
+		members = append(members, &c.servos[i].Servo)
 	}
-	// Armed any sooner, the first would expire while the last was being set up.
-	err := protocol.Retry(func() error { return c.arm(arm) })
-	return c, err
+	c.group = servo.NewGroup(c.bus, members)
+	return c, servo.InOrder(
+		func() error { return servo.SetUp(members, func(i int) error { return c.servos[i].prepare(c.bus) }) },
+		func() error { return servo.SetUp(members, func(i int) error { return c.servos[i].power(c.bus) }) },
+		// Armed any sooner, the first would expire while the last was being set up.
+		func() error { return protocol.Retry(c.arm) },
+	)
 }
 
 func (dynamixel) Stop(link *protocol.Link, setup protocol.Setup) error {
 	bus := servo.NewBus(link, dxlFraming)
-	var answerAll []byte
-	for _, j := range setup.Joints {
-		answerAll = append(answerAll, byte(j.ID), 2)
+	return servo.Stopper{
+		Identify: func(id byte) error { return identify(bus, id) },
+		Stop:     func(s *servo.Servo) error { return dxlStop(bus, s.BusID) },
+		StopUnheard: func(s *servo.Servo) error {
+			if s.Mode == protocol.Duty {
+				return bus.Write(s.BusID, dxlGoalPWM, 0, 0)
+			}
+			return bus.Write(s.BusID, dxlGoalSpeed, 0, 0, 0, 0)
+		},
+	}.StopAll(link, setup)
+}
+
+// readSettings is for a servo that has answered a ping. If it answers nothing
+// else, it is set to answer reads until its power is cycled.
+func readSettings(bus *servo.Bus, id byte) (servo.Registers, error) {
+	data, err := bus.ReadOnce(id, 0, dxlSettingsSize)
+	if errors.Is(err, protocol.ErrNoReply) {
+		if err := bus.Write(id, dxlReplyLevel, 2); err != nil {
+			return servo.Registers{}, err
+		}
 	}
-	if err := cmp.Or(
-		bus.SyncWrite(dxlGoalSpeed, 4, servo.IdleEntries(setup, 4, func(m protocol.Mode) bool { return m == protocol.Velocity })),
-		bus.SyncWrite(dxlGoalPWM, 2, servo.IdleEntries(setup, 2, func(m protocol.Mode) bool { return m == protocol.Duty })),
-		bus.SyncWrite(dxlReplyLevel, 1, answerAll),
-	); err != nil {
-		return err
+	if protocol.Missed(err) {
+		data, err = bus.Read(id, 0, dxlSettingsSize)
 	}
-	return servo.StopEach(link, setup, func(id byte) error { return dxlStop(bus, id) })
+	return servo.Registers{Data: data}, err
 }
 
 // dxlStop goes by the mode that the servo is in, which may not be the config's.
 func dxlStop(bus *servo.Bus, id byte) error {
-	settings, err := bus.Registers(id, 0, dxlSettingsSize)
+	settings, err := readSettings(bus, id)
 	if err != nil || settings.U8(dxlTorque) == 0 {
 		return err
 	}
@@ -97,9 +108,12 @@ func (dynamixel) Probe(link *protocol.Link) (found []protocol.Found, err error) 
 	err = link.Exchange(dxlAppendFrame(nil, servo.Broadcast, servo.Ping, nil), 14, func(received []byte) bool {
 		found = found[:0]
 		for reply, rest, ok := dxlNext(received, scratch); ok; reply, rest, ok = dxlNext(rest, scratch) {
-			if len(reply.Data) == 3 {
-				model := servo.Registers{Data: reply.Data}.U16(0)
-				found = append(found, protocol.Found{ID: int(reply.ID), Model: cmp.Or(dxlModels[model].name, fmt.Sprint("model ", model))})
+			if len(reply.Data) == dxlPingSize {
+				model, known := modelOf(servo.Registers{Data: reply.Data}.U16(0))
+				if !known {
+					model += servo.Unsupported
+				}
+				found = append(found, protocol.Found{ID: int(reply.ID), Model: model})
 			}
 		}
 		return false
@@ -113,7 +127,7 @@ func (dynamixel) Probe(link *protocol.Link) (found []protocol.Found, err error) 
 func (dynamixel) SetID(link *protocol.Link, from, to int) error {
 	bus, old, id := servo.NewBus(link, dxlFraming), byte(from), byte(to)
 	return servo.InOrder(
-		func() error { return bus.CheckFree(old, id) },
+		func() error { return bus.CheckFree(old, id, func(id byte) error { return identify(bus, id) }) },
 		func() error { return servo.RefuseTorque(bus, old, dxlTorque) },
 		func() error { return bus.Write(old, dxlID, id) },
 		bus.Setting(id, dxlID, id),

@@ -12,10 +12,12 @@ const (
 	dxlID           = 7
 	dxlDriveMode    = 10
 	dxlMode         = 11
+	dxlHomingOffset = 20
 	dxlPWMLimit     = 36
 	dxlSpeedLimit   = 44
 	dxlMaxPosition  = 48
 	dxlMinPosition  = 52
+	dxlShutdown     = 63 // the errors that cut the torque
 	dxlTorque       = 64
 	dxlReplyLevel   = 68
 	dxlErrors       = 70
@@ -31,6 +33,7 @@ const (
 	dxlVoltage      = 144
 	dxlTemperature  = 146
 
+	dxlPingSize     = 3
 	dxlSettingsSize = dxlErrors + 1
 	dxlStateSize    = dxlTemperature + 1 - dxlWatchdog
 
@@ -38,18 +41,15 @@ const (
 	dxlTripped       = 0xFF   // in dxlWatchdog
 	dxlFirstWatchdog = 38     // firmware
 	dxlSpeedUnit     = 0.229 * servo.Turn / 60
+	dxlLargestOffset = 1024  // single-turn position mode ignores a larger dxlHomingOffset
+	dxlShortestMove  = 20    // ms: a timed move from a reading of that age is then never much too fast
+	dxlLongestMove   = 32737 // ms
+
+	// Position modes beside the single-turn one.
+	dxlExtendedPosition = 4
+	dxlCurrentPosition  = 5 // within a current limit, as for a gripper
 )
 
 var dxlModes = map[protocol.Mode]byte{protocol.Velocity: 1, protocol.Position: 3, protocol.Duty: 16}
 
 var dxlFlags = protocol.Flags{0: "input voltage", 2: "overheating", 3: "encoder fault", 4: "electrical fault", 5: "overload"}
-
-// dxlModels names the common servos. Those with no current unit report load
-// in its place.
-var dxlModels = map[uint16]struct {
-	name    string
-	ampUnit float64
-}{
-	1020: {"XM430-W350", 0.00269}, 1030: {"XM430-W210", 0.00269}, 1060: {"XL430-W250", 0}, 1070: {"XC430-W150", 0},
-	1120: {"XM540-W270", 0.00269}, 1190: {"XL330-M077", 0.001}, 1200: {"XL330-M288", 0.001},
-}

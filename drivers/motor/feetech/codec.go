@@ -1,50 +1,14 @@
 package feetech
 
 import (
-	"github.com/cognet-robot/cognet/drivers/motor/internal/protocol"
+	"time"
+
 	"github.com/cognet-robot/cognet/drivers/motor/internal/servo"
 )
 
-// The control table of the STS series. Below stsTorque it is EEPROM, and a
-// write there outlasts the power only while stsLock is zero.
-const (
-	stsModel        = 3
-	stsID           = 5
-	stsMinPosition  = 9
-	stsMaxPosition  = 11
-	stsMaxTorque    = 16
-	stsPhase        = 18
-	stsMode         = 33
-	stsTorque       = 40
-	stsAcceleration = 41
-	stsGoalPosition = 42
-	stsGoalPWM      = 44
-	stsGoalSpeed    = 46
-	stsTorqueLimit  = 48
-	stsLock         = 55
-	stsPosition     = 56
-	stsSpeed        = 58
-	stsVoltage      = 62
-	stsTemperature  = 63
-	stsCurrent      = 69
-
-	stsTableSize = stsCurrent + 2
-	stsStateSize = stsTableSize - stsTorque
-
-	stsFineSpeed    = 1 << 2 // in stsPhase: speeds are in counts/s, not fifties
-	sts3215         = 777    // in stsModel
-	sts3215TopSpeed = 3400   // counts/s: the 50 rpm that it is rated for without a load
-	stsFullPWM      = 1000
-	stsAmpUnit      = 0.0065
-	// stsOurAcceleration is the highest that is not the power-on value, so it shows a restart.
-	stsOurAcceleration = 254
-)
-
-var stsModes = map[protocol.Mode]byte{protocol.Position: 0, protocol.Velocity: 1, protocol.Duty: 2}
-
-var stsFlags = protocol.Flags{0: "input voltage", 1: "encoder fault", 2: "overheating", 3: "overcurrent", 5: "overload"}
-
-var stsFraming = servo.Framing{AppendFrame: stsAppendFrame, Next: stsNext, Overhead: 6}
+// stsFraming has a pause after each write: the firmware acts once a millisecond,
+// and only on the latest write, though the registers keep them all.
+var stsFraming = servo.Framing{AppendFrame: stsAppendFrame, Next: stsNext, Overhead: 6, Settle: 2 * time.Millisecond}
 
 func stsChecksum(data []byte) (sum byte) {
 	for _, b := range data {

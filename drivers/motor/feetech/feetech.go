@@ -3,7 +3,6 @@ package feetech
 
 import (
 	"cmp"
-	"fmt"
 	"time"
 
 	"github.com/cognet-robot/cognet/drivers/motor/internal/protocol"
@@ -31,47 +30,36 @@ func (feetech) Spec() protocol.Spec {
 	}
 }
 
+// Open turns no torque on until every servo has passed its checks.
 func (p feetech) Open(link *protocol.Link, setup protocol.Setup) (protocol.Controller, error) {
 	if err := p.Stop(link, setup); err != nil {
 		return nil, err
 	}
-	c := &stsChain{bus: servo.NewBus(link, stsFraming)}
-	for _, j := range setup.Joints {
-		s := stsServo{Servo: servo.Servo{Channel: j, BusID: byte(j.ID)}}
-		if err := s.open(c.bus); err != nil {
-			return nil, s.Named(err)
-		}
-		c.servos, c.ids = append(c.servos, s), append(c.ids, s.BusID)
+	c := &stsChain{link: link, bus: servo.NewBus(link, stsFraming), servos: make([]stsServo, len(setup.Joints))}
+	var members []*servo.Servo
+	for i, j := range setup.Joints {
+		c.servos[i].Servo = servo.New(j)
+		members = append(members, &c.servos[i].Servo)
 	}
-	return c, nil
+	c.group = servo.NewGroup(c.bus, members)
+	if err := servo.SetUp(members, func(i int) error { return c.servos[i].prepare(c.bus) }); err != nil {
+		return nil, err
+	}
+	return c, servo.SetUp(members, func(i int) error { return c.servos[i].power(c.bus) })
 }
 
 func (feetech) Stop(link *protocol.Link, setup protocol.Setup) error {
 	bus := servo.NewBus(link, stsFraming)
-	// Nothing else will ever stop these wheels, so this does not wait to hear from them.
-	if err := bus.SyncWrite(stsGoalPWM, 4, servo.IdleEntries(setup, 4, protocol.IsWheel)); err != nil {
-		return err
-	}
-	return servo.StopEach(link, setup, func(id byte) error { return stsStop(bus, id) })
-}
-
-// stsStop goes by the mode that the servo is in, which may not be the config's.
-func stsStop(bus *servo.Bus, id byte) error {
-	table, err := bus.Registers(id, 0, stsTableSize)
-	if err != nil || table.U8(stsTorque) == 0 {
-		return err
-	}
-	switch table.U8(stsMode) {
-	case stsModes[protocol.Velocity], stsModes[protocol.Duty]:
-		return bus.Set(id, stsGoalPWM, 0, 0, 0, 0)
-	case stsModes[protocol.Position]:
-		goal, present := table.U16(stsGoalPosition), table.U16(stsPosition)
-		if servo.AtRest(fromSigned(goal, 15), fromSigned(present, 15), int(fromSigned(table.U16(stsSpeed), 15))) {
-			return nil
-		}
-		return bus.Set(id, stsGoalPosition, servo.LE16(int(present))...)
-	}
-	return bus.Set(id, stsTorque, 0) // in step mode, a goal is a further move
+	return servo.Stopper{
+		Identify: func(id byte) error { return identify(bus, id) },
+		Stop:     func(s *servo.Servo) error { return (&stsServo{Servo: *s}).stop(bus) },
+		StopUnheard: func(s *servo.Servo) error {
+			if s.Mode == protocol.Duty {
+				return bus.Write(s.BusID, stsGoalPWM, 0, 0)
+			}
+			return bus.Write(s.BusID, stsGoalSpeed, 0, 0)
+		},
+	}.StopAll(link, setup)
 }
 
 // Probe asks ID by ID, because replies to a broadcast collide. A broadcast
@@ -95,10 +83,10 @@ func (feetech) Probe(link *protocol.Link) (found []protocol.Found, err error) {
 			link.SetTimeout(protocol.PatientTimeout)
 		}
 		var data []byte
-		if data, err = bus.Ask(byte(id), 0, stsID); err == nil {
-			number, model := servo.Registers{Data: data}.U16(stsModel), "STS3215"
-			if number != sts3215 {
-				model = fmt.Sprint("model ", number)
+		if data, err = bus.Ask(byte(id), 0, stsIdentitySize); err == nil {
+			model, known := modelOf(byte(id), data)
+			if !known {
+				model += servo.Unsupported
 			}
 			found, last = append(found, protocol.Found{ID: id, Model: model}), id
 		}
@@ -112,7 +100,7 @@ func (feetech) Probe(link *protocol.Link) (found []protocol.Found, err error) {
 func (feetech) SetID(link *protocol.Link, from, to int) error {
 	bus, old, id := servo.NewBus(link, stsFraming), byte(from), byte(to)
 	return servo.InOrder(
-		func() error { return bus.CheckFree(old, id) },
+		func() error { return bus.CheckFree(old, id, func(id byte) error { return identify(bus, id) }) },
 		func() error { return servo.RefuseTorque(bus, old, stsTorque) },
 		bus.Setting(old, stsLock, 0),
 		func() error {

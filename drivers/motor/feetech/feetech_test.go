@@ -36,7 +36,7 @@ func TestFeetechDriverAgreesWithTheVectors(t *testing.T) {
 			return []any{position(r), r.U8(stsVoltage), r.U8(stsTemperature)}
 		}),
 		"sync_write": {Do: func(l *protocol.Link) any {
-			c := stsChain{bus: servo.NewBus(l, stsFraming)}
+			c := stsChain{link: l, bus: servo.NewBus(l, stsFraming)}
 			for id := range byte(4) {
 				c.servos = append(c.servos, stsServo{Servo: servo.Servo{Channel: protocol.Channel{Joint: protocol.Joint{Mode: protocol.Position}}, BusID: id + 1, High: 4095}, speedUnit: 1})
 			}

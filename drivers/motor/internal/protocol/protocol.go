@@ -59,6 +59,14 @@ type Controller interface {
 	Write(targets []Target) error
 }
 
+// Restorer is a Controller that changes limits which the next program to use
+// its devices would not expect to find changed.
+type Restorer interface {
+	// Restore puts them back as Open found them, where that moves nothing. It
+	// is called when the robot shuts down, after a Stop that worked.
+	Restore() error
+}
+
 // Spec is what is known of a family of controllers before one is opened.
 type Spec struct {
 	Name      string // as written after "protocol:"
@@ -123,4 +131,5 @@ type Target struct {
 	Speed float64 // counts/s: a velocity joint's speed, or the positive top speed on the way to Count
 	Duty  float64 // duty mode: -1 to 1
 	Count int32   // position mode
+	Hold  bool    // position mode: this is a stop at Count, so a device that has to brake may rest beyond it
 }

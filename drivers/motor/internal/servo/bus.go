@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/cognet-robot/cognet/drivers/motor/internal/protocol"
 )
@@ -32,6 +33,8 @@ type Framing struct {
 	Next     func(received, scratch []byte) (reply Reply, rest []byte, ok bool)
 	Wide     bool // addresses and lengths take two bytes
 	Overhead int  // bytes in a reply besides its data
+	// Settle is how long a servo needs to act on a write before it is sent another.
+	Settle time.Duration
 }
 
 // Reply is one servo's answer.
@@ -94,6 +97,15 @@ func (b *Bus) Ask(id byte, address, size int) (data []byte, err error) {
 	return data, err
 }
 
+// Order sends one servo an instruction without parameters, and returns the size bytes of its reply.
+func (b *Bus) Order(id, instruction byte, size int) (data []byte, err error) {
+	b.frame = b.AppendFrame(b.frame[:0], id, instruction, nil)
+	err = b.link.Exchange(b.frame, size+b.Overhead, func(received []byte) bool {
+		return b.Collect(received, []byte{id}, size, func(_ int, r Reply) { data = slices.Clone(r.Data) }) == 1
+	})
+	return data, err
+}
+
 // ReadOnce is Ask, after making sure that no earlier reply is on its way.
 func (b *Bus) ReadOnce(id byte, address, size int) ([]byte, error) {
 	if err := b.resync(id); err != nil {
@@ -111,12 +123,9 @@ func (b *Bus) Read(id byte, address, size int) (data []byte, err error) {
 	return data, err
 }
 
-// SyncRead reads the same registers of every servo. If it fails, it returns
-// the index of the first that did not answer.
+// SyncRead reads the same registers of every servo, and returns how many
+// answered. Drivers use it through a Group.
 func (b *Bus) SyncRead(ids []byte, address, size int, each func(i int, r Reply)) (n int, err error) {
-	if err := b.resync(ids[0]); err != nil {
-		return 0, err
-	}
 	err = b.link.Exchange(b.request(Broadcast, syncRead, address, size, ids), len(ids)*(size+b.Overhead), func(received []byte) bool {
 		n = b.Collect(received, ids, size, each)
 		return n == len(ids)
@@ -132,9 +141,13 @@ func (b *Bus) SyncWrite(address, size int, entries []byte) error {
 	return b.link.Send(b.request(Broadcast, syncWrite, address, size, entries))
 }
 
-// Write writes one servo's registers, and gets no answer.
+// Write writes one servo's registers and lets it act on them. It gets no answer.
 func (b *Bus) Write(id byte, address int, data ...byte) error {
-	return b.SyncWrite(address, len(data), append([]byte{id}, data...))
+	err := b.SyncWrite(address, len(data), append([]byte{id}, data...))
+	if err == nil && b.Settle > 0 {
+		b.link.Sleep(b.Settle)
+	}
+	return err
 }
 
 // Set writes registers and reads them back. An acknowledgement would prove
@@ -153,10 +166,12 @@ func (b *Bus) Set(id byte, address int, data ...byte) (err error) {
 	return err
 }
 
-// CheckFree fails unless one ID answers and the other does not.
-func (b *Bus) CheckFree(from, to byte) error {
-	if _, err := b.Read(from, 0, 1); err != nil {
+// CheckFree fails unless one ID is a servo of the family, and nothing has the other.
+func (b *Bus) CheckFree(from, to byte, identify func(id byte) error) error {
+	if err := protocol.Retry(func() error { return identify(from) }); protocol.Missed(err) {
 		return fmt.Errorf("servo %d: %w at %d baud: connect it alone, with its power on", from, err, b.link.Baud())
+	} else if err != nil {
+		return fmt.Errorf("servo %d: %w", from, err)
 	}
 	switch _, err := b.Read(to, 0, 1); {
 	case err == nil, errors.Is(err, protocol.ErrBadReply):

@@ -20,6 +20,9 @@ const (
 	creep   = 50 // counts/s
 )
 
+// Unsupported follows the model of a part that answers a probe and has another control table.
+const Unsupported = " (not supported)"
+
 // ErrRestarted is what a Read says of a servo that has lost its settings.
 var ErrRestarted = errors.New("it has restarted: check its power supply, and the cables up to it")
 
@@ -30,6 +33,31 @@ type Servo struct {
 	Low, High int32 // its own position limits, in its own counts
 	Present   int32
 	Unfit     bool // it has lost its settings, so a goal could make it jump
+}
+
+// New returns the servo of a joint, with a whole turn for its limits.
+func New(j protocol.Channel) Servo { return Servo{Channel: j, BusID: byte(j.ID), High: Turn - 1} }
+
+// WholeTurns is the multiple of a turn to take from a count that goes on past
+// one. A joint that is just beyond an end of its turn stays at that end.
+func WholeTurns(count int32) int32 {
+	if count >= -overrun && count < Turn+overrun {
+		return 0
+	}
+	return count &^ (Turn - 1)
+}
+
+// SetUp runs one stage of opening for each servo. All have just been heard, so
+// a lost reply is not held against the one whose turn it was.
+func SetUp(servos []*Servo, stage func(i int) error) error {
+	for i, s := range servos {
+		if err := stage(i); protocol.Missed(err) {
+			return LineProblem(err)
+		} else if err != nil {
+			return s.Named(err)
+		}
+	}
+	return nil
 }
 
 // Named says which servo an error, which may be nil, is about.
@@ -64,35 +92,4 @@ func (s *Servo) Aim(t protocol.Target) (goal int32, speed float64) {
 // AtRest reports whether a servo stands at its goal, as near as its load allows.
 func AtRest(goal, present int32, speed int) bool {
 	return speed == 0 && math.Abs(float64(goal)-float64(present)) <= settled
-}
-
-// StopEach calls stop for every joint, whatever becomes of the others.
-func StopEach(link *protocol.Link, setup protocol.Setup, stop func(id byte) error) error {
-	var problems []error
-	silent := 0
-	for _, j := range setup.Joints {
-		s := Servo{Channel: j, BusID: byte(j.ID)}
-		err := stop(s.BusID)
-		if errors.Is(err, protocol.ErrNoReply) {
-			silent++
-			err = fmt.Errorf("%w: check its cable and its id", err)
-		} else if protocol.Missed(err) {
-			err = fmt.Errorf("%w: check that no other servo has its id", err)
-		}
-		problems = append(problems, protocol.AboutJoints(s.Named(err), j.Key))
-	}
-	if silent == len(setup.Joints) {
-		return fmt.Errorf("%w from any servo at %d baud: check their power supply, and find their ids and baud rate with cognet scan", protocol.ErrNoReply, link.Baud())
-	}
-	return errors.Join(problems...)
-}
-
-// IdleEntries is a sync write of size zero bytes to the joints in some modes.
-func IdleEntries(setup protocol.Setup, size int, wanted func(protocol.Mode) bool) (entries []byte) {
-	for _, j := range setup.Joints {
-		if wanted(j.Mode) {
-			entries = append(append(entries, byte(j.ID)), make([]byte, size)...)
-		}
-	}
-	return entries
 }

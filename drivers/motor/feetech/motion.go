@@ -1,0 +1,167 @@
+package feetech
+
+import (
+	"math"
+	"time"
+
+	"github.com/cognet-robot/cognet/drivers/motor/internal/protocol"
+	"github.com/cognet-robot/cognet/drivers/motor/internal/servo"
+)
+
+const (
+	// speedLag is how far a reported speed is behind that of the servo's ramp, in
+	// seconds: the shaft follows the ramp, and its speed is averaged over 20 ms.
+	speedLag = 0.06
+	// longestLead bounds the distance from the shaft to the ramp's setpoint, in
+	// seconds of travel. The setpoint runs on from a shaft that cannot keep up.
+	longestLead = 0.08
+	// sameTurn is how near, in counts, a setpoint is to a position that it agrees with.
+	sameTurn = servo.Turn / 16
+)
+
+// stsServo is one servo, as last read. Its counts are within one turn.
+type stsServo struct {
+	servo.Servo
+	speedUnit float64 // counts/s
+	topSpeed  float64 // counts/s; zero for a model whose rating is not known
+	turns     int32   // in the positions that it reports, and not in ours
+	goalTurns int32   // in the goals that it takes, and not in ours
+	// unreachable means that it counts itself to be in a turn where it takes no
+	// goal, so that any goal would wind it back.
+	unreachable bool
+
+	goal, setpoint    int32
+	speed, speedLimit float64 // counts/s
+	acceleration      float64 // counts/s²
+	readAt            time.Duration
+	configured        bool // it still has what Open set
+
+	found   servo.Registers // its table before Open changed anything
+	stopped bool            // its last target was a stop
+	stopAt  int32
+}
+
+// load reads the table, and works out how the servo counts.
+func (s *stsServo) load(bus *servo.Bus) (servo.Registers, error) {
+	table, err := bus.Registers(s.BusID, 0, stsTableSize)
+	if err != nil {
+		return table, err
+	}
+	s.speedUnit = 50
+	if table.U8(stsPhase)&stsFineSpeed != 0 {
+		s.speedUnit = 1
+	}
+	if table.U16(stsModel) == sts3215 {
+		s.topSpeed = sts3215TopSpeed
+	}
+	s.turns, s.goalTurns, s.unreachable = servo.WholeTurns(fromSigned(table.U16(stsPosition), 15)), 0, false
+	if hasLimits(table) {
+		s.Low, s.High = int32(table.U16(stsMinPosition)), int32(table.U16(stsMaxPosition))
+	} else {
+		s.goalTurns = s.turns
+	}
+	s.observe(table)
+	// Limits keep goals within one turn. The setpoint is counted as goals are,
+	// so it shows whether the servo is in that turn, whatever its position says.
+	if s.turns != s.goalTurns {
+		s.unreachable = math.Abs(float64(s.setpoint-s.Present)) > sameTurn
+	}
+	return table, nil
+}
+
+// hasLimits is false for a servo that is set up to take goals over many turns.
+func hasLimits(table servo.Registers) bool {
+	return table.U16(stsMaxPosition) > table.U16(stsMinPosition)
+}
+
+func (s *stsServo) observe(state servo.Registers) {
+	s.Present = fromSigned(state.U16(stsPosition), 15) - s.turns
+	s.goal = fromSigned(state.U16(stsGoalPosition), 15) - s.goalTurns
+	s.setpoint = fromSigned(state.U16(stsSetpoint), 15) - s.goalTurns
+	s.speed = float64(fromSigned(state.U16(stsSpeed), 15)) * s.speedUnit
+	s.speedLimit = math.Abs(float64(fromSigned(state.U16(stsGoalSpeed), 15))) * s.speedUnit
+	s.acceleration = float64(state.U8(stsAcceleration)) * stsAccelerationUnit
+}
+
+func (s *stsServo) atRest() bool { return servo.AtRest(s.goal, s.Present, int(s.speed)) }
+
+// restingPlace is the goal that stops a position joint, whose last reading has
+// some age. The servo brakes no harder than it accelerates, and would pass any
+// nearer goal and then swing back to it.
+func (s *stsServo) restingPlace(age time.Duration) int32 {
+	if s.atRest() {
+		return s.goal // a loaded joint would sink with every stop
+	}
+	if s.speed == 0 || s.acceleration == 0 {
+		return s.Present
+	}
+	direction, speed := math.Copysign(1, s.speed), math.Abs(s.speed)
+	lead := max(0, min(direction*float64(s.setpoint-s.Present), speed*longestLead))
+	left := direction * float64(s.goal-s.Present)
+	var travel float64
+	if left > 0 {
+		// It may have been gathering speed. To assume so costs a little distance, and no swing back.
+		gained := speed + s.acceleration*(speedLag+age.Seconds())
+		if s.speedLimit > 0 {
+			gained = max(speed, min(gained, s.speedLimit))
+		}
+		travel = min(left, lead+gained*age.Seconds()+s.brakingDistance(gained))
+	} else { // its goal is behind it, so it is braking already
+		travel = min(s.roomAhead(direction), lead+s.brakingDistance(max(0, speed-s.acceleration*speedLag)))
+	}
+	return s.Present + protocol.ToInt32(direction*travel)
+}
+
+func (s *stsServo) brakingDistance(speed float64) float64 {
+	return speed * speed / (2 * s.acceleration)
+}
+
+// roomAhead is the distance in counts to the joint's min or max.
+func (s *stsServo) roomAhead(direction float64) float64 {
+	if s.Min == nil || s.Max == nil {
+		return servo.Turn
+	}
+	to := func(limit float64) float64 {
+		return direction * (protocol.Counts(s.Joint, limit) + servo.Middle - float64(s.Present))
+	}
+	if room := max(to(*s.Min), to(*s.Max)); room > 0 {
+		return room
+	}
+	return 0
+}
+
+// stop goes by the mode that the servo is in, which may not be the config's. It
+// writes nothing to a limp servo, whose torque any goal would turn on.
+func (s *stsServo) stop(bus *servo.Bus) error {
+	table, err := s.load(bus)
+	if err != nil || table.U8(stsTorque) != 1 {
+		return err
+	}
+	switch table.U8(stsMode) {
+	case stsModes[protocol.Velocity], stsModes[protocol.Duty]:
+		return bus.Set(s.BusID, stsGoalPWM, 0, 0, 0, 0)
+	case stsModes[protocol.Position]:
+		return s.hold(bus)
+	}
+	return bus.Set(s.BusID, stsTorque, 0) // in step mode, a goal is a further move
+}
+
+func (s *stsServo) hold(bus *servo.Bus) error {
+	switch {
+	case s.atRest(), s.speed == 0 && (s.unreachable || s.InReach() != nil):
+		return nil
+	case s.unreachable:
+		return bus.Set(s.BusID, stsTorque, 0)
+	}
+	if s.acceleration == 0 && s.speed != 0 {
+		// Another program set it going. Without this figure it is held where it is.
+		if factory, err := bus.ReadOnce(s.BusID, stsAccelerationLimit, 2); err == nil {
+			s.acceleration = float64(factory[0]) * float64(factory[1]) * stsAccelerationUnit
+		}
+	}
+	return bus.Set(s.BusID, stsGoalPosition, s.goalBytes(s.restingPlace(0))...)
+}
+
+func (s *stsServo) goalBytes(goal int32) []byte {
+	return servo.LE16(int(toSigned(goal+s.goalTurns, 15)))
+}
