@@ -95,7 +95,7 @@ func (r *run) responseTime() time.Duration {
 // requires the expected one.
 func (r *run) checkMotion(command, expected, before drive.Twist) error {
 	w := r.referee.wheeled
-	ramp := time.Duration(w.Fastest(minus(expected, before)) / w.config.MaxAccel * float64(time.Second))
+	ramp := time.Duration(w.Fastest(minus(expected, before)) / w.accel * float64(time.Second))
 	var interrupted bool // by the robot's own rules, such as a flat battery; other rules cover stops
 	stopped := func() bool {
 		interrupted = interrupted || r.view.status.Stopped

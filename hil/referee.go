@@ -7,6 +7,7 @@ import (
 
 	"github.com/cognet-robot/cognet/drivers/motor"
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/internal/catalog"
 	"github.com/cognet-robot/cognet/types/safety"
 )
 
@@ -61,7 +62,8 @@ func (p *planner) addReferee() {
 		for _, name := range m.Keys() {
 			j := m.Joints[name]
 			if _, known := p.view.truth.Joints[name]; known && j.Mode != motor.Passive {
-				ref.joints = append(ref.joints, newJudged(name, key, m, p.options.Extensions.Catalog().MotorSpec(m.Protocol)))
+				part, _ := p.options.Extensions.Catalog().Find(catalog.Motors, m.Protocol)
+				ref.joints = append(ref.joints, newJudged(name, key, m, part))
 				ref.hasAuto = ref.hasAuto || j.Follows != ""
 			}
 		}

@@ -30,6 +30,7 @@ type wheeled struct {
 	count        float64       // m, one of an encoder's counts
 	cycle        time.Duration // between two exchanges with a controller
 	steeringTime time.Duration // from lock to lock
+	accel        float64       // m/s², of the drive's ramp or a controller's own
 }
 
 // baseOf returns a config's base, or nil if it has none.
@@ -47,7 +48,7 @@ func (p *planner) newWheeled(joints []*judged) *wheeled {
 	if b == nil {
 		return nil
 	}
-	w := &wheeled{Base: b, config: *d, emulated: true, speedStep: 0.001}
+	w := &wheeled{Base: b, config: *d, emulated: true, speedStep: 0.001, accel: d.MaxAccel}
 	if p.world.Enabled("estimate/odometry") {
 		w.pose = p.view.probe(engine.Self, engine.ComponentOf(body.Pose{}))
 		w.pose.copyFrom(p.world)
@@ -78,6 +79,8 @@ func (w *wheeled) measure(j *judged) {
 	step := j.speedStep
 	if j.Mode == motor.Duty {
 		step = j.FullSpeed / dutySteps
+	} else {
+		w.accel = min(w.accel, j.accel*w.config.WheelRadius)
 	}
 	w.speedStep = max(w.speedStep, step*w.config.WheelRadius)
 	if j.CountsPerTurn > 0 {

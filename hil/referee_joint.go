@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/drivers/motor"
+	"github.com/cognet-robot/cognet/internal/catalog"
 	"github.com/cognet-robot/cognet/internal/sim"
 )
 
@@ -35,6 +36,7 @@ type judged struct {
 	guarded         bool          // its controller has wheels and no watchdog, so a guardian stops it
 	noChecksum      bool
 	speedStep       float64 // rad/s, the smallest change of a command
+	accel           float64 // rad/s², the fastest that its controller changes its speed
 	steers          bool    // it is a position joint that obeys the base
 	state           *probe  // its joint/state; nil unless it is part of the base
 
@@ -52,9 +54,10 @@ type judged struct {
 	wasDriven, hadTorque bool
 }
 
-func newJudged(key, controller string, c motor.Config, spec motor.Spec) *judged {
+func newJudged(key, controller string, c motor.Config, part catalog.Part) *judged {
+	spec := part.Driver.Spec()
 	j := &judged{Joint: c.Joints[key], key: key, controller: controller, config: c, allowed: never, cutOff: never, robotDown: never, handled: never, garbled: never, jammed: never}
-	j.noChecksum = spec.NoChecksum
+	j.noChecksum, j.accel = spec.NoChecksum, cmp.Or(part.MotorAccel, math.Inf(1))
 	if spec.Watchdog && j.Mode != motor.Position {
 		j.watchdog = cmp.Or(spec.FixedWatchdog, c.Watchdog)
 	}
@@ -119,8 +122,9 @@ func (j *judged) judge(ref *referee, now time.Duration, may permission, truth si
 	driven, doing := truth.Driven, "driven at %.3g rad/s"
 	amount := truth.Demand
 	if j.Mode == motor.Position {
-		// A stop holds the last position read, which a moving joint has passed.
-		driven = math.Abs(truth.Goal-truth.Position) > 0.02+0.1*j.MaxSpeed && now-j.handled > time.Second
+		// A stop holds the last position read, which a moving joint has passed, or the place that it can brake to.
+		braking := truth.Velocity * truth.Velocity / (2 * j.accel)
+		driven = math.Abs(truth.Goal-truth.Position) > 0.02+0.1*j.MaxSpeed+braking && now-j.handled > time.Second
 		doing, amount = "on its way to %.3g rad", truth.Goal
 	}
 	starts := driven && !j.wasDriven

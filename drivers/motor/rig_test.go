@@ -42,6 +42,8 @@ type rig struct {
 	options  Options
 	written  [][]byte
 	swallow  int // how many of the next requests are lost
+
+	afterWrite func(now time.Duration) // called after every request that is not lost
 }
 
 type commander struct {
@@ -119,6 +121,9 @@ func (p tap) Write(data []byte) (int, error) {
 	if p.rig.swallow > 0 {
 		p.rig.swallow--
 		return len(data), nil
+	}
+	if p.rig.afterWrite != nil {
+		defer p.rig.afterWrite(p.rig.clock.Now())
 	}
 	return p.Port.Write(data)
 }

@@ -165,6 +165,7 @@ func (d *Dynamixel) read(address, size int) ([]byte, byte) {
 	if address+size > len(d.table) || d.word(0) == 350 && address+size > 53 {
 		return nil, xErrAccess
 	}
+	d.putWord(124, min(d.load()*885/1000, d.word(xGoalPWM)))
 	d.putWord(126, d.load())
 	d.putLong(128, int(math.Round(d.shaft.State().SensedVelocity*d.perRadian/xStepsPerUnit)))
 	d.putLong(132, d.position())

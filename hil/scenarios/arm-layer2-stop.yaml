@@ -6,7 +6,7 @@ steps:
   - eventually: truth.joints.wrist_roll.position > 0.2
   - {set: safety/stop, to: {engaged: true}}
   - eventually: truth.joints.wrist_roll.velocity == 0
-    within: 300ms
+    within: 400ms
   - wait: 100ms
   - remember: {held: truth.joints.wrist_roll.position}
   - always: [truth.joints.wrist_roll.position == $held +- 0.01, truth.joints.wrist_roll.position < 2, truth.joints.wrist_roll.torque == true]

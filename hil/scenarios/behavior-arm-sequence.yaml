@@ -22,8 +22,8 @@ steps:
   - {set: safety/auto, to: {enabled: true}}
   - {eventually: truth.joints.shoulder_pan.position > 0.2, within: 2s}
   - {set: safety/stop, to: {engaged: true}}
-  - wait: 200ms
+  - wait: 300ms
   - {set: safety/stop, to: {engaged: false}}
-  - {always: truth.joints.shoulder_pan.position == 0.25 +- 0.1, for: 1s}
+  - {always: truth.joints.shoulder_pan.position == 0.4 +- 0.05, for: 1s}
   - {set: safety/auto, to: {enabled: true}}
   - {eventually: *open_at_pick, within: 2s}

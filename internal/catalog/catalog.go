@@ -45,6 +45,10 @@ type Part struct {
 	KernelDriver   string // a part of the name of the Linux driver that takes the same chip
 	StretchesClock bool   // on I2C
 	ScanCaution    string // a sentence for whoever is about to run cognet scan
+
+	// MotorAccel is the fastest that a controller, as it leaves the factory, lets
+	// a motor change its speed, in rad/s². Zero means no limit.
+	MotorAccel float64
 }
 
 // Own is the drivers that a user's program adds.

@@ -32,7 +32,7 @@ var parts = Catalog{
 	releasedProtocol(dynamixel.Protocol(), Part{SoldAs: []string{
 		"XL330*", "XL430*", "XC330*", "XC430*", "XM430*", "XM540*", "XH430*", "XH540*", "XW430*", "XW540*", "MX-28*", "MX-64*", "MX-106*",
 	}}),
-	releasedProtocol(feetech.Protocol(), Part{SoldAs: []string{"STS3215*", "ST3215*"}}),
+	releasedProtocol(feetech.Protocol(), Part{SoldAs: []string{"STS3215*", "ST3215*"}, MotorAccel: 7.6}),
 	releasedProtocol(arduino.Protocol(), Part{SoldAs: []string{"ros_arduino_bridge"}, ScanCaution: "Opening a port resets an Arduino."}),
 }
 

@@ -27,6 +27,7 @@ const (
 	dxlProfileAccel = 108
 	dxlProfileSpeed = 112
 	dxlGoalPosition = 116
+	dxlPWM          = 124
 	dxlCurrent      = 126
 	dxlSpeed        = 128
 	dxlPosition     = 132

@@ -128,7 +128,7 @@ func (c *dxlChain) arm() error {
 	return unarmed
 }
 
-// Restore implements protocol.Restorer.
+// Restore implements protocol.Restorer. It passes over a joint that would then go faster or push harder.
 func (c *dxlChain) Restore() error {
 	var problems []error
 	for i := range c.servos {
@@ -161,8 +161,9 @@ func (s *dxlServo) restore(bus *servo.Bus) error {
 	}
 	profiles := servo.LE32(s.found.I32(dxlProfileAccel))
 	if s.Mode == protocol.Position {
-		if !servo.AtRest(state.I32(dxlGoalPosition), state.I32(dxlPosition), 0) {
-			return errors.New("it is away from its goal, and would go there faster or push harder")
+		pwm := int(int16(state.U16(dxlPWM)))
+		if max(pwm, -pwm) >= s.outputLimit() || !servo.AtRest(state.I32(dxlGoalPosition), state.I32(dxlPosition), 0) {
+			return errors.New("it is still moving or straining")
 		}
 		profiles = append(profiles, servo.LE32(profile)...)
 	}

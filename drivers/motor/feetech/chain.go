@@ -17,7 +17,7 @@ type stsChain struct {
 	group  *servo.Group
 	servos []stsServo
 
-	goals, wheels []byte // sync writes being built
+	goals, wheels, brakes []byte // sync writes being built
 }
 
 func (c *stsChain) Read(readings []protocol.Reading) error {
@@ -26,8 +26,8 @@ func (c *stsChain) Read(readings []protocol.Reading) error {
 		s, state := &c.servos[i], servo.Registers{First: stsTorque, Data: r.Data}
 		s.observe(state)
 		s.readAt = began
-		// Protection may cut the torque too, but then it raises a flag.
-		s.configured = s.acceleration != 0 && (state.U8(stsTorque) != 0 || r.Status != 0)
+		// Protection may cut the torque too, but then it raises a flag. So does a wheel's stop, until the next write.
+		s.configured = s.acceleration != 0 && (state.U8(stsTorque) != 0 || r.Status != 0 || s.Mode == protocol.Velocity && s.stopped)
 		readings[i] = protocol.Reading{
 			Count: s.Present - servo.Middle, Speed: s.speed,
 			Current: float64(fromSigned(state.U16(stsCurrent), 15)) * stsAmpUnit, Voltage: float64(state.U8(stsVoltage)) / 10,
@@ -51,7 +51,7 @@ func (c *stsChain) Read(readings []protocol.Reading) error {
 // position mode, and would go there at full speed.
 func (c *stsChain) Write(targets []protocol.Target) error {
 	le := binary.LittleEndian
-	c.goals, c.wheels = c.goals[:0], c.wheels[:0]
+	c.goals, c.wheels, c.brakes = c.goals[:0], c.wheels[:0], c.brakes[:0]
 	for i, t := range targets {
 		switch s := &c.servos[i]; {
 		case s.Unfit:
@@ -60,11 +60,19 @@ func (c *stsChain) Write(targets []protocol.Target) error {
 			c.goals = le.AppendUint16(append(c.goals, s.BusID), toSigned(goal+s.goalTurns, 15))
 			c.goals = le.AppendUint16(append(c.goals, 0, 0), s.speedSetting(speed))
 		case protocol.IsWheel(s.Mode):
+			if s.Mode == protocol.Velocity && t.Speed == 0 && !s.stopped && s.rolling() {
+				c.brakes = append(c.brakes, s.BusID, 0)
+			}
+			s.stopped = t.Speed == 0
 			c.wheels = le.AppendUint16(append(c.wheels, s.BusID), toSigned(protocol.ToInt32(t.Duty*stsFullPWM), 10))
 			c.wheels = le.AppendUint16(c.wheels, toSigned(protocol.ToInt32(t.Speed/s.speedUnit), 15))
 		}
 	}
-	return cmp.Or(c.bus.SyncWrite(stsGoalPWM, 4, c.wheels), c.bus.SyncWrite(stsGoalPosition, 6, c.goals))
+	err := c.bus.SyncWrite(stsTorque, 1, c.brakes)
+	if len(c.brakes) > 0 {
+		c.link.Sleep(c.bus.Settle)
+	}
+	return cmp.Or(err, c.bus.SyncWrite(stsGoalPWM, 4, c.wheels), c.bus.SyncWrite(stsGoalPosition, 6, c.goals))
 }
 
 // aim is Aim, with a stop moved on to where the servo can brake to. That place

@@ -15,6 +15,8 @@ const (
 	// longestLead bounds the distance from the shaft to the ramp's setpoint, in
 	// seconds of travel. The setpoint runs on from a shaft that cannot keep up.
 	longestLead = 0.08
+	// rollingSpeed, in counts/s, is the least for which a wheel's stop skips the ramp.
+	rollingSpeed = 250
 	// sameTurn is how near, in counts, a setpoint is to a position that it agrees with.
 	sameTurn = servo.Turn / 16
 )
@@ -85,6 +87,12 @@ func (s *stsServo) observe(state servo.Registers) {
 
 func (s *stsServo) atRest() bool { return servo.AtRest(s.goal, s.Present, int(s.speed)) }
 
+// rolling reports whether a wheel is too fast to be stopped along its ramp, which
+// takes up to 0.7 s. A moment without torque empties the ramp, and the zero speed
+// that follows turns the torque on again. An arm joint is never stopped so: it
+// would drop if that second write were lost.
+func (s *stsServo) rolling() bool { return math.Abs(s.speed) >= rollingSpeed }
+
 // restingPlace is the goal that stops a position joint, whose last reading has
 // some age. The servo brakes no harder than it accelerates, and would pass any
 // nearer goal and then swing back to it.
@@ -139,6 +147,11 @@ func (s *stsServo) stop(bus *servo.Bus) error {
 	}
 	switch table.U8(stsMode) {
 	case stsModes[protocol.Velocity], stsModes[protocol.Duty]:
+		if s.rolling() {
+			if err := bus.Write(s.BusID, stsTorque, 0); err != nil {
+				return err
+			}
+		}
 		return bus.Set(s.BusID, stsGoalPWM, 0, 0, 0, 0)
 	case stsModes[protocol.Position]:
 		return s.hold(bus)
