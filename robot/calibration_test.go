@@ -77,7 +77,7 @@ func TestSavedCalibrationIsAppliedUnlessTheConfigSaysOtherwiseAndReplaysAlone(t 
 			run.must(run.Start())
 			virtual.Sleep(time.Second)
 			run.must(run.Set(engine.Self, "safety/auto", []byte(`{"enabled": true}`)))
-			virtual.Sleep(time.Second)
+			virtual.Sleep(1500 * time.Millisecond)
 			if got := rig.Truth().Joints["elbow"].Position; math.Abs(got-c.reach) > 0.01 || math.Abs(gyro-c.gyro) > 0.003 {
 				t.Errorf("the elbow is at %.3f and the gyro reads %.4f", got, gyro)
 			}

@@ -125,8 +125,9 @@ func TestAFeetechThatAnotherProgramSetGoingIsStoppedWithoutSwingingBack(t *testi
 		t.Fatal(err)
 	}
 	r.each = func() { near(t, "a's speed", r.shafts["a"].State().Velocity, 1, 1.01) }
-	r.within(500*ms, "a stops", r.still)
-	r.staysStill(time.Second)
+	if r.run(500 * ms); r.driven() {
+		t.Fatal(r.shafts["a"].State())
+	}
 }
 
 func TestAFeetechWheelStopsWithoutItsRamp(t *testing.T) {

@@ -112,14 +112,20 @@ func (f *Feetech) stepWheel(dt float64) (steady bool) {
 func (f *Feetech) stepPosition(dt float64) (steady bool) {
 	m, state := &f.motion, f.shaft.State()
 	at := state.Sensed*f.perRadian + 2048 + float64(f.count()-f.steps())
-	zone := float64(f.table[stsDeadZone])
+	zone := 0.0
+	if state.Velocity == 0 {
+		zone = float64(f.table[stsDeadZone]) + 0.5
+	}
 	// The real setpoint runs on from a jammed shaft. This one waits for it.
 	m.lead = approach(0, m.setpoint-at, max(m.told, math.Abs(m.speed), stsMinSpeed)*stsLoopLag+zone)
 	m.setpoint = at + m.lead
-	beyond := approach(m.lead, 0, zone) // the loop ignores an error within its dead zone
+	way := m.lead
+	if math.Abs(way) < zone {
+		way = 0 // an error within the dead zone starts no move
+	}
 	f.shaft.Drive(physics.Drive{
-		Kind: physics.ByPosition, Position: state.Position + beyond/f.perRadian,
-		Speed: max(math.Abs(beyond)/stsLoopLag, stsMinSpeed) / f.perRadian,
+		Kind: physics.ByPosition, Position: state.Position + way/f.perRadian,
+		Speed: max((math.Abs(way)-zone)/stsLoopLag, stsMinSpeed) / f.perRadian,
 	})
 
 	left, a := float64(m.goal)-m.setpoint, f.acceleration()
@@ -131,7 +137,7 @@ func (f *Feetech) stepPosition(dt float64) (steady bool) {
 	if math.Abs(left) < 0.5 && math.Abs(m.speed) <= max(change, stsMinSpeed) {
 		m.setpoint, m.speed = float64(m.goal), 0
 	}
-	return m.speed == 0 && math.Abs(left) < 0.01 && math.Abs(beyond) < 0.01
+	return m.speed == 0 && math.Abs(left) < 0.01 && way == 0
 }
 
 // approach moves a value towards a target by at most a step.
