@@ -45,6 +45,17 @@ func TestFeetechDriverAgreesWithTheVectors(t *testing.T) {
 	})
 }
 
+func TestAJointThatIsForcedTowardsALimitIsNotHeldBeyondIt(t *testing.T) {
+	low, high := -0.1, 0.1 // 65 counts either side of the middle
+	for _, direction := range []int32{1, -1} {
+		s := stsServo{Servo: servo.New(protocol.Channel{Joint: protocol.Joint{CountsPerTurn: servo.Turn, Min: &low, Max: &high}})}
+		s.goal, s.Present, s.speed, s.acceleration = servo.Middle, servo.Middle+40*direction, float64(2000*direction), 5000
+		if got, want := s.restingPlace(0), servo.Middle+65*direction; got != want {
+			t.Errorf("held at %d, want %d", got, want)
+		}
+	}
+}
+
 func FuzzFeetechReplies(f *testing.F) {
 	vectors.Seed(f, "feetech_sts")
 	vectors.FuzzServoReplies(f, stsFraming, func(data []byte) []byte { return stsAppendFrame(nil, 1, 0, data) })
