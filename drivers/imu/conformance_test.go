@@ -36,6 +36,19 @@ var parts = []part{
 	{"lsm6dso32", "lsm6dso32", 208, false},
 	{"ism330dhcx", "ism330dhcx", 208, false},
 	{"bno055", "bno055", 100, true},
+	{"mpu6880", "mpu6050", 200, false},
+	{"icm20600", "mpu6050", 200, false},
+	{"icm20602", "mpu6050", 200, false},
+	{"icm20608", "mpu6050", 200, false},
+	{"icm20608d", "mpu6050", 200, false},
+	{"icm20609", "mpu6050", 200, false},
+	{"icm20690", "mpu6050", 200, false},
+	{"iam20680", "mpu6050", 200, false},
+}
+
+// relatives is the parts that are emulated as an MPU with another identity, as Linux's inv_mpu6050 lists them.
+var relatives = map[string]byte{
+	"mpu6880": 0x78, "icm20600": 0x11, "icm20602": 0x12, "icm20608": 0xAF, "icm20608d": 0xAE, "icm20609": 0xA6, "icm20690": 0x20, "iam20680": 0xA9,
 }
 
 func (p part) config() imu.Config { return imu.Config{Chip: p.chip, Magnetometer: true} }

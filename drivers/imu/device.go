@@ -15,12 +15,18 @@ import (
 const mailboxSize = 1024
 
 var (
-	errReset    = errors.New("the chip reset itself and lost its settings: check its power supply and ground")
-	errUnset    = errors.New("the chip did not take its settings: check its power supply, and that no other program or kernel driver uses it")
-	errSilent   = errors.New("the chip answers but gives no samples: cycle its power")
-	errClipped  = errors.New("a sample was clipped at the end of its range: raise accel_range or gyro_range, or damp the mounting")
-	errTickSlow = errors.New("samples were dropped because the tick did not take them in time")
+	errReset           = errors.New("the chip reset itself and lost its settings: check its power supply and ground")
+	errUnset           = errors.New("the chip did not take its settings: check its power supply, and that no other program or kernel driver uses it")
+	errSilent          = errors.New("the chip answers but gives no samples: cycle its power")
+	errClipped         = errors.New("a sample was clipped at the end of its range: raise accel_range or gyro_range, or damp the mounting")
+	errIdentityChanged = errors.New("the chip's identity changed between two reads: shorten the I2C wires and check their pull-ups")
+	errTickSlow        = errors.New("samples were dropped because the tick did not take them in time")
 )
+
+// family is a chip whose plan depends on which of its relatives was found.
+type family interface {
+	planFor(model string, wanted Settings) Plan
+}
 
 // device is one IMU as the supervisor sees it.
 type device struct {
@@ -32,7 +38,8 @@ type device struct {
 	correction correction
 	samples    *drivers.Mailbox[body.IMU]
 
-	found      Found
+	identified Found // what was there when a start last began
+	found      Found // what was there when one last succeeded
 	plan       Plan
 	reader     Reader
 	batch      []body.IMU
@@ -75,7 +82,11 @@ func (d *device) start() error {
 	if err != nil {
 		return err
 	}
+	d.identified = Found{link.Address, chip.Name(), model}
 	d.plan = chip.Plan(d.config.settings())
+	if chip, ok := chip.(family); ok {
+		d.plan = chip.planFor(model, d.config.settings())
+	}
 	if _, err := d.bus.admit(claim{d.key, link.Address, d.plan, d.config.Poll}); err != nil {
 		return fmt.Errorf("found %s, but %w", model, err)
 	}
@@ -89,8 +100,8 @@ func (d *device) start() error {
 	}
 	d.timeline.restart(d.plan.Rate)
 	d.silentAt = 0
-	if found := (Found{link.Address, chip.Name(), model}); found != d.found {
-		d.found = found
+	if d.identified != d.found {
+		d.found = d.identified
 		d.env.Log.Info("found an IMU", "device", d.key, "model", model, "address", fmt.Sprintf("0x%02x", link.Address),
 			"rate", d.plan.Rate, "accel_range", d.plan.AccelRange, "gyro_range", d.plan.GyroRange)
 	}

@@ -45,7 +45,7 @@ func (icm20948) Addresses() []uint16 { return []uint16{0x68, 0x69} }
 
 func (icm20948) Identify(link *Link) (string, error) {
 	// An MPU may hold this chip's identity among its factory values.
-	if other, err := identity(link, mpuWhoAmI, mpuModels); other != "" || err != nil {
+	if other, err := mpuModelAt(link); other.name != "" || err != nil {
 		return "", err
 	}
 	return identity(link, icm20WhoAmI, icm20Models)

@@ -25,6 +25,9 @@ const (
 	icm42WhoAmI       = 0x75
 	icm42Bank         = 0x76
 
+	icm42BusMode  = 0x7A // in bank 1
+	icm42I3CModes = 0x7C // in bank 1
+
 	icm42PacketSize = 16
 )
 
@@ -57,8 +60,13 @@ func (icm42688) Start(link *Link, plan Plan) (Reader, error) {
 	// Here, range 0 is the widest.
 	r := &icm42Reader{unit: unit, settings: [3]byte{0x0F, (3-gyroCode)<<5 | rate, (3-accelCode)<<5 | rate}}
 	r.fifo = newFIFO(link, r, plan, icm42FIFOData, icm42PacketSize)
+	if err := link.run(step{icm42DeviceConfig, 0x01, 2 * time.Millisecond}); err != nil { // reset
+		return nil, err
+	}
+	if err := icm42FilterSpikes(link); err != nil {
+		return nil, err
+	}
 	err := link.run(
-		step{icm42DeviceConfig, 0x01, 2 * time.Millisecond}, // reset
 		step{icm42SlewRate, 0x09, 0},
 		step{icm42Interface, 0x51, 0}, // undocumented: keeps the gyro from sticking as it crosses 100 °/s
 		step{icm42Gyro, r.settings[1], 0},
@@ -71,6 +79,23 @@ func (icm42688) Start(link *Link, plan Plan) (Reader, error) {
 		return nil, err
 	}
 	return r, r.flush()
+}
+
+// icm42FilterSpikes turns on the filter that I2C's standard asks for. The chip
+// starts without it, ready for I3C.
+func icm42FilterSpikes(link *Link) error {
+	const i3cOnly, i3cModes, i3cEnabled = 0x40, 0x1F, 0x10
+	if err := link.Write(icm42Bank, 1); err != nil {
+		return err
+	}
+	found, err := link.peek(icm42BusMode, 3)
+	if err != nil {
+		return err
+	}
+	busMode, modes := found[0], found[icm42I3CModes-icm42BusMode]
+	// The filter can hide this write's acknowledgement as it comes on. A dead bus fails the next write too.
+	_ = link.Write(icm42I3CModes, modes&^i3cModes|i3cEnabled)
+	return link.run(step{icm42BusMode, busMode &^ i3cOnly, 0}, step{icm42Bank, 0, 0})
 }
 
 type icm42Reader struct {

@@ -45,15 +45,20 @@ func (d *device) locate(link *Link) (Chip, string, error) {
 	}
 	link.Address = stranger
 	where := fmt.Sprintf("at 0x%02x on %s", stranger, d.bus.name)
-	if other, model, _ := identify(link, d.chips); other != nil {
+	other, model, identities := examine(*link, d.chips)
+	if other != nil {
 		return nil, "", fmt.Errorf("the chip %s is not %s but %s: set chip: %s", where, d.config.Chip, model, other.Name())
 	}
-	return nil, "", fmt.Errorf("something answers %s, but not as an IMU that is known (real-time clocks also use 0x68): check chip and address", where)
+	return nil, "", fmt.Errorf("something answers %s, but not as an IMU that is known (%s): check chip and address, since real-time clocks also use 0x68", where, identities)
 }
 
 func (d *device) recognize(link *Link, named Chip) (Chip, string, error) {
 	if named == nil {
-		return identify(link, d.chips)
+		chip, model, err := identify(link, d.chips)
+		if chip != nil || err != nil || link.Address != d.identified.Address {
+			return chip, model, err
+		}
+		named = chipNamed(d.identified.Chip, d.chips) // a start that broke off may have left it on another bank
 	}
 	model, err := named.Identify(link)
 	if chip, ok := named.(banked); ok && err == nil && model == "" {

@@ -23,15 +23,7 @@ const (
 	mpuFIFOCount   = 0x72
 	mpuFIFOData    = 0x74
 	mpuWhoAmI      = 0x75
-
-	mpuFrameSize = 12
 )
-
-// mpuModels holds every identity found on boards sold as an MPU-6050 or 9250.
-var mpuModels = map[byte]string{
-	0x68: "mpu6050", 0x70: "mpu6500", 0x71: "mpu9250", 0x73: "mpu9255", 0x74: "mpu6515",
-	0x98: "icm20689", 0x72: "mpu clone 0x72", 0x75: "mpu clone 0x75",
-}
 
 // mpu is the MPU-6050 and its relatives. Boards are often mislabelled, so each
 // name drives whichever of them it finds.
@@ -44,25 +36,40 @@ func (c mpu) Name() string      { return c.name }
 func (mpu) Addresses() []uint16 { return []uint16{0x68, 0x69} }
 
 func (mpu) Identify(link *Link) (string, error) {
-	return identity(link, mpuWhoAmI, mpuModels)
+	model, err := mpuModelAt(link)
+	return model.name, err
 }
 
-func (c mpu) Plan(s Settings) Plan {
+func (c mpu) Plan(s Settings) Plan { return c.plan(s, mpu6500.frameSize) }
+
+func (c mpu) planFor(name string, s Settings) Plan {
+	for _, model := range mpuModels {
+		if model.name == name {
+			return c.plan(s, model.frameSize)
+		}
+	}
+	return c.Plan(s)
+}
+
+// plan takes the smallest FIFO, since the board may carry any relative.
+func (c mpu) plan(s Settings, frameSize int) Plan {
 	s.Rate = s.dividedRate(1000)
 	s.Magnetometer = s.Magnetometer && c.magnetometer
-	// The MPU-6050 queues twice this, but its board may carry a relative.
-	return withCompass(Plan{Settings: s, FIFO: 512 / mpuFrameSize, SampleBytes: mpuFrameSize, PollReads: []int{2, 4}}, ak8963)
+	return withCompass(Plan{Settings: s, FIFO: mpu6500.fifoBytes / frameSize, SampleBytes: frameSize, PollReads: []int{2, 4}}, ak8963)
 }
 
-func (c mpu) Start(link *Link, plan Plan) (Reader, error) {
-	model, err := c.Identify(link)
+func (mpu) Start(link *Link, plan Plan) (Reader, error) {
+	model, err := mpuModelAt(link)
 	if err != nil {
 		return nil, err
 	}
+	if model.name == "" {
+		return nil, errIdentityChanged
+	}
 	unit, accelCode, gyroCode := tdkScale(plan.Settings)
-	r := &mpuReader{unit: unit, original: model == "mpu6050"}
+	r := &mpuReader{unit: unit, model: model}
 	filter := filterCode(plan.Rate, 188, 98, 42, 20, 10, 5)
-	r.settings = [4]byte{byte(math.Round(1000/plan.Rate) - 1), filter, gyroCode << 3, accelCode << 3}
+	r.settings = [4]byte{byte(math.Round(1000/plan.Rate) - 1), filter, gyroCode << model.gyroShift, accelCode << 3}
 	steps := []step{
 		{mpuPower, 0x80, 100 * time.Millisecond}, // reset
 		{mpuPower, 0x01, 0},                      // awake, on the gyro's clock
@@ -71,16 +78,15 @@ func (c mpu) Start(link *Link, plan Plan) (Reader, error) {
 		{mpuFilter, r.settings[1], 0},
 		{mpuGyroRange, r.settings[2], 0},
 		{mpuAccelRange, r.settings[3], 0},
-		{mpuFIFOSources, 0x78, 50 * time.Millisecond}, // accel then gyro, once the gyro has settled
+		{mpuFIFOSources, model.fifoSources, model.gyroStart}, // accel then gyro, once the gyro has settled
 	}
-	if r.original {
-		plan.FIFO = 1024 / mpuFrameSize
-	} else {
-		steps = append(steps, step{mpuAccelFilter, filter, 0})
+	if !model.oneFilter {
+		steps = append(steps, step{mpuAccelFilter, filter | model.fifoSizeBits, 0})
 	}
-	r.fifo = newFIFO(link, r, plan, mpuFIFOData, mpuFrameSize)
+	plan.FIFO, plan.SampleBytes = model.fifoBytes/model.frameSize, model.frameSize
+	r.fifo = newFIFO(link, r, plan, mpuFIFOData, model.frameSize)
 	var reader Reader = r
-	if plan.Magnetometer && (model == "mpu9250" || model == "mpu9255") {
+	if plan.Magnetometer && model.magnetometer {
 		steps = append(steps, step{mpuPinConfig, 0x02, 0}) // the bypass
 		reader = newCompass(r, link, ak8963)
 	}
@@ -93,7 +99,7 @@ func (c mpu) Start(link *Link, plan Plan) (Reader, error) {
 type mpuReader struct {
 	fifo
 	unit     scale
-	original bool
+	model    mpuModel
 	settings [4]byte
 }
 
@@ -113,14 +119,11 @@ func (r *mpuReader) flush() error {
 }
 
 func (r *mpuReader) decode(into []body.IMU, frame []byte) ([]body.IMU, error) {
-	return append(into, r.unit.sample(bigEndian(frame), bigEndian(frame[6:]))), nil
+	return append(into, r.unit.sample(bigEndian(frame), bigEndian(frame[len(frame)-6:]))), nil
 }
 
 func (r *mpuReader) temperature() (float64, error) {
 	data, err := r.link.peek(mpuTemperature, 2)
 	raw := float64(int16(binary.BigEndian.Uint16(data)))
-	if r.original {
-		return raw/340 + 36.53, err
-	}
-	return raw/333.87 + 21, err
+	return raw/r.model.countsPerKelvin + r.model.celsiusAtZero, err
 }

@@ -79,6 +79,9 @@ func newRig(t *testing.T, hertz int) *rig {
 // attach puts a chip on the bus, at its usual address plus the offset.
 func (r *rig) attach(name string, offset uint16, options emulate.IMUOptions) *rig {
 	r.t.Helper()
+	if identity, ok := relatives[name]; ok {
+		name, options.Identity = "mpu6500", identity
+	}
 	chip, err := emulate.NewIMU(name, func(at time.Duration) emulate.Motion { return r.motion(at) }, options)
 	if err != nil {
 		r.t.Fatal(err)

@@ -5,10 +5,12 @@ import (
 	"time"
 )
 
-// icm42688Chip is an ICM-42688-P. Its other banks read as zeros.
+// icm42688Chip is an ICM-42688-P. Of its other banks it has two interface registers; the rest read as zeros.
 type icm42688Chip struct {
 	element   *sensingElement
 	registers [128]byte
+	bank1     [128]byte
+	missedAck bool // the last write's acknowledgement was lost
 	fifo      byteFIFO
 	timer     sampleTimer
 	onAt      time.Duration
@@ -22,12 +24,17 @@ func (c *icm42688Chip) powerOn(now time.Duration) {
 	for register := 0x1D; register < 0x2B; register += 2 {
 		c.registers[register] = 0x80 // -32768: no sample
 	}
+	c.bank1 = [128]byte{0x7A: 0x83, 0x7C: 0x5F}
 	c.fifo.size, c.deafUntil = 0, now+time.Millisecond
 }
 
 func (c *icm42688Chip) on() bool { return c.registers[0x4E]&0x0F == 0x0F }
 
 func (c *icm42688Chip) advance(now time.Duration) bool {
+	if c.missedAck {
+		c.missedAck = false
+		return false
+	}
 	var rate float64
 	if code := c.registers[0x4F] & 0x0F; c.on() && code == c.registers[0x50]&0x0F {
 		rate = [16]float64{5: 2000, 6: 1000, 7: 200, 8: 100, 9: 50, 10: 25, 11: 12.5, 15: 500}[code]
@@ -64,6 +71,8 @@ func (c *icm42688Chip) read(register byte) (value, next byte) {
 	register &= 0x7F
 	value = c.registers[register]
 	switch {
+	case c.registers[0x76] == 1 && register != 0x76:
+		value = c.bank1[register]
 	case c.registers[0x76] != 0 && register != 0x76:
 		value = 0
 	case register == 0x2D:
@@ -85,6 +94,10 @@ func (c *icm42688Chip) write(now time.Duration, register, value byte) {
 	case now < c.deafUntil, register == 0x75:
 	case register == 0x76:
 		c.registers[register] = value & 7
+	case c.registers[0x76] == 1 && (register == 0x7A || register == 0x7C):
+		// The spike filter comes on as I3C's modes go off, and disturbs the line while it does.
+		c.missedAck = register == 0x7C && c.bank1[register]&0x0F != 0 && value&0x0F == 0
+		c.bank1[register] = value
 	case c.registers[0x76] != 0:
 	case register == 0x11 && value&0x01 != 0:
 		c.powerOn(now)

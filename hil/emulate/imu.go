@@ -16,6 +16,7 @@ type IMUOptions struct {
 	AccelBias      body.Vec3 // m/s²
 	MagBias        body.Vec3 // T
 	ClockError     float64   // 0.01 is an oscillator that runs 1% fast
+	Identity       byte      // makes an MPU its relative with this WHO_AM_I, as on a mislabelled board
 }
 
 // IMU is an emulated inertial chip, to be attached to an I2CBus. Any goroutine

@@ -1,7 +1,9 @@
 package emulate
 
 import (
+	"cmp"
 	"encoding/binary"
+	"slices"
 	"time"
 )
 
@@ -14,12 +16,13 @@ type mpuChip struct {
 	fifo      byteFIFO
 	timer     sampleTimer
 	deafUntil time.Duration // writes are lost while it boots
+	steadyAt  time.Duration // until then its gyro is starting, and reads zero
 }
 
 func mpuWithIdentity(identity byte) func(*sensingElement) registerChip {
 	return func(e *sensingElement) registerChip {
-		c := &mpuChip{element: e, identity: identity}
-		if identity == 0x71 || identity == 0x73 {
+		c := &mpuChip{element: e, identity: cmp.Or(e.options.Identity, identity)}
+		if c.identity == 0x71 || c.identity == 0x73 {
 			c.compass = &akChip{element: e}
 		}
 		return c
@@ -27,6 +30,40 @@ func mpuWithIdentity(identity byte) func(*sensingElement) registerChip {
 }
 
 func (c *mpuChip) original() bool { return c.identity == 0x68 }
+
+// icm20602 is also true of the ICM-20600.
+func (c *mpuChip) icm20602() bool { return c.identity == 0x11 || c.identity == 0x12 }
+func (c *mpuChip) icm20690() bool { return c.identity == 0x20 }
+
+// laterDie is true of the ICM-206xx and the IAM-20680, which have another thermometer.
+func (c *mpuChip) laterDie() bool {
+	return c.icm20602() || c.icm20690() || slices.Contains([]byte{0x98, 0xA6, 0xA9, 0xAE, 0xAF}, c.identity)
+}
+
+func (c *mpuChip) fifoCapacity() int {
+	switch {
+	case c.original():
+		return 1024
+	case c.icm20602():
+		return 1008
+	case c.icm20690():
+		return 128 << (c.registers[0x1D] >> 6)
+	}
+	return 512
+}
+
+// gyroStartTime is as long as Linux waits for each part.
+func (c *mpuChip) gyroStartTime() time.Duration {
+	switch {
+	case c.original():
+		return 60 * time.Millisecond
+	case c.icm20602():
+		return 100 * time.Millisecond
+	case c.icm20690():
+		return 80 * time.Millisecond
+	}
+	return 70 * time.Millisecond
+}
 
 func (c *mpuChip) powerOn(now time.Duration) {
 	c.reset(now)
@@ -37,9 +74,13 @@ func (c *mpuChip) powerOn(now time.Duration) {
 
 func (c *mpuChip) reset(now time.Duration) {
 	c.registers = [128]byte{0x6B: 0x01, 0x75: c.identity}
-	if c.original() {
+	switch {
+	case c.icm20602():
+		c.registers[0x6B], c.registers[0x1A] = 0x41, 0x80
+	case c.original(), c.laterDie():
 		c.registers[0x6B] = 0x40
 	}
+	c.steadyAt = now + c.gyroStartTime()
 	c.registers[0x00] = 0xEA // a factory trim value, here the one that looks like an ICM-20948
 	c.fifo.size = 0
 	c.timer.last = max(now, 0)
@@ -74,20 +115,34 @@ func (c *mpuChip) sample(at time.Duration) {
 	r := &c.registers
 	accel, gyro := c.element.inertial(at)
 	putCounts(binary.BigEndian, r[0x3B:], accel, [...]float64{16384, 8192, 4096, 2048}[r[0x1C]>>3&3], 32767)
-	putCounts(binary.BigEndian, r[0x43:], gyro, [...]float64{131, 65.5, 32.8, 16.4}[r[0x1B]>>3&3], 32767)
-	heat, capacity := (dieCelsius-21)*333.87, 512
-	if c.original() {
-		heat, capacity = (dieCelsius-36.53)*340, 1024
+	perDegree := [...]float64{131, 65.5, 32.8, 16.4}[r[0x1B]>>3&3]
+	if c.icm20690() { // three bits, one place lower, with three narrow ranges at the end
+		perDegree = [...]float64{131, 65.5, 32.8, 16.4, 16.4, 1048.6, 524.3, 262.1}[r[0x1B]>>2&7]
+	}
+	if at < c.steadyAt {
+		perDegree = 0
+	}
+	putCounts(binary.BigEndian, r[0x43:], gyro, perDegree, 32767)
+	heat := (dieCelsius - 21) * 333.87
+	switch {
+	case c.original():
+		heat = (dieCelsius - 36.53) * 340
+	case c.laterDie():
+		heat = (dieCelsius - 25) * 326.8
 	}
 	binary.BigEndian.PutUint16(r[0x41:], uint16(int16(heat)))
 	r[0x3A] |= 0x01
 	if r[0x6A]&0x40 == 0 {
 		return
 	}
-	for _, part := range [...]struct{ enable, from, to byte }{
+	sources := [...]struct{ enable, from, to byte }{
 		{0x08, 0x3B, 0x41}, {0x80, 0x41, 0x43}, {0x40, 0x43, 0x45}, {0x20, 0x45, 0x47}, {0x10, 0x47, 0x49},
-	} {
-		if r[0x23]&part.enable != 0 && c.fifo.push(r[part.from:part.to], capacity) {
+	}
+	if c.icm20602() { // one bit for the whole gyro, and the temperature comes with either sensor
+		sources[1].enable, sources[2].enable, sources[3].enable = 0x18, 0x10, 0x10
+	}
+	for _, part := range sources {
+		if r[0x23]&part.enable != 0 && c.fifo.push(r[part.from:part.to], c.fifoCapacity()) {
 			r[0x3A] |= 0x10
 		}
 	}
@@ -114,6 +169,11 @@ func (c *mpuChip) write(now time.Duration, register, value byte) {
 	case now < c.deafUntil, register >= 0x72, register >= 0x3A && register <= 0x60:
 	case register == 0x6B && value&0x80 != 0:
 		c.reset(now)
+	case register == 0x6B:
+		if c.registers[register]&0x40 != 0 {
+			c.steadyAt = now + c.gyroStartTime()
+		}
+		c.registers[register] = value
 	case register == 0x6A:
 		if value&0x04 != 0 && c.registers[register]&0x40 == 0 { // the FIFO resets only while it is off
 			c.fifo.size = 0

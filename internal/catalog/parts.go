@@ -14,7 +14,9 @@ import (
 // parts is the table. Within a section it is in the order of probing.
 var parts = Catalog{
 	releasedChip("mpu6050", Part{KernelDriver: "inv", SoldAs: []string{"GY-521"}}),
-	releasedChip("mpu6500", Part{KernelDriver: "inv", SoldAs: []string{"GY-6500", "MPU-6515", "ICM-20689"}}),
+	releasedChip("mpu6500", Part{KernelDriver: "inv", SoldAs: []string{
+		"GY-6500", "MPU-6515", "MPU-6880", "ICM-20600", "ICM-20602", "ICM-20608", "ICM-20608-G", "ICM-20608-D", "ICM-20609", "ICM-20689", "ICM-20690", "IAM-20680",
+	}}),
 	releasedChip("mpu9250", Part{KernelDriver: "inv", SoldAs: []string{"GY-9250"}}),
 	releasedChip("mpu9255", Part{KernelDriver: "inv"}),
 	releasedChip("icm42688", Part{KernelDriver: "inv", SoldAs: []string{"ICM-42688-P", "ICM-42605"}}),

@@ -155,7 +155,7 @@ func (v *ScanResult) scanBuses(b Board, o ScanOptions) {
 		}
 		if err != nil {
 			v.note("%s: %v", devname.I2CNode(number), err)
-		} else if len(found)+len(sensors) == 0 {
+		} else if strangers := v.noteStrangers(bus, number, sensors, o); len(found)+len(sensors)+strangers == 0 {
 			v.note("no IMU answers on %s: check its power, and that SDA and SCL are not swapped", devname.I2CNode(number))
 		}
 		for _, f := range found {

@@ -2,14 +2,17 @@ package bringup
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"periph.io/x/conn/v3/i2c"
 
 	"github.com/cognet-robot/cognet/drivers"
+	"github.com/cognet-robot/cognet/drivers/imu"
 	"github.com/cognet-robot/cognet/internal/catalog"
 	"github.com/cognet-robot/cognet/internal/catalog/inventory"
+	"github.com/cognet-robot/cognet/internal/host/devname"
 	"github.com/cognet-robot/cognet/internal/text/yamlfile"
 )
 
@@ -68,4 +71,16 @@ func sensorLine(key string, s Sensor, parts catalog.Catalog) string {
 		problem = problems[0].Key + ": " + problems[0].Message
 	}
 	return unlessRefused(fmt.Sprintf("  %s: {%s}\n", key, strings.Join(slices.Insert(settings, 0, "kind: "+quoted(s.Kind)), ", ")), problem)
+}
+
+// noteStrangers tells of the unknown chips at the addresses of IMUs, and counts them.
+func (v *ScanResult) noteStrangers(bus i2c.Bus, number int, sensors []Sensor, o ScanOptions) int {
+	strangers := imu.Strangers(bus, o.Clock, o.Parts.Chips()...)
+	for _, s := range sensors {
+		delete(strangers, uint16(s.Address))
+	}
+	for _, address := range slices.Sorted(maps.Keys(strangers)) {
+		v.note("something answers at 0x%02x on %s, but not as an IMU that is known (%s)", address, devname.I2CNode(number), strangers[address])
+	}
+	return len(strangers)
 }
