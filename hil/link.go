@@ -2,15 +2,18 @@ package hil
 
 import (
 	"cmp"
+	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"net"
 	"net/url"
 	"time"
 
 	mqtt "github.com/eclipse/paho.mqtt.golang"
 
 	"github.com/cognet-robot/cognet/bridge"
+	"github.com/cognet-robot/cognet/internal/host/dial"
 	"github.com/cognet-robot/cognet/internal/logic/input"
 	"github.com/cognet-robot/cognet/internal/network/broker"
 	"github.com/cognet-robot/cognet/robot"
@@ -81,8 +84,14 @@ func (l *mqttLink) open(address string) (err error) {
 		return err
 	}
 	l.client = mqtt.NewClient(mqtt.NewClientOptions().AddBroker(address).SetClientID("cognet-hil-" + rand.Text()[:8]).
-		SetProtocolVersion(4).SetWriteTimeout(brokerPatience).SetAutoReconnect(false))
+		SetProtocolVersion(4).SetWriteTimeout(brokerPatience).SetAutoReconnect(false).SetCustomOpenConnectionFn(dialBroker))
 	return settled(l.client.Connect())
+}
+
+func dialBroker(address *url.URL, _ mqtt.ClientOptions) (net.Conn, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), brokerPatience)
+	defer cancel()
+	return dial.Context(ctx, "tcp", address.Host)
 }
 
 func settled(t mqtt.Token) error {

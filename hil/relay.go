@@ -6,6 +6,8 @@ import (
 	"io"
 	"net"
 	"sync"
+
+	"github.com/cognet-robot/cognet/internal/host/dial"
 )
 
 // relay forwards a loopback port to a broker, until it is cut.
@@ -46,7 +48,7 @@ func (r *relay) forward(near net.Conn) {
 	ctx, hangUp := context.WithCancel(r.up)
 	r.mu.Unlock()
 	defer hangUp()
-	far, err := new(net.Dialer).DialContext(ctx, "tcp", r.target)
+	far, err := dial.Context(ctx, "tcp", r.target)
 	if err != nil {
 		return
 	}

@@ -1,6 +1,7 @@
 package link
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"fmt"
@@ -8,28 +9,34 @@ import (
 	"net/http"
 
 	"github.com/coder/websocket"
+
+	"github.com/cognet-robot/cognet/internal/host/dial"
 )
 
-func dial(ctx context.Context, o Options) (net.Conn, error) {
+func connect(ctx context.Context, o Options) (net.Conn, error) {
 	ctx, cancel := context.WithTimeout(ctx, o.Timeout)
 	defer cancel()
-	switch {
-	case o.Broker.Scheme == "ws" || o.Broker.Scheme == "wss":
-		client := &http.Client{Transport: &http.Transport{TLSClientConfig: o.TLS, DisableKeepAlives: true}, CheckRedirect: checkRedirect}
+	if o.Broker.Scheme == "ws" || o.Broker.Scheme == "wss" {
+		client := &http.Client{Transport: &http.Transport{DialContext: dial.Context, TLSClientConfig: o.TLS, DisableKeepAlives: true}, CheckRedirect: checkRedirect}
 		//nolint:bodyclose // Dial owns the response's body
 		ws, _, err := websocket.Dial(ctx, o.Broker.String(), &websocket.DialOptions{HTTPClient: client, Subprotocols: []string{"mqtt"}})
 		if err != nil {
 			return nil, err
 		}
 		return abruptConn{websocket.NetConn(context.Background(), ws, websocket.MessageBinary), ws.CloseNow}, nil
-	case o.TLS != nil:
-		conn, err := (&tls.Dialer{Config: o.TLS}).DialContext(ctx, "tcp", o.Broker.Host)
-		if err != nil {
-			return nil, err
-		}
-		return abruptConn{conn, conn.(*tls.Conn).NetConn().Close}, nil
 	}
-	return (&net.Dialer{}).DialContext(ctx, "tcp", o.Broker.Host)
+	conn, err := dial.Context(ctx, "tcp", o.Broker.Host)
+	if err != nil || o.TLS == nil {
+		return conn, err
+	}
+	config := o.TLS.Clone()
+	config.ServerName = cmp.Or(config.ServerName, o.Broker.Hostname())
+	secure := tls.Client(conn, config)
+	if err := secure.HandshakeContext(ctx); err != nil {
+		_ = conn.Close()
+		return nil, err
+	}
+	return abruptConn{secure, conn.Close}, nil
 }
 
 const maxRedirects = 10

@@ -129,7 +129,7 @@ func (l *Link) open() error {
 
 func (l *Link) connect(options *mqtt.ClientOptions, onSecond bool) error {
 	o := l.options
-	conn, err := dial(l.ctx, o)
+	conn, err := connect(l.ctx, o)
 	if err != nil {
 		return err
 	}

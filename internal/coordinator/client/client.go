@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/internal/coordinator"
+	"github.com/cognet-robot/cognet/internal/host/dial"
 )
 
 const (
@@ -23,6 +24,8 @@ const (
 
 // ErrUnreachable is wrapped by the error for a robot that does not answer.
 var ErrUnreachable = errors.New("no robot answers")
+
+var httpClient = &http.Client{Transport: dial.Transport()}
 
 // Client speaks to one robot. A refusal is a *coordinator.Error.
 type Client struct {
@@ -74,7 +77,7 @@ func (c *Client) Fetch(ctx context.Context, method, path string, body []byte) ([
 	request.Header.Set("Authorization", "Bearer "+c.Token)
 	request.Header.Set("Content-Type", "application/json")
 	request.Close = true
-	response, err := http.DefaultClient.Do(request)
+	response, err := httpClient.Do(request)
 	if err != nil {
 		return nil, fmt.Errorf("%w at %s (%w): start it with cognet run, or give --url", ErrUnreachable, c.URL, errors.Unwrap(err))
 	}
