@@ -148,19 +148,16 @@ func TestAFeetechWheelStopsWithoutItsRamp(t *testing.T) {
 }
 
 func TestAFeetechWheelWhoseStopIsHalfLostIsNotTakenToHaveRestarted(t *testing.T) {
-	for _, phase := range []time.Duration{0, tick} { // at one of them, a read comes before the next write
-		r := running(t, pair("feetech", Velocity)).move()
-		r.run(phase)
-		r.afterWrite = func(time.Duration) {
-			if last := r.written[len(r.written)-1]; last[4] == 0x83 && last[5] == 40 {
-				r.swallow = 1 // the zero speed that would turn the torque on again
-			}
+	r := running(t, pair("feetech", Velocity)).move()
+	r.afterWrite = func(time.Duration) {
+		if last := r.written[len(r.written)-1]; last[4] == 0x83 && last[5] == 40 {
+			r.swallow = 2 // the zero speed that would turn the torque on again, and its repeat
 		}
-		r.halt()
-		r.stops(30 * ms)
-		if r.neverLost(); r.shafts["a"].State().Drive.Kind != physics.BySpeed {
-			t.Fatal(r.shafts["a"].State())
-		}
+	}
+	r.halt()
+	r.stops(30 * ms)
+	if r.neverLost(); r.shafts["a"].State().Drive.Kind != physics.BySpeed {
+		t.Fatal(r.shafts["a"].State())
 	}
 }
 

@@ -168,6 +168,8 @@ func TestFeetechAgreesWithTheVectors(t *testing.T) {
 		switch v.Name {
 		case "read_position", "bad_checksum":
 			m[0].Shaft.MoveTo(1304 - 2048)
+		case "reset_turns":
+			m[0].Shaft.MoveTo(4096)
 		case "checksum_is_ff":
 			m[0].Shaft.MoveTo(251 - 2048)
 		case "position_speed_before_wrap":
@@ -194,7 +196,7 @@ func TestFeetechAgreesWithTheVectors(t *testing.T) {
 			"sync_write": {2048, 2048, 2048, 2048}, "sync_write_wheels": {-1500, 0, 1500},
 		}[v.Name])
 		if done, ok := map[string]bool{
-			"unlock_eeprom": first.table[stsLock] == 0, "wheel_mode": first.table[stsRunMode] == 1,
+			"reset_turns": first.count() == 2048, "unlock_eeprom": first.table[stsLock] == 0, "wheel_mode": first.table[stsRunMode] == 1,
 			"torque_on": first.table[stsTorqueSwitch] == 1, "offset_negative": first.signed(stsOffset, 11) == -300,
 		}[v.Name]; ok && !done {
 			t.Errorf("%s had no effect", v.Name)

@@ -17,6 +17,7 @@ func TestFeetechDriverAgreesWithTheVectors(t *testing.T) {
 	goal := slices.Concat(signed(2048, 15), servo.LE16(0), signed(1000, 15))
 	vectors.PlayAll(t, "feetech_sts", map[string]vectors.Play{
 		"ping":                             s.Plain(servo.Ping, 0, nil, "0 "),
+		"reset_turns":                      s.Plain(stsResetTurns, 0, nil, "0 "),
 		"read_model":                       s.Read(stsModel, 2, 777, func(r servo.Registers) any { return r.U16(stsModel) }),
 		"read_position":                    s.Read(stsPosition, 2, 1304, position),
 		"checksum_is_ff":                   s.Read(stsPosition, 2, 251, position),

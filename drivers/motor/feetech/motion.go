@@ -160,8 +160,9 @@ func (s *stsServo) stop(bus *servo.Bus) error {
 }
 
 func (s *stsServo) hold(bus *servo.Bus) error {
+	wouldJump := s.unreachable || s.InReach() != nil // at any goal
 	switch {
-	case s.atRest(), s.speed == 0 && (s.unreachable || s.InReach() != nil):
+	case s.atRest(), s.speed == 0 && wouldJump:
 		return nil
 	case s.unreachable:
 		return bus.Set(s.BusID, stsTorque, 0)
