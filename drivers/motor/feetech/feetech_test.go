@@ -57,6 +57,17 @@ func TestAJointThatIsForcedTowardsALimitIsNotHeldBeyondIt(t *testing.T) {
 	}
 }
 
+func TestEveryPositionOfAServoWithLimitsIsTakenWithinOneTurn(t *testing.T) {
+	s := stsServo{limited: true}
+	for _, c := range [][2]int32{{6144, 2048}, {2048, 2048}, {-2048, 2048}, {4100, 4100}, {-3, -3}} {
+		state := servo.Registers{Data: make([]byte, stsTableSize)}
+		copy(state.Data[stsPosition:], servo.LE16(int(toSigned(c[0], 15))))
+		if s.observe(state); s.Present != c[1] {
+			t.Errorf("%d was taken as %d, want %d", c[0], s.Present, c[1])
+		}
+	}
+}
+
 func FuzzFeetechReplies(f *testing.F) {
 	vectors.Seed(f, "feetech_sts")
 	vectors.FuzzServoReplies(f, stsFraming, func(data []byte) []byte { return stsAppendFrame(nil, 1, 0, data) })

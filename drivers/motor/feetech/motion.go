@@ -26,7 +26,8 @@ type stsServo struct {
 	servo.Servo
 	speedUnit float64 // counts/s
 	topSpeed  float64 // counts/s; zero for a model whose rating is not known
-	turns     int32   // in the positions that it reports, and not in ours
+	limited   bool    // its stored limits keep its goals within one turn
+	turns     int32   // in the position that it reported, and not in ours
 	goalTurns int32   // in the goals that it takes, and not in ours
 	// unreachable means that it counts itself to be in a turn where it takes no
 	// goal, so that any goal would wind it back.
@@ -56,28 +57,25 @@ func (s *stsServo) load(bus *servo.Bus) (servo.Registers, error) {
 	if table.U16(stsModel) == sts3215 {
 		s.topSpeed = sts3215TopSpeed
 	}
-	s.turns, s.goalTurns, s.unreachable = servo.WholeTurns(fromSigned(table.U16(stsPosition), 15)), 0, false
-	if hasLimits(table) {
-		s.Low, s.High = int32(table.U16(stsMinPosition)), int32(table.U16(stsMaxPosition))
-	} else {
-		s.goalTurns = s.turns
+	low, high := int32(table.U16(stsMinPosition)), int32(table.U16(stsMaxPosition))
+	if s.limited = low < high; s.limited {
+		s.Low, s.High = low, high
+	} else { // it is set up for many turns, and is kept in the one that it is found in
+		s.goalTurns = servo.WholeTurns(fromSigned(table.U16(stsPosition), 15))
 	}
 	s.observe(table)
-	// Limits keep goals within one turn. The setpoint is counted as goals are,
-	// so it shows whether the servo is in that turn, whatever its position says.
-	if s.turns != s.goalTurns {
-		s.unreachable = math.Abs(float64(s.setpoint-s.Present)) > sameTurn
-	}
+	// The setpoint is counted as goals are, so it shows whether the servo is in
+	// the turn of its goals, whatever its position says.
+	s.unreachable = s.turns != s.goalTurns && math.Abs(float64(s.setpoint-s.Present)) > sameTurn
 	return table, nil
 }
 
-// hasLimits is false for a servo that is set up to take goals over many turns.
-func hasLimits(table servo.Registers) bool {
-	return table.U16(stsMaxPosition) > table.U16(stsMinPosition)
-}
-
 func (s *stsServo) observe(state servo.Registers) {
-	s.Present = fromSigned(state.U16(stsPosition), 15) - s.turns
+	position := fromSigned(state.U16(stsPosition), 15)
+	if s.turns = s.goalTurns; s.limited {
+		s.turns = servo.WholeTurns(position)
+	}
+	s.Present = position - s.turns
 	s.goal = fromSigned(state.U16(stsGoalPosition), 15) - s.goalTurns
 	s.setpoint = fromSigned(state.U16(stsSetpoint), 15) - s.goalTurns
 	s.speed = float64(fromSigned(state.U16(stsSpeed), 15)) * s.speedUnit

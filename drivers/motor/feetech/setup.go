@@ -37,7 +37,7 @@ func (s *stsServo) prepare(bus *servo.Bus) (err error) {
 	if factor := s.found.U8(stsResolution); factor > 1 && !multiTurn {
 		return fmt.Errorf("its angle resolution (register %d) is %d, which multiplies every goal: set it to 1 with Feetech's tool", stsResolution, factor)
 	}
-	if !s.holding() && (hasLimits(s.found) || !multiTurn) {
+	if !s.holding() && (s.limited || !multiTurn) {
 		if err := s.resetTurns(bus); err != nil {
 			return err
 		}
