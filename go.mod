@@ -17,7 +17,6 @@ require (
 	github.com/schollz/progressbar/v3 v3.19.1
 	github.com/spf13/cobra v1.10.2
 	github.com/warthog618/go-gpiocdev v0.10.0
-	go.bug.st/serial v1.8.0
 	gocv.io/x/gocv v0.43.0
 	golang.org/x/sync v0.25.0
 	golang.org/x/sys v0.51.0

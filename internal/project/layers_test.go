@@ -25,7 +25,7 @@ var pure = []string{
 }
 
 var (
-	impureImports = []string{"os", "net", "syscall", "log", "math/rand", "crypto/rand", "golang.org/x/sys", "periph.io", "gocv.io", "go.bug.st"}
+	impureImports = []string{"os", "net", "syscall", "log", "math/rand", "crypto/rand", "golang.org/x/sys", "periph.io", "gocv.io"}
 	clockCalls    = []string{"Now", "Since", "Until", "Sleep", "After", "AfterFunc", "Tick", "NewTimer", "NewTicker"}
 )
 

@@ -11,7 +11,6 @@ import (
 	"strconv"
 	"syscall"
 
-	"go.bug.st/serial"
 	"golang.org/x/sys/unix"
 )
 
@@ -28,11 +27,10 @@ func serialPorts(dev string) (ports []string) {
 }
 
 func (b *board) explain(path string, err error) error {
-	portError, fromLibrary := errors.AsType[*serial.PortError](err)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return fmt.Errorf("%s does not exist (%s): plug the controller in, or correct the port", path, present("serial ports", serialPorts(b.dev)))
-	case errors.Is(err, unix.EBUSY), errors.Is(err, unix.EWOULDBLOCK), fromLibrary && portError.Code() == serial.PortBusy:
+	case errors.Is(err, unix.EBUSY), errors.Is(err, unix.EWOULDBLOCK):
 		return &BusyError{Path: path, Holders: holders(path)}
 	case errors.Is(err, fs.ErrPermission):
 		return forbidden(path)
