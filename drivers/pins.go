@@ -68,7 +68,8 @@ type EdgeOpener interface {
 
 // Edges opens up to 64 pins of one GPIO chip as inputs, without debouncing.
 // Open an encoder's two pins together, so that their edges come in order.
-// Nobody else can open the pins until the caller closes them.
+// Nobody else can open the pins until the caller closes them. A pull that the
+// board is known to lack is an error that wraps errors.ErrUnsupported.
 func (e Env) Edges(pull gpio.Pull, pins ...string) (Edges, error) {
 	if len(pins) == 0 || len(pins) > mostEdgePins {
 		return nil, fmt.Errorf("the edges of %d pins cannot be watched together: name from 1 to %d", len(pins), mostEdgePins)

@@ -1,6 +1,7 @@
 package gpio_test
 
 import (
+	"cmp"
 	"errors"
 	"log/slog"
 	"strings"
@@ -29,6 +30,9 @@ type rig struct {
 	opensIn    time.Duration
 	missing    bool
 	readBlocks bool
+	noEdges    bool // the pin cannot report them
+	fell       bool // the kernel has queued an edge
+	other      periph.PinIn
 }
 
 type slowPin struct {
@@ -43,11 +47,23 @@ func (p slowPin) Read() periph.Level {
 	return p.PinIn.Read()
 }
 
+func (p slowPin) In(pull periph.Pull, edge periph.Edge) error {
+	if p.rig.noEdges && edge != periph.NoEdge {
+		return errors.New("no such device or address")
+	}
+	return p.PinIn.In(pull, edge)
+}
+
+func (p slowPin) WaitForEdge(time.Duration) (fell bool) {
+	fell, p.rig.fell = p.rig.fell, false
+	return fell
+}
+
 func (r *rig) Pin(string) (periph.PinIn, error) {
 	if r.clock.Sleep(r.opensIn); r.missing {
 		return nil, errors.New("no such pin")
 	}
-	return slowPin{r.pin, r}, nil
+	return cmp.Or[periph.PinIn](r.other, slowPin{r.pin, r}), nil
 }
 
 func start(t *testing.T) *rig {
@@ -157,5 +173,54 @@ func TestAButtonNeedsAPin(t *testing.T) {
 	_, err := gpio.New(drivers.Env{}, nil, map[string]gpio.Config{"stop": {}})
 	if err == nil || !strings.Contains(err.Error(), "buttons.stop.pin") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestAPressWhileTheReaderIsHeldUpIsSeenAndNoiseIsNot(t *testing.T) {
+	r := start(t)
+	r.run(1)
+	r.fell = true
+	if got := r.run(10); strings.Contains(got, "P") {
+		t.Errorf("noise gave %s", got)
+	}
+	for _, pressed := range []bool{false, true} {
+		r.readBlocks = true
+		r.run(10)
+		r.fell, r.readBlocks = pressed, false
+		if got := r.run(10); strings.Contains(got, "P") != pressed {
+			t.Errorf("pressed meanwhile is %v: %s", pressed, got)
+		}
+	}
+}
+
+// barePin has only the two methods that a button needs.
+type barePin struct {
+	periph.PinIn
+	pin *emulate.Pin
+}
+
+func (p barePin) In(pull periph.Pull, edge periph.Edge) error { return p.pin.In(pull, edge) }
+func (p barePin) Read() periph.Level                          { return p.pin.Read() }
+
+func TestAPinWithoutEdgesStillServes(t *testing.T) {
+	for _, change := range []func(*rig){func(r *rig) { r.noEdges = true }, func(r *rig) { r.other = barePin{pin: r.pin} }} {
+		r := start(t)
+		change(r)
+		got := r.run(2)
+		r.pin.Press(true)
+		if got += r.run(2); got != "rrPP" {
+			t.Error(got)
+		}
+	}
+}
+
+func TestAButtonOnAPinWithAFixedPullUpIsRefused(t *testing.T) {
+	for _, pull := range []string{"", "internal", "external"} {
+		var problems []string
+		config := gpio.Config{Pin: "P1_3", Pull: pull}
+		config.Check(func(key, problem string) { problems = append(problems, key+": "+problem) })
+		if len(problems) != 1 || !strings.HasPrefix(problems[0], "pin: P1_3 has a fixed pull-up") {
+			t.Errorf("with the pull %q: %q", pull, problems)
+		}
 	}
 }

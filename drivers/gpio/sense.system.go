@@ -27,9 +27,10 @@ func New(env drivers.Env, supervisor *drivers.Supervisor, configs map[string]Con
 	var problems []error
 	for _, key := range slices.Sorted(maps.Keys(configs)) {
 		b := &button{key: key, config: configs[key], env: env}
-		b.config.Check(func(field, problem string) {
-			problems = append(problems, fmt.Errorf("buttons.%s.%s: %s", key, field, problem))
-		})
+		// A pin that is pulled up is refused when it is opened, so that a recording made with one still replays.
+		if b.config.Pin == "" {
+			problems = append(problems, fmt.Errorf("buttons.%s.pin: %s", key, missingPin))
+		}
 		b.knownFrom.Store(math.MaxInt64)
 		s.buttons = append(s.buttons, b)
 	}

@@ -28,7 +28,7 @@ func (p *Pin) Press(on bool) { p.set(&p.pressed, on) }
 // Cut breaks the wire, or mends it.
 func (p *Pin) Cut(on bool) { p.set(&p.cut, on) }
 
-// Fail makes the pin unreadable. As with periph's own pins, In then fails and
+// Fail makes the pin unreadable. As with a real pin, In then fails and
 // Read, which has no error to return, says low.
 func (p *Pin) Fail(on bool) { p.set(&p.broken, on) }
 

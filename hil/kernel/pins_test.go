@@ -3,12 +3,14 @@
 package kernel
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"sync"
 	"testing"
 	"time"
 
+	"github.com/warthog618/go-gpiocdev/uapi"
 	"golang.org/x/sys/unix"
 	"periph.io/x/conn/v3/gpio"
 
@@ -64,7 +66,9 @@ func interrupter(t *testing.T, registers []byte) func() {
 	}
 }
 
-func TestAnOutputPinIsDrivenAndOutlastsItsDriver(t *testing.T) {
+func TestAnOutputPinIsDrivenAndOutlastsItsDriver(t *testing.T) { onBothVersions(t, testOutput) }
+
+func testOutput(t *testing.T) {
 	registers, _ := connectGPIOCard(t)
 	registers[lowOutputs] = 0
 	want := func(levels byte) {
@@ -88,9 +92,12 @@ func TestAnOutputPinIsDrivenAndOutlastsItsDriver(t *testing.T) {
 	want(0)
 }
 
-func TestEdgesAreStampedQueuedAndCounted(t *testing.T) {
+func TestEdgesAreStampedQueuedAndCounted(t *testing.T) { onBothVersions(t, testEdges) }
+
+func testEdges(t *testing.T) {
 	registers, _ := connectGPIOCard(t)
 	interrupt := interrupter(t, registers)
+	registers[highInputs] = 0
 	edges, err := board().Edges(gpio.PullNoChange, "IIN8")
 	must(t, err)
 	defer edges.Close()
@@ -120,9 +127,31 @@ func TestEdgesAreStampedQueuedAndCounted(t *testing.T) {
 	near(t, "the pulse's length", (pulse[1].At - pulse[0].At).Seconds(), 0.1, 0.005)
 
 	for range drivers.EdgeQueue + 10 {
+		registers[highInputs] ^= 1
 		interrupt()
 	}
 	if flood := read(); len(flood) != drivers.EdgeQueue || !flood[0].Lost || flood[1].Lost {
 		t.Errorf("a flood left %d edges, from %+v", len(flood), got[:2])
 	}
+}
+
+func TestAPullIsAskedOfTheKernel(t *testing.T) {
+	onBothVersions(t, func(t *testing.T) {
+		connectGPIOCard(t)
+		chip, err := os.Open("/dev/gpiochip0")
+		must(t, err)
+		defer chip.Close()
+		for pull, want := range map[gpio.Pull]uapi.LineFlag{
+			gpio.PullDown: uapi.LineFlagBiasPullDown, gpio.PullUp: uapi.LineFlagBiasPullUp, gpio.Float: uapi.LineFlagBiasDisabled, gpio.PullNoChange: 0,
+		} {
+			edges, err := board().Edges(pull, "IIN8")
+			must(t, err)
+			var info uapi.LineInfo
+			onAnotherThread(func() { info, err = uapi.GetLineInfo(chip.Fd(), 24) })
+			must(t, errors.Join(err, edges.Close()))
+			if !info.Flags.IsUsed() || info.Flags&uapi.LineFlagBiasMask != want {
+				t.Errorf("for %v the line has the flags %#x", pull, info.Flags)
+			}
+		}
+	})
 }

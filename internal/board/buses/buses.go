@@ -4,7 +4,6 @@
 package buses
 
 import (
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -12,10 +11,7 @@ import (
 	"strings"
 	"sync"
 
-	"periph.io/x/conn/v3/gpio"
-	"periph.io/x/conn/v3/gpio/gpioreg"
 	"periph.io/x/conn/v3/i2c"
-	"periph.io/x/host/v3"
 	"periph.io/x/host/v3/sysfs"
 
 	"github.com/cognet-robot/cognet/drivers"
@@ -26,10 +22,13 @@ type board struct {
 	dev     string // "/dev"
 	class   string // "/sys/class"
 	openI2C func(number int) (i2c.BusCloser, error)
+	gpio    gpioCalls
 
-	mu   sync.Mutex
-	i2c  map[int]openBus
-	pins map[string]string // the name by which each was first asked for
+	inputs    sync.Map // each *input, by its name
+	lineNames sync.Map // the name under which a line was taken, by its position
+
+	mu  sync.Mutex
+	i2c map[int]openBus
 }
 
 type openBus struct {
@@ -47,7 +46,7 @@ var _ interface {
 
 // New returns this machine's buses. It opens nothing.
 func New() drivers.Buses {
-	return &board{dev: "/dev", class: "/sys/class", openI2C: func(n int) (i2c.BusCloser, error) { return sysfs.NewI2C(n) }}
+	return &board{dev: "/dev", class: "/sys/class", gpio: linuxGPIO{}, openI2C: func(n int) (i2c.BusCloser, error) { return sysfs.NewI2C(n) }}
 }
 
 // IsReal tells package robot that a guardian process can reach every device on these buses.
@@ -90,49 +89,6 @@ func (b *board) I2C(name string) (i2c.Bus, error) {
 }
 
 func (b *board) i2cPresent() string { return present("I2C buses", glob(b.dev, "i2c-*")) }
-
-// Pin takes the name of a line, such as GPIO17.
-func (b *board) Pin(name string) (gpio.PinIn, error) {
-	if _, err := host.Init(); err != nil {
-		return nil, fmt.Errorf("finding the GPIO pins: %w", err)
-	}
-	if pin := gpioreg.ByName(name); pin != nil {
-		return b.claim(pin, name)
-	}
-	chips := glob(b.dev, "gpiochip*")
-	if len(chips) == 0 {
-		return nil, fmt.Errorf("there is no pin %s, because this machine has no /dev/gpiochip*: run on the robot's board, or use --sim", name)
-	}
-	for _, chip := range chips {
-		if denied := accessDenied(chip); denied != nil {
-			return nil, errors.Join(denied, errors.New("then restart cognet, which lists the pins only once"))
-		}
-	}
-	var names []string
-	for _, pin := range gpioreg.All() {
-		names = append(names, pin.Name())
-	}
-	return nil, fmt.Errorf("there is no pin %s (%s): gpioinfo lists them all", name, present("pins", names))
-}
-
-// claim refuses a pin under a second name, such as P1_11 beside GPIO17, where a
-// config's check cannot see that two buttons are one.
-func (b *board) claim(pin gpio.PinIO, name string) (gpio.PinIn, error) {
-	line := pin.Name()
-	if alias, ok := pin.(gpio.RealPin); ok {
-		line = alias.Real().Name()
-	}
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if first, taken := b.pins[line]; taken && first != name {
-		return nil, fmt.Errorf("%s is the same pin as %s, which is in use: give each device a pin of its own", name, first)
-	}
-	if b.pins == nil {
-		b.pins = map[string]string{}
-	}
-	b.pins[line] = name
-	return pin, nil
-}
 
 func glob(dir string, patterns ...string) (paths []string) {
 	for _, pattern := range patterns {

@@ -160,7 +160,7 @@ type line17 struct{ gpio.PinIO }
 
 func (line17) Name() string { return "LINE17" }
 
-func TestAPinIsRefusedUnderASecondName(t *testing.T) {
+func TestAPinThatTheProgramRegisteredIsFoundUnderOneNameOnly(t *testing.T) {
 	if err := errors.Join(gpioreg.Register(line17{gpio.INVALID}), gpioreg.RegisterAlias("HEADER11", "LINE17")); err != nil {
 		t.Fatal(err)
 	}

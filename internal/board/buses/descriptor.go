@@ -58,6 +58,13 @@ func (d descriptor) read(into []byte, timeout time.Duration) (n int, err error) 
 	return n, err
 }
 
+// whenReadable calls f now and whenever more has come to read, until f is done or the descriptor is closed.
+func (d descriptor) whenReadable(f func() (done bool)) {
+	if raw, err := d.file.SyscallConn(); err == nil {
+		_ = raw.Read(func(uintptr) bool { return f() })
+	}
+}
+
 // Close may be called twice.
 func (d descriptor) Close() error {
 	if err := d.file.Close(); !errors.Is(err, os.ErrClosed) {

@@ -3,137 +3,137 @@ package buses
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/warthog618/go-gpiocdev/uapi"
 	"golang.org/x/sys/unix"
+	"periph.io/x/conn/v3/gpio"
 
-	"github.com/cognet-robot/cognet/internal/host/devname"
+	"github.com/cognet-robot/cognet/drivers"
 )
 
 // consumerPrefix and a process's id label the lines that it has, for gpioinfo and for BusyError.
 const consumerPrefix = "cognet-"
 
-// line is a pin of a GPIO chip.
-type line struct {
-	chip     string // its device node
-	offset   int
-	name     string // it may be empty
-	consumer string
-	used     bool
+func ourLabel() string { return fmt.Sprint(consumerPrefix, os.Getpid()) }
+
+// lineRequest asks for lines of one chip, as one output or as inputs.
+type lineRequest struct {
+	output bool
+	high   bool // an output's first level
+	pull   gpio.Pull
+	edge   gpio.Edge
+
+	name    string // for errors
+	offsets []uint32
 }
 
-// position is a name that every line has, such as gpiochip0:17.
-func (l line) position() string { return fmt.Sprintf("%s:%d", filepath.Base(l.chip), l.offset) }
+// heldLines are lines that this process has until it closes them.
+type heldLines interface {
+	drivers.Output
+	drivers.Edges
+}
 
-// lines lists the lines of every chip that can be read, and why the others cannot.
-func (b *board) lines() (all []line, unread error) {
-	var seen []string
-	for _, path := range glob(b.dev, "gpiochip*") {
-		chip, err := filepath.EvalSymlinks(path) // a Pi 5 has a link from its chip's old number
-		if err != nil || slices.Contains(seen, chip) {
-			continue
-		}
-		seen = append(seen, chip)
-		lines, err := linesOf(chip)
-		if all = append(all, lines...); unread == nil {
-			unread = err
-		}
+// gpioABI is a version of the kernel's interface to a chip, whose node is open as fd.
+type gpioABI interface {
+	line(fd uintptr, offset int) (line, error)
+	request(fd uintptr, r lineRequest) (heldLines, error)
+}
+
+// Output implements drivers.OutputOpener. The kernel sets the level and the
+// direction together, so the pin never shows the wrong level.
+func (b *board) Output(pin string, high bool) (drivers.Output, error) {
+	held, _, err := b.request([]string{pin}, lineRequest{output: true, high: high})
+	return held, err
+}
+
+// Edges implements drivers.EdgeOpener.
+func (b *board) Edges(pull gpio.Pull, pins ...string) (drivers.Edges, error) {
+	held, _, err := b.request(pins, lineRequest{pull: pull, edge: gpio.BothEdges})
+	return held, err
+}
+
+// request takes pins of one chip for this process alone. It looks their names up
+// afresh, because a chip that is replugged may have another number.
+func (b *board) request(pins []string, r lineRequest) (heldLines, []line, error) {
+	lines, err := b.freeLines(pins)
+	if err != nil {
+		return nil, nil, err
 	}
-	return all, unread
-}
-
-func linesOf(chip string) (lines []line, err error) {
-	file, err := os.OpenFile(chip, os.O_RDWR, 0)
-	if errors.Is(err, fs.ErrPermission) {
-		return nil, forbidden(chip)
-	} else if err != nil {
-		return nil, err
+	c := lines[0].chip
+	r.name = strings.Join(pins, " and ")
+	for _, l := range lines {
+		r.offsets = append(r.offsets, uint32(l.offset))
+	}
+	pulls := r.pull == gpio.PullUp || r.pull == gpio.PullDown
+	if c.isJetson() && pulls { // a new kernel would accept the request and ignore it
+		return nil, nil, fmt.Errorf("a Jetson cannot set the pull of %s (%w)", r.name, errors.ErrUnsupported)
+	} else if c.isJetson() {
+		r.pull = gpio.PullNoChange
+	}
+	file, err := os.OpenFile(c.path, os.O_RDWR, 0)
+	if err != nil {
+		return nil, nil, err
 	}
 	defer file.Close()
-	info, err := uapi.GetChipInfo(file.Fd())
-	if err != nil {
-		return nil, fmt.Errorf("%s is not a GPIO chip: %w", chip, err)
+	held, err := c.abi.request(file.Fd(), r)
+	switch {
+	case errors.Is(err, unix.EBUSY):
+		return nil, nil, &BusyError{Path: c.path, part: r.name}
+	case errors.Is(err, errNoPulls):
+		return nil, nil, fmt.Errorf("%s: %w", r.name, err)
+	case err != nil:
+		return nil, nil, fmt.Errorf("%s refuses %s (%w): not every pin can be an input, be an output or report edges, so try another", c.path, r.name, err)
 	}
-	for offset := range int(info.Lines) {
-		l, err := uapi.GetLineInfo(file.Fd(), offset)
-		if err != nil {
-			return nil, fmt.Errorf("%s does not list its lines (%w): output pins and edges need Linux 5.10 or later", chip, err)
+	for i, l := range lines {
+		b.lineNames.Store(l.position(), pins[i])
+	}
+	return held, lines, nil
+}
+
+// freeLines finds pins that are all different, on one chip, and not in use.
+func (b *board) freeLines(pins []string) (lines []line, err error) {
+	chips, unread := b.chips()
+	for i, pin := range pins {
+		l, err := findLine(chips, pin)
+		switch {
+		case err != nil:
+			return nil, errors.Join(unread, err)
+		case l.used:
+			return nil, b.busyLine(pin, l)
+		case i > 0 && l.chip != lines[0].chip:
+			return nil, fmt.Errorf("%s is on %s and %s on %s: choose pins of one chip", pins[0], lines[0].chip.path, pin, l.chip.path)
+		case slices.Contains(lines, l):
+			return nil, fmt.Errorf("%s is the same pin as %s: give each signal a pin of its own", pin, pins[slices.Index(lines, l)])
 		}
-		lines = append(lines, line{chip, offset, uapi.BytesToString(l.Name[:]), uapi.BytesToString(l.Consumer[:]), l.Flags.IsUsed()})
+		lines = append(lines, l)
 	}
 	return lines, nil
 }
 
-// findLine returns the one line that a pin's name means.
-func findLine(all []line, pin string) (line, error) {
-	var found line
-	var positions, names []string
-	for _, l := range all {
-		if l.name != "" {
-			names = append(names, l.name)
-		}
-		if strings.EqualFold(l.position(), pin) || l.name != "" && strings.EqualFold(l.name, devname.Pin(pin)) {
-			found, positions = l, append(positions, l.position())
-		}
+func (b *board) busyLine(pin string, l line) error {
+	if first, known := b.lineNames.Load(l.position()); known && l.consumer == ourLabel() && first != pin {
+		return secondName(pin, first)
 	}
-	switch {
-	case len(positions) == 1:
-		return found, nil
-	case len(positions) > 1:
-		return line{}, fmt.Errorf("several pins are called %s: write %s", pin, strings.Join(positions, " or "))
-	case len(all) == 0:
-		return line{}, fmt.Errorf("there is no pin %s, because no /dev/gpiochip* can be read: run on the robot's board, or use --sim", pin)
-	}
-	return line{}, fmt.Errorf("there is no pin %s (%s): gpioinfo lists them all, and one without a name is written like gpiochip0:17", pin, present("named pins", names))
-}
-
-// request takes pins of one chip for this process alone. It uses the library's
-// system calls and not its Line, whose reader never reports a chip that is gone.
-func (b *board) request(pins []string, r uapi.LineRequest) (taken descriptor, offsets []uint32, err error) {
-	all, unread := b.lines()
-	var chip string
-	for i, pin := range pins {
-		l, err := findLine(all, pin)
-		switch {
-		case err != nil:
-			return taken, nil, errors.Join(unread, err)
-		case l.used:
-			return taken, nil, busyLine(pin, l)
-		case i > 0 && l.chip != chip:
-			return taken, nil, fmt.Errorf("%s is on %s and %s on %s: choose pins of one chip", pins[0], chip, pin, l.chip)
-		case slices.Contains(offsets, uint32(l.offset)):
-			return taken, nil, fmt.Errorf("%s is named twice: give each signal a pin of its own", pin)
-		}
-		chip, offsets = l.chip, append(offsets, uint32(l.offset))
-	}
-	r.Lines = uint32(copy(r.Offsets[:], offsets))
-	copy(r.Consumer[:], fmt.Sprint(consumerPrefix, os.Getpid()))
-	name := strings.Join(pins, " and ")
-	file, err := os.OpenFile(chip, os.O_RDWR, 0)
-	if err != nil {
-		return taken, nil, err
-	}
-	defer file.Close()
-	if err := uapi.GetLine(file.Fd(), &r); errors.Is(err, unix.EBUSY) {
-		return taken, nil, &BusyError{Path: chip, part: name}
-	} else if err != nil {
-		return taken, nil, fmt.Errorf("%s refuses %s (%w): not every pin can be an output or report edges, so try another", chip, name, err)
-	}
-	taken, err = newDescriptor(int(r.Fd), name)
-	return taken, offsets, err
-}
-
-func busyLine(pin string, l line) error {
-	pid, ours := strings.CutPrefix(l.consumer, consumerPrefix)
-	if !ours {
+	pid, isCognet := strings.CutPrefix(l.consumer, consumerPrefix)
+	if !isCognet {
 		return fmt.Errorf("%s is in use by %q, which is a driver of the kernel or another program: free it, or choose another pin", pin, l.consumer)
 	}
-	return &BusyError{Path: l.chip, part: pin, Holders: holdersOf(func(folder, _, opened string) bool {
-		return filepath.Base(folder) == pid && opened == "anon_inode:gpio-line"
+	return &BusyError{Path: l.chip.path, part: pin, Holders: holdersOf(func(folder, _, opened string) bool {
+		return filepath.Base(folder) == pid && strings.HasPrefix(opened, "anon_inode:gpio-")
 	})}
+}
+
+// secondName is for a clash that a config's check cannot see, because only the board knows both names.
+func secondName(pin string, first any) error {
+	return fmt.Errorf("%s is the same pin as %s, which is in use: give each device a pin of its own", pin, first)
+}
+
+func checkIndex(pin, opened int) error {
+	if pin < 0 || pin >= opened {
+		return fmt.Errorf("there is no pin at index %d: %d were opened", pin, opened)
+	}
+	return nil
 }

@@ -46,11 +46,3 @@ func Video(source string) string {
 	}
 	return ""
 }
-
-// Pin gives GPIO17, gpio17 and 17 one name. Only the board knows a pin's other names.
-func Pin(name string) string {
-	if number.MatchString(name) {
-		return "GPIO" + name
-	}
-	return strings.ToUpper(name)
-}
