@@ -40,7 +40,8 @@ drive:
 # Say what the battery is, and a flat one stops the rover.
 # battery: {chemistry: lipo, cells: 3}
 
-# A normally closed stop button. A Jetson needs a pull-down resistor of your own.
+# A normally closed stop button. A Jetson needs 1 kΩ of your own from the pin to ground, and at most
+# 100 Ω in series with the contact.
 # buttons:
 #   estop: {pin: PQ.05, pull: external}
 

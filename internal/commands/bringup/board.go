@@ -3,7 +3,6 @@
 package bringup
 
 import (
-	"encoding/binary"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -15,7 +14,6 @@ import (
 
 	"github.com/cognet-robot/cognet/drivers"
 	"github.com/cognet-robot/cognet/internal/board/buses"
-	"github.com/cognet-robot/cognet/internal/host/devname"
 )
 
 // Board is a Linux machine, as its /dev, /sys, /proc and /etc describe it.
@@ -72,9 +70,16 @@ func (b Board) field(path, label string) []string {
 	return nil
 }
 
-func (b Board) model() string  { return b.text("/sys/firmware/devicetree/base/model") }
-func (b Board) isPi() bool     { return strings.Contains(b.model(), "Raspberry Pi") }
-func (b Board) isJetson() bool { return strings.Contains(b.model(), "NVIDIA") }
+func (b Board) model() string { return b.text("/sys/firmware/devicetree/base/model") }
+func (b Board) isPi() bool    { return strings.Contains(b.model(), "Raspberry Pi") }
+func (b Board) isJetson() bool {
+	return strings.Contains(b.model(), "NVIDIA") || b.isCompatible("nvidia,tegra")
+}
+
+// isCompatible reports whether the device tree lists a kind of board or chip, or one whose name starts so.
+func (b Board) isCompatible(kind string) bool {
+	return strings.Contains(b.text("/sys/firmware/devicetree/base/compatible"), kind)
+}
 
 // stableName returns a name for a node that survives a replug, from the links
 // in a folder such as /dev/serial. Devices without a serial number share one
@@ -111,54 +116,6 @@ func (b Board) uarts() []string {
 		ports = slices.Insert(ports, 0, "/dev/serial0")
 	}
 	return ports
-}
-
-func (b Board) adapter(number int) string {
-	return b.text(fmt.Sprintf("/sys/bus/i2c/devices/i2c-%d/name", number))
-}
-
-var internalAdapter = regexp.MustCompile(`(?i)smbus|ddc|hdmi|gmbus|\baux\b|dpaux|bpmp|amdgpu|nvidia|nvkm|-mux`)
-
-// i2cBuses separates the buses that a sensor may be wired to from those that
-// serve the board's own power, memory, cameras and displays.
-func (b Board) i2cBuses() (wired, internal []int) {
-	header := []int{0, 1}
-	if strings.Contains(b.model(), "Orin") {
-		header = []int{1, 7}
-	}
-	for _, path := range b.list("/dev", "i2c-*") {
-		number, err := devname.I2C(path)
-		onChip := b.isJetson() && !strings.Contains(b.adapter(number), "usb")
-		switch {
-		case err != nil:
-		case onChip && !slices.Contains(header, number), !onChip && internalAdapter.MatchString(b.adapter(number)):
-			internal = append(internal, number)
-		default:
-			wired = append(wired, number)
-		}
-	}
-	return wired, internal
-}
-
-// busSpeed is in Hz, or zero where the device tree does not say.
-func (b Board) busSpeed(number int) int {
-	data, _ := os.ReadFile(fmt.Sprintf("%s/sys/bus/i2c/devices/i2c-%d/of_node/clock-frequency", b.Root, number))
-	if len(data) != 4 {
-		return 0
-	}
-	if speed := binary.BigEndian.Uint32(data); speed >= 10_000 && speed <= 3_400_000 {
-		return int(speed)
-	}
-	return 0
-}
-
-// kernelDriver names the driver that has claimed an address, if one has.
-func (b Board) kernelDriver(bus int, address uint16) string {
-	target, err := os.Readlink(fmt.Sprintf("%s/sys/bus/i2c/devices/%d-%04x/driver", b.Root, bus, address))
-	if err != nil {
-		return ""
-	}
-	return filepath.Base(target)
 }
 
 // Camera is a camera that the kernel knows.

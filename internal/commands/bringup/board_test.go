@@ -34,7 +34,7 @@ var pi = tree{
 	"/dev/i2c-1": "", "/dev/i2c-20": "", "/dev/gpiochip0": "",
 	"/sys/bus/i2c/devices/i2c-1/name":                    "bcm2835 (i2c@7e804000)\n",
 	"/sys/bus/i2c/devices/i2c-1/of_node/clock-frequency": "\x00\x01\x86\xa0",
-	"/sys/bus/i2c/devices/i2c-20/name":                   "fef04500.i2c hdmi\n",
+	"/sys/bus/i2c/devices/i2c-20/name":                   "fef04500.i2c\n",
 
 	"/dev/ttyS0": "", "/dev/serial0": "-> ttyS0", "/dev/ttyUSB0": "",
 	"/dev/serial/by-id/usb-FTDI_FT232R_A1-if00-port0":   "-> ../../ttyUSB0",

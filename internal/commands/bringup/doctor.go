@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/cognet-robot/cognet/internal/catalog"
+	"github.com/cognet-robot/cognet/internal/host/realtime"
 	"github.com/cognet-robot/cognet/robot"
 )
 
@@ -123,21 +124,30 @@ func (e *examination) checkRealtime() {
 	if e.config != nil {
 		wanted = e.config.Realtime
 	}
-	status := func(label string, i int) string { return append(e.field("/proc/self/status", label), "", "")[i] }
-	priority := e.limit("Max realtime priority")
-	if capabilities, _ := strconv.ParseUint(status("CapEff:", 0), 16, 64); priority < 0 || capabilities>>unix.CAP_SYS_NICE&1 != 0 {
-		priority = 99
+	machine := realtime.Machine(e.Root)
+	priority := machine.PriorityLimit()
+	ours, services := machine.GroupHasNoTime()
+	noTime := wanted.Priority > 0 && (ours || services)
+	if noTime {
+		whose := "a service's"
+		if !services {
+			whose = "this session's"
+		}
+		e.add(Warn, check, fmt.Sprintf("realtime.priority will be refused whatever the limit, even to root: %s, and %s has none",
+			realtime.GroupCause, whose), realtime.GroupFix)
 	}
 	switch {
-	case int64(wanted.Priority) > priority:
+	case wanted.Priority > priority:
 		e.add(Warn, check, fmt.Sprintf("realtime.priority is %d, and this user's limit is %d", wanted.Priority, priority),
 			fmt.Sprintf(`put "YOUR_USER - rtprio %d"%sLimitRTPRIO=%[1]d`, wanted.Priority, relogin))
+	case noTime:
 	case priority == 0:
 		e.add(OK, check, "this user has no real-time priority, and none is asked for", "")
 	default:
 		e.add(OK, check, fmt.Sprintf("this user may use real-time priorities up to %d", priority), "")
 	}
-	if lockable := e.limit("Max locked memory"); wanted.LockMemory && lockable >= 0 && status("Uid:", 1) != "0" {
+	effectiveUser := append(e.field("/proc/self/status", "Uid:"), "", "")[1]
+	if lockable := e.limit("Max locked memory"); wanted.LockMemory && lockable >= 0 && effectiveUser != "0" {
 		e.add(Warn, check, fmt.Sprintf("realtime.lock_memory is on, and this user may lock only %d KiB", lockable>>10),
 			`put "YOUR_USER - memlock unlimited"`+relogin+"LimitMEMLOCK=infinity")
 	}

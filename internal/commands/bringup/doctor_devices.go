@@ -9,7 +9,6 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/cognet-robot/cognet/drivers"
-	"github.com/cognet-robot/cognet/drivers/camera"
 	"github.com/cognet-robot/cognet/internal/catalog"
 	"github.com/cognet-robot/cognet/internal/catalog/inventory"
 	"github.com/cognet-robot/cognet/internal/host/devname"
@@ -24,6 +23,7 @@ func (e *examination) checkDevices(devices inventory.Inventory) {
 	for _, d := range devices {
 		if d.Section == catalog.Cameras {
 			e.checkOpenCV()
+			e.checkPlugins(e.config.Cameras[d.Key].Source)
 		}
 		for _, c := range d.Claims {
 			if check := checks[c.Bus]; check != nil {
@@ -53,25 +53,11 @@ func (e *examination) checkWhatIsPluggedIn() {
 	}
 	for _, c := range e.cameras() {
 		e.checkOpenCV()
-		e.checkAccess(c.Source)
+		e.checkPlugins(c.Source)
+		if devname.Video(c.Source) != "" {
+			e.checkAccess(c.Source)
+		}
 	}
-}
-
-func (e *examination) checkOpenCV() {
-	if err := camera.NeedsOpenCV(); err != nil {
-		cause, fix, _ := strings.Cut(err.Error(), ": ")
-		e.add(Fail, "camera", cause, fix)
-	}
-}
-
-func (e *examination) checkOnVideo(_ inventory.Device, c drivers.Claim) {
-	source := inventory.BusName(c)
-	if !e.exists(source) {
-		e.add(Fail, "camera", source+" does not exist", "plug the camera in, or take its name from cognet scan")
-		return
-	}
-	e.checkAccess(source)
-	e.checkName("camera", "/dev/v4l", source)
 }
 
 func (e *examination) checkName(check, links, path string) {
@@ -91,6 +77,10 @@ func (e *examination) checkOnPin(d inventory.Device, _ drivers.Claim) {
 	}
 	for _, chip := range chips {
 		e.checkAccess(chip)
+	}
+	if d.Section == catalog.Buttons && e.isJetson() && e.config.Buttons[d.Key].Pull != "external" {
+		e.add(Fail, "gpio", d.Path()+" needs a pull-down, which a Jetson cannot set, so it reads as pressed",
+			"fit 1 kΩ from the pin to ground, with at most 100 Ω in series with the contact, and set "+d.Path()+".pull: external")
 	}
 }
 

@@ -38,6 +38,13 @@ func (e *examination) checkOnI2C(d inventory.Device, c drivers.Claim) {
 		return
 	}
 	e.checkAccess(devname.I2CNode(number))
+	if e.isOwnBus(number) && !e.isMuxChannel(number) {
+		fix := e.enableI2C()
+		if wired, _ := e.i2cBuses(); len(wired) > 0 {
+			fix = fmt.Sprintf("unless it is wired there, set %s.bus to one of %v", d.Path(), wired)
+		}
+		e.add(Warn, "i2c", fmt.Sprintf("%s is on %s, which is one of the board's own buses and not the header's", d.Path(), devname.I2CNode(number)), fix)
+	}
 	e.checkKernelDrivers(d, c.Address, number)
 	if d.Part.StretchesClock && e.isPi() && strings.Contains(e.adapter(number), "bcm2835") {
 		e.add(Warn, "i2c", d.Path()+" stretches the clock, which garbles samples on this Pi's I2C controller",

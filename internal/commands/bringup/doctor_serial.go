@@ -60,10 +60,7 @@ func (e *examination) checkPort(port string) {
 	} else {
 		e.add(OK, "console", port+" is no console, and no program is seen to have it", "")
 	}
-	if strings.HasPrefix(name, "ttyACM") && e.isRunning("ModemManager") {
-		e.add(Warn, "serial", "ModemManager may send modem commands to "+port+" when it is plugged in",
-			"unless the robot has a modem, sudo systemctl disable --now ModemManager")
-	}
+	e.checkModemManager(port, name)
 	switch latency, err := strconv.Atoi(e.text("/sys/bus/usb-serial/devices/" + name + "/latency_timer")); {
 	case err != nil: // only FTDI adapters have the timer
 	case latency > 1:
@@ -72,4 +69,24 @@ func (e *examination) checkPort(port string) {
 	default:
 		e.add(OK, "usb latency", fmt.Sprintf("%s holds replies back for %d ms", port, latency), "")
 	}
+}
+
+// checkModemManager reads what udev has recorded of a USB port, which is what
+// ModemManager goes by. That runs as root and takes no lock, so nothing else keeps it off.
+func (e *examination) checkModemManager(port, name string) {
+	if !e.isRunning("ModemManager") || !strings.HasPrefix(name, "ttyACM") && !strings.HasPrefix(name, "ttyUSB") {
+		return
+	}
+	record := "/run/udev/data/c" + e.text("/sys/class/tty/"+name+"/dev")
+	property := func(key string) string { return strings.Join(e.field(record, "E:"+key+"="), " ") }
+	if property("ID_MM_PORT_IGNORE") == "1" || property("ID_MM_DEVICE_IGNORE") == "1" && property("ID_MM_DEVICE_PROCESS") != "1" {
+		e.add(OK, "serial", "a udev rule keeps ModemManager off "+port, "")
+		return
+	}
+	match := fmt.Sprintf("KERNEL==%q", name)
+	if vendor, model := property("ID_VENDOR_ID"), property("ID_MODEL_ID"); vendor != "" && model != "" {
+		match = fmt.Sprintf("ENV{ID_VENDOR_ID}==%q, ENV{ID_MODEL_ID}==%q", vendor, model)
+	}
+	e.add(Warn, "serial", "no udev rule keeps ModemManager off "+port+", so it may send modem commands there, even while cognet has the port",
+		`put SUBSYSTEM=="tty", `+match+`, ENV{ID_MM_DEVICE_IGNORE}="1" in /etc/udev/rules.d/90-robot.rules, and replug; or, unless the robot has a modem, sudo systemctl disable --now ModemManager`)
 }

@@ -49,7 +49,7 @@ func (c Settings) setPriority() error {
 	}
 	attr := unix.SchedAttr{Policy: unix.SCHED_FIFO, Priority: uint32(c.Priority), Flags: unix.SCHED_FLAG_RESET_ON_FORK}
 	if err := unix.SchedSetAttr(0, &attr, 0); err != nil {
-		return fmt.Errorf("realtime.priority: running at ordinary priority (%w): set LimitRTPRIO=%d in the service, or rtprio in /etc/security/limits.conf", err, c.Priority)
+		return fmt.Errorf("realtime.priority: running at ordinary priority (%w): %s", err, Machine("").adviceOn(err, c.Priority))
 	}
 	return nil
 }
