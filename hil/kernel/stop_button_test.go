@@ -90,14 +90,14 @@ func TestAPressWhileTheProgramIsHeldUpStopsTheWheels(t *testing.T) {
 		b := connectBase(t)
 		registers, _ := connectGPIOCard(t)
 		interrupt := interrupter(t, registers)
-		registers[lowInputs] = levels(false)
-		r := runBase(t, "buttons.button={pin: IIN0}")
+		registers[highInputs] = levels(false) // the card's driver writes to the low inputs at each interrupt
+		r := runBase(t, "buttons.button={pin: IIN8}")
 		b.drive(r, lasting)
 		for _, pressed := range []bool{false, true} {
 			must(t, r.process.Signal(syscall.SIGSTOP))
 			time.Sleep(10 * time.Millisecond)
 			for _, level := range []bool{pressed, false} {
-				if registers[lowInputs] = levels(level); pressed {
+				if registers[highInputs] = levels(level); pressed {
 					interrupt()
 				}
 				time.Sleep(20 * time.Millisecond)
@@ -109,6 +109,9 @@ func TestAPressWhileTheProgramIsHeldUpStopsTheWheels(t *testing.T) {
 			}
 		}
 		b.staysUndriven()
+		if last[safety.Button](r, "button/safety/button").Pressed {
+			t.Error("the pin is still low, so its edges were not needed")
+		}
 	})
 }
 
