@@ -42,6 +42,8 @@ type rig struct {
 	options  Options
 	written  [][]byte
 	swallow  int // how many of the next requests are lost
+
+	afterWrite func(now time.Duration) // called after every request that is not lost
 }
 
 type commander struct {
@@ -119,6 +121,9 @@ func (p tap) Write(data []byte) (int, error) {
 	if p.rig.swallow > 0 {
 		p.rig.swallow--
 		return len(data), nil
+	}
+	if p.rig.afterWrite != nil {
+		defer p.rig.afterWrite(p.rig.clock.Now())
 	}
 	return p.Port.Write(data)
 }
@@ -235,6 +240,9 @@ func (r *rig) halt() {
 // stops checks that nothing is driven after a time, that it stays so, and that arm joints still hold.
 func (r *rig) stops(limit time.Duration) {
 	r.t.Helper()
+	if r.config.Protocol == "feetech" && r.config.Joints["a"].Mode == Position {
+		limit += 100 * ms // it is driven while it brakes from move's speed
+	}
 	r.within(limit, "the motors stop", r.still)
 	r.staysStill(time.Second)
 	for key, j := range r.config.Joints {

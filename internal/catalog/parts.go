@@ -14,7 +14,9 @@ import (
 // parts is the table. Within a section it is in the order of probing.
 var parts = Catalog{
 	releasedChip("mpu6050", Part{KernelDriver: "inv", SoldAs: []string{"GY-521"}}),
-	releasedChip("mpu6500", Part{KernelDriver: "inv", SoldAs: []string{"GY-6500", "MPU-6515", "ICM-20689"}}),
+	releasedChip("mpu6500", Part{KernelDriver: "inv", SoldAs: []string{
+		"GY-6500", "MPU-6515", "MPU-6880", "ICM-20600", "ICM-20602", "ICM-20608", "ICM-20608-G", "ICM-20608-D", "ICM-20609", "ICM-20689", "ICM-20690", "IAM-20680",
+	}}),
 	releasedChip("mpu9250", Part{KernelDriver: "inv", SoldAs: []string{"GY-9250"}}),
 	releasedChip("mpu9255", Part{KernelDriver: "inv"}),
 	releasedChip("icm42688", Part{KernelDriver: "inv", SoldAs: []string{"ICM-42688-P", "ICM-42605"}}),
@@ -29,8 +31,10 @@ var parts = Catalog{
 		SoldAs:      []string{"RoboClaw 2x*"},
 		ScanCaution: "Unplug a RoboClaw that is in simple serial mode, where every byte is a speed.",
 	}),
-	releasedProtocol(dynamixel.Protocol(), Part{SoldAs: []string{"XL330*", "XL430*", "XC330*", "XC430*", "XM430*", "XM540*", "XH430*", "XH540*", "XW430*", "XW540*"}}),
-	releasedProtocol(feetech.Protocol(), Part{SoldAs: []string{"STS3215*", "ST3215*"}}),
+	releasedProtocol(dynamixel.Protocol(), Part{SoldAs: []string{
+		"XL330*", "XL430*", "XC330*", "XC430*", "XM430*", "XM540*", "XH430*", "XH540*", "XW430*", "XW540*", "MX-28*", "MX-64*", "MX-106*",
+	}}),
+	releasedProtocol(feetech.Protocol(), Part{SoldAs: []string{"STS3215*", "ST3215*"}, MotorAccel: 7.6}),
 	releasedProtocol(arduino.Protocol(), Part{SoldAs: []string{"ros_arduino_bridge"}, ScanCaution: "Opening a port resets an Arduino."}),
 }
 
