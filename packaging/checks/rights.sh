@@ -32,11 +32,13 @@ usb_port() {
 # modem_manager PORT says what udev tells ModemManager of a USB port's numbers, or of a UART's name.
 modem_manager() {
 	if [[ $1 = *:* ]]; then usb_port "$1"; else printf '%s\n' "P: /devices/platform/serial/tty/$1" 'E: SUBSYSTEM=tty'; fi >port
-	umockdev-run --device port -- proot -b rules:/etc/udev/rules.d udevadm test "/sys$(sed -n '1s/^P: //p' port)" &>udev.log || return
+	umockdev-run --device port -- proot -b rules:/etc/udev/rules.d -b run:/run \
+		udevadm test "/sys$(sed -n '1s/^P: //p' port)" &>udev.log || return
 	grep -q 'Reading rules file: .*70-cognet.rules' udev.log && ! grep -iE '70-cognet.rules:[0-9]+.*(invalid|label)' udev.log || return
 	if grep -qx ID_MM_DEVICE_IGNORE=1 udev.log; then echo ignores; else echo probes; fi
 }
-mkdir rules && cp "$top/packaging/files/70-cognet.rules" rules
+# udevadm test writes what it finds under /run, so it gets one of its own.
+mkdir rules run && cp "$top/packaging/files/70-cognet.rules" rules
 # An SO-101's adapter, a CH340, a U2D2, a CP2102, an Uno, a Mega, a RoboClaw, an OpenRB-150, and the boards' UARTs.
 for port in 1a86:55d3 1a86:7523 0403:6014 10c4:ea60 2341:0043 2341:0042 03eb:2404 2f5d:2202 ttyAMA0 ttyTHS1; do
 	exits 0 '^ignores$' modem_manager $port
