@@ -32,6 +32,7 @@ var commands = []maker{
 		logCommand,
 		whyCommand,
 		failuresCommand,
+		wireCommand,
 		worldCommand,
 		recordedConfigCommand,
 		repairCommand,

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"time"
@@ -22,6 +23,7 @@ func runCommand(a *app) *cobra.Command {
 	load := a.configFlags(command)
 	simulate := command.Flags().Bool("sim", false, "run against emulated devices")
 	duration := command.Flags().Duration("for", 0, "stop after this long, such as 10s")
+	capture := command.Flags().Bool("capture", false, "record every bus transaction too, for a fault report (see cognet debug wire)")
 	command.RunE = func(command *cobra.Command, args []string) error {
 		if *duration < 0 {
 			return usageError("--for %v is negative: give a time such as 10s", *duration)
@@ -31,7 +33,7 @@ func runCommand(a *app) *cobra.Command {
 			return err
 		}
 		ctx := a.protectMotors(command.Context())
-		options := robot.Options{Clock: clock.NewReal(), Log: a.log, Sim: *simulate, Buses: buses.New()}
+		options := robot.Options{Clock: clock.NewReal(), Log: a.log, Sim: *simulate, Buses: buses.New(), Capture: *capture}
 		if *simulate {
 			closeRig, err := a.simulate(config, &options)
 			if err != nil {
@@ -66,19 +68,26 @@ func (a *app) run(ctx context.Context, config *robot.Config, options robot.Optio
 	case <-ctx.Done():
 	case <-timeUp:
 	}
-	if err := r.Stop(); err != nil {
-		return err
-	}
+	err = r.Stop()
 	status := r.Status()
-	if status.Hung != "" {
-		return fmt.Errorf("the tick was hung in %s", status.Hung)
+	if err == nil && status.Hung != "" {
+		err = fmt.Errorf("the tick was hung in %s", status.Hung)
+	}
+	var captured []string
+	if options.Capture { // a run that ended badly is the one that is wanted most
+		captured = r.Recordings()
+		err = errors.Join(err, printCaptured(banner, captured))
+	}
+	if err != nil {
+		return err
 	}
 	data := struct {
 		Name      string           `json:"name"`
 		Ticks     uint64           `json:"ticks"`
 		Endpoints []robot.Endpoint `json:"endpoints"`
 		Loop      robot.Status     `json:"loop"`
-	}{config.Name, status.Tick, r.Endpoints(), status}
+		Capture   []string         `json:"capture,omitempty"`
+	}{config.Name, status.Tick, r.Endpoints(), status, captured}
 	return a.print(data, func(w io.Writer) {
 		fmt.Fprintf(w, "%s stopped after %d ticks, %d of them overruns\n", config.Name, status.Tick, status.Overruns)
 	})
@@ -89,4 +98,20 @@ func printBanner(w io.Writer, config *robot.Config, endpoints []robot.Endpoint) 
 	for _, e := range endpoints {
 		fmt.Fprintf(w, "  %-10s %s\n", e.Name+":", e.Address)
 	}
+}
+
+// printCaptured tells the owner what to send.
+func printCaptured(w io.Writer, files []string) error {
+	switch len(files) {
+	case 0:
+		return errors.New("there is no capture, because no recording could be written: the log above says why")
+	case 1:
+		fmt.Fprintln(w, "To report a fault, send this file. It holds the config and the bus traffic, which cognet debug wire prints:")
+	default:
+		fmt.Fprintln(w, "To report a fault, send the file in which it happened, or else the last. Each holds the config and the bus traffic, which cognet debug wire prints:")
+	}
+	for _, file := range files {
+		fmt.Fprintln(w, " ", printable(file))
+	}
+	return nil
 }

@@ -26,7 +26,7 @@ func newSense[T any](env Env, s *Supervisor, members []Member) engine.System {
 		box := NewMailbox[T](sensorBacklog)
 		silence := &silenceWatch{clock: s.clock, limit: m.Kind.staleAfter}
 		box.onPut = silence.heard
-		unit := s.Add(m.Key, m.Kind.build.(builder[T])(m.Settings, env, box))
+		unit := s.Add(m.Key, m.Kind.build.(builder[T])(m.Settings, s.Env(m.Key, env), box))
 		unit.silence = silence
 		system.sources = append(system.sources, &source[T]{unit: unit, box: box})
 	}

@@ -26,6 +26,7 @@ type Supervisor struct {
 	log      *slog.Logger
 	stopping atomic.Bool
 	exited   clock.Signal
+	taps     map[string]Tap // by key; set before any device is made
 
 	mu    sync.Mutex
 	units []*Unit
@@ -36,6 +37,7 @@ type Unit struct {
 	key        string
 	supervisor *Supervisor
 	device     Device
+	tap        Tap           // nil unless its traffic is captured or played back
 	silence    *silenceWatch // nil but for a sensor of a Kind
 	wake       clock.Signal
 	running    atomic.Bool
@@ -56,6 +58,9 @@ func NewSupervisor(c clock.Clock, log *slog.Logger) *Supervisor {
 // nil device the unit only shows what is given to its Report.
 func (s *Supervisor) Add(key string, d Device) *Unit {
 	u := &Unit{key: key, supervisor: s, device: d, wake: s.clock.NewSignal(), health: device.Health{State: device.Starting}}
+	if u.tap = s.taps[key]; u.tap != nil && d != nil {
+		u.device = u.tap.Device(d)
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.units = append(s.units, u)
@@ -122,6 +127,9 @@ func (u *Unit) Report(state device.State, err error) {
 		u.unseen = health
 	}
 	s.mu.Unlock()
+	if u.tap != nil && health != before {
+		u.tap.Health(health)
+	}
 	switch {
 	case health == before, state == device.Degraded && before.State == state:
 	case err == nil:

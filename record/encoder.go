@@ -8,6 +8,7 @@ import (
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/internal/host/clock"
 	"github.com/cognet-robot/cognet/internal/recorder/recording"
+	"github.com/cognet-robot/cognet/internal/recorder/wire"
 )
 
 const (
@@ -38,6 +39,8 @@ type encoder struct {
 	config Config
 	header recording.Header
 
+	capture *wire.Capture // nil without one
+
 	file   *file             // nil until a snapshot opens one
 	writer *recording.Writer // of that file
 	epoch  time.Time
@@ -60,6 +63,9 @@ func (e *encoder) run() {
 		if e.flushAt != 0 {
 			wait = e.flushAt - e.clock.Now()
 		}
+		if e.capture != nil {
+			wait = min(wait, captureEvery)
+		}
 		e.wake.Wait(wait)
 		closing = e.stopAt.Load() != nil
 		e.checkFile()
@@ -69,6 +75,9 @@ func (e *encoder) run() {
 			e.encode(b)
 			e.seen = b.last
 			e.giveBack(b)
+		}
+		if e.capture != nil && e.hasRoomForCapture() {
+			e.writeCapture((*wire.Queue).Drain)
 		}
 		if e.flushAt != 0 && e.clock.Now() >= e.flushAt {
 			e.flush()
@@ -83,17 +92,16 @@ func (e *encoder) run() {
 	if e.lost == nil && e.seen > e.last {
 		e.lose(errSlowEncoder)
 	}
+	if e.capture != nil {
+		e.writeCapture((*wire.Queue).Finish)
+	}
 	e.finish()
 	e.disk.close()
 }
 
 func (e *encoder) encode(b *batch) {
-	defer func() {
-		if r := recover(); r != nil { // a fault here must not stop the robot
-			e.giveUp(fmt.Errorf("the recorder failed: %v", r))
-		}
-	}()
-	if size, delay := e.disk.backlog(); e.lost == nil && (size > maxBacklog || delay > maxDelay) {
+	defer e.contain()
+	if e.lost == nil && e.diskIsSlow() {
 		e.lose(errSlowDisk)
 	}
 	if b.snapshot != nil && (e.lost == nil || e.canResume() && !e.outOfTime()) {
@@ -120,6 +128,18 @@ func (e *encoder) encode(b *batch) {
 	}
 }
 
+// contain is deferred, so that a fault in the recorder does not stop the robot.
+func (e *encoder) contain() {
+	if r := recover(); r != nil {
+		e.giveUp(fmt.Errorf("the recorder failed: %v", r))
+	}
+}
+
+func (e *encoder) diskIsSlow() bool {
+	size, delay := e.disk.backlog()
+	return size > maxBacklog || delay > maxDelay
+}
+
 // outOfTime reports whether Close has waited long enough.
 func (e *encoder) outOfTime() bool {
 	stopAt := e.stopAt.Load()
@@ -141,21 +161,27 @@ func (e *encoder) resume(s *engine.Snapshot) {
 	if e.file != nil && gap == nil {
 		return
 	}
-	if e.file == nil {
+	isNew := e.file == nil
+	if isNew {
 		e.epoch, e.opened, e.start = e.wallEpoch(), e.clock.Now(), 0
 		e.file = e.disk.newFile(e.clock.Wall(), e.last)
 		e.writer = recording.NewWriter(e.file, e.header, e.epoch, e.config.Previews)
 	}
 	e.writer.Snapshot(s, gap)
+	if isNew && e.capture != nil {
+		e.repeatConnections()
+	}
 	e.lost = nil
 }
 
 func (e *encoder) wallEpoch() time.Time { return e.clock.Wall().Round(0).Add(-e.clock.Now()) }
 
-// isFull reports whether a new file is due. A file may always grow to twice the
-// size of its opening snapshot, however large that is.
+// fullSize lets a file always grow to twice the size of its opening snapshot, however large that is.
+func (e *encoder) fullSize() Size { return max(e.config.FileSize, 2*e.start) }
+
+// isFull reports whether a new file is due.
 func (e *encoder) isFull() bool {
-	return e.file != nil && (Size(e.writer.Size()) >= max(e.config.FileSize, 2*e.start) ||
+	return e.file != nil && (Size(e.writer.Size()) >= e.fullSize() ||
 		e.clock.Now()-e.opened >= e.config.FileAge || e.wallEpoch().Sub(e.epoch).Abs() > wallStep)
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/internal/host/clock"
 	"github.com/cognet-robot/cognet/internal/recorder/recording"
+	"github.com/cognet-robot/cognet/internal/recorder/wire"
 )
 
 // Options is what a recorder needs besides its Config.
@@ -30,6 +31,8 @@ type Options struct {
 	Health func(problem error)
 	// Disk, if set, wraps each file, so that a test can make the disk slow or full.
 	Disk func(file io.Writer) io.Writer
+	// Capture, if set, is the bus traffic to be recorded too. It is for cognet's own use.
+	Capture *wire.Capture
 }
 
 // Recorder records one world. The tick only swaps journals; one task encodes
@@ -65,10 +68,14 @@ func Start(world *engine.World, config Config, options Options) (*Recorder, erro
 	r.disk = newDisk(c, folder{Config: config, robot: options.Robot, simulated: options.Simulated, free: freeSpace}, options.Disk, r.progress)
 	r.encoder = &encoder{
 		handoff: r.handoff, clock: c, disk: r.disk, health: &r.health,
-		config: config, header: header, last: world.Now().Tick,
+		config: config, header: header, last: world.Now().Tick, capture: options.Capture,
 	}
 	r.snapshot.Store(snapshotWanted)
 	r.open(&batch{}, world.Now().Time)
+	if options.Capture != nil {
+		r.waitingBytes.Add(wire.Memory)
+		r.handOver(world.Now().Time) // this opens the file, even if the first tick hangs
+	}
 	c.Go(r.encoder.run)
 	c.Go(r.disk.run)
 	return r, nil
@@ -79,6 +86,7 @@ func describe(world *engine.World, config Config, options Options) (recording.He
 		Robot: options.Robot, Version: options.Version, Platform: runtime.GOOS + "/" + runtime.GOARCH,
 		Simulated: options.Simulated, Config: options.Settings, Outside: map[string]string{},
 	}
+	header.Capture = describeCapture(options.Capture)
 	var problems []error
 	config.Check(func(key, problem string) { problems = append(problems, fmt.Errorf("record.%s: %s", key, problem)) })
 	if config.Dir == "" {

@@ -5,7 +5,11 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/cognet-robot/cognet/internal/catalog"
+	"github.com/cognet-robot/cognet/internal/catalog/inventory"
 	"github.com/cognet-robot/cognet/internal/host/version"
+	"github.com/cognet-robot/cognet/internal/recorder/tap"
+	"github.com/cognet-robot/cognet/internal/recorder/wire"
 	"github.com/cognet-robot/cognet/record"
 	"github.com/cognet-robot/cognet/types/device"
 )
@@ -21,6 +25,16 @@ type recordingPart struct {
 	basePart
 	robot    *Robot
 	recorder *record.Recorder // nil unless recording
+	capture  *wire.Capture    // nil unless capturing
+}
+
+// tapDevices comes before the devices are made. A camera is on no bus of ours.
+func (p *recordingPart) tapDevices(r *Robot) {
+	onBuses := r.config.devices.Where(func(d inventory.Device) bool { return d.Section != catalog.Cameras })
+	p.capture = wire.NewCapture(r.clock.Now, onBuses.Keys()...)
+	for _, queue := range p.capture.Queues {
+		r.supervisor.SetTap(queue.Device, tap.New(queue))
+	}
 }
 
 func (p *recordingPart) bind(r *Robot) {
@@ -35,7 +49,10 @@ func (p *recordingPart) bind(r *Robot) {
 func (p *recordingPart) start(r *Robot) (err error) {
 	config := r.config.Record
 	if !config.Enabled {
-		return nil
+		if p.capture == nil {
+			return nil
+		}
+		r.log.Warn("record.enabled is false, but a capture is part of the recording, so this run is recorded")
 	}
 	if config.Dir == "" || r.options.StateDir != "" {
 		config.Dir = filepath.Join(r.stateDir(), "recordings")
@@ -43,7 +60,7 @@ func (p *recordingPart) start(r *Robot) (err error) {
 	unit := r.supervisor.Add("recorder", nil)
 	p.recorder, err = record.Start(r.world, config, record.Options{
 		Robot: r.config.Name, Version: version.String(), Simulated: r.options.Sim,
-		Settings: string(r.config.publicYAML()), Clock: r.clock, Disk: r.options.Disk,
+		Settings: string(r.config.publicYAML()), Clock: r.clock, Disk: r.options.Disk, Capture: p.capture,
 		Health: func(problem error) {
 			if problem == nil {
 				unit.Report(device.OK, nil)

@@ -67,6 +67,9 @@ type Options struct {
 	BeforeRun func(system string)
 	// Disk wraps each file of the recording, so that a test can make it slow or full.
 	Disk func(file io.Writer) io.Writer
+	// Capture adds every call that a driver makes on a bus to the recording. The
+	// run is then recorded even if the config turns that off.
+	Capture bool
 }
 
 // Endpoint is an address at which a started robot can be reached.
@@ -104,6 +107,9 @@ func New(config *Config, options Options) (*Robot, error) {
 	r := newRobot(config, options)
 	if err := r.calibrate(); err != nil {
 		return nil, err
+	}
+	if options.Capture {
+		partOf[*recordingPart](r).tapDevices(r)
 	}
 	r.build(r.assemble(false))
 	if err := r.problems.Err(); err != nil {

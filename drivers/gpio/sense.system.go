@@ -26,7 +26,7 @@ func New(env drivers.Env, supervisor *drivers.Supervisor, configs map[string]Con
 	var s Sense
 	var problems []error
 	for _, key := range slices.Sorted(maps.Keys(configs)) {
-		b := &button{key: key, config: configs[key], env: env}
+		b := &button{key: key, config: configs[key], env: supervisor.Env(key, env)}
 		b.config.Check(func(field, problem string) {
 			problems = append(problems, fmt.Errorf("buttons.%s.%s: %s", key, field, problem))
 		})

@@ -27,7 +27,7 @@ func New(env drivers.Env, supervisor *drivers.Supervisor, configs map[string]Con
 	}
 	var s Sense
 	for _, key := range slices.Sorted(maps.Keys(configs)) {
-		d := newDevice(env, key, configs[key], chips, buses)
+		d := newDevice(supervisor.Env(key, env), key, configs[key], chips, buses)
 		supervisor.Add(key, d)
 		s.devices = append(s.devices, d)
 	}

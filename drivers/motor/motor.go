@@ -39,7 +39,7 @@ func New(env drivers.Env, supervisor *drivers.Supervisor, configs map[string]Con
 		p, c, err := known.prepare(key, configs[key])
 		problems = append(problems, err)
 		if err == nil {
-			ports = append(ports, newPort(env, key, p, c, max(minCommandLife, 3*options.Tick)))
+			ports = append(ports, newPort(supervisor.Env(key, env), key, p, c, max(minCommandLife, 3*options.Tick)))
 		}
 	}
 	if err := errors.Join(problems...); err != nil {

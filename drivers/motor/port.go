@@ -176,6 +176,7 @@ func (d *port) unsent() bool { return !slices.Equal(d.targets, d.sent) }
 
 func (d *port) aim(now time.Duration) {
 	for i, c := range d.commands {
+		d.clock.unit.NoteCommand(now, i, d.axes[i].Key, c)
 		d.targets[i] = d.axes[i].target(now, c)
 	}
 }

@@ -34,6 +34,9 @@ const (
 	Changed  Kind = "change"
 	Switched Kind = "switch"
 	Forced   Kind = "force"
+	// Captured is an entry of one device's bus traffic, on /cognet/wire/<device>.
+	// Only a Reader that asks for that device gets it.
+	Captured Kind = "wire"
 
 	headerKind Kind = "header"
 	chunkKind  Kind = "chunk" // numbers the chunks, so that none can go missing unnoticed
@@ -54,6 +57,14 @@ type Header struct {
 	Started []string `json:"started"`
 	// Outside gives the writer of each component that no system writes.
 	Outside map[string]string `json:"outside,omitempty"`
+	// Capture is nil unless the run captured its bus traffic.
+	Capture *Capture `json:"capture,omitempty"`
+}
+
+// Capture says whose bus traffic a file holds. It has a version of its own, since a replay does not need it.
+type Capture struct {
+	Format  int      `json:"format"`
+	Devices []string `json:"devices"`
 }
 
 // Entity is an engine.Entity that survives JSON even if it is not UTF-8.

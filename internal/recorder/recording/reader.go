@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/internal/recorder/mcap"
+	"github.com/cognet-robot/cognet/internal/recorder/wire"
 )
 
 // maxMutationRows bounds what a reader gathers for one mutation.
@@ -33,6 +34,7 @@ type Event struct {
 	Change   *Change
 	Switch   *Switch
 	Force    *Force
+	Entry    *wire.Entry
 }
 
 // Reader reads a file once, from start to end, one chunk at a time.
@@ -48,6 +50,7 @@ type Reader struct {
 	event  Event
 	begun  bool // a snapshot has been read
 	copyTo *copier
+	device string // whose Captured events are wanted
 }
 
 // source is what a channel's metadata says.
@@ -193,6 +196,11 @@ func (r *Reader) decode(m mcap.Message, from source) (known bool, err error) {
 		err = decodeInto(m, &e.Switch)
 	case Forced:
 		err = decodeInto(m, &e.Force)
+	case Captured:
+		if r.device == "" || string(from.row.Entity) != r.device {
+			return false, nil
+		}
+		e.Entry, err = wire.Decode(m.Data)
 	default:
 		return false, nil
 	}

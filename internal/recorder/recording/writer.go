@@ -35,6 +35,7 @@ type Writer struct {
 	data    []byte
 
 	kinds    map[Kind]*mcap.Channel
+	devices  map[string]*mcap.Channel // of a capture
 	topics   map[topicKey]*topic
 	schemas  map[engine.Component]*mcap.Schema
 	previews time.Duration
@@ -61,7 +62,7 @@ func NewWriter(out io.Writer, header Header, epoch time.Time, previews time.Dura
 	return &Writer{
 		file: startFile(out, header), header: header, epoch: epoch,
 		kinds: map[Kind]*mcap.Channel{}, topics: map[topicKey]*topic{}, schemas: map[engine.Component]*mcap.Schema{},
-		previews: previews,
+		devices: map[string]*mcap.Channel{}, previews: previews,
 	}
 }
 

@@ -1,0 +1,240 @@
+// Package playback answers a driver from a capture of its device, on a virtual
+// clock. docs/reporting-a-fault.md gives the rules by which a request finds its answer.
+package playback
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/cognet-robot/cognet/internal/recorder/wire"
+	"github.com/cognet-robot/cognet/types/device"
+	"github.com/cognet-robot/cognet/types/joint"
+)
+
+// Script is one device's capture, arranged for a Player. It is played once.
+type Script struct {
+	// Start is when the driver is to be started. Stop, if not zero, is when the
+	// robot began to shut down. The capture says nothing of End or later.
+	Start, Stop, End time.Duration
+	Commands         []Command // in order of time
+	Health           []Health
+	Gaps             []time.Duration
+
+	rounds []*round
+	byKey  map[string][]*exchange // in order of time
+	timed  map[place][]arrival    // all but a serial port's, which belong to their requests
+}
+
+// Command is what the tick is to tell a joint, from a time on.
+type Command struct {
+	Time  time.Duration
+	Joint string
+	joint.Command
+}
+
+// Health is a change of a device's health.
+type Health struct {
+	Time time.Duration
+	device.Health
+}
+
+// polled is the kind of a round beside wire.Connect and wire.Disconnect.
+const polled wire.Op = "poll"
+
+// round is one Open, Poll or Close of the captured driver.
+type round struct {
+	kind  wire.Op
+	start time.Duration
+	calls []*exchange
+}
+
+// exchange is any call but a Read, with what was read in answer to it.
+type exchange struct {
+	*wire.Entry
+	key    string
+	reads  []arrival
+	played bool
+}
+
+// arrival is a Read. The bytes came at some time between ready and done: the
+// captured driver may have been asleep, or its process held up.
+type arrival struct {
+	wire.Answer
+	ready, done time.Duration
+}
+
+// place is something that a driver opens.
+type place struct {
+	bus  wire.Bus
+	name string
+}
+
+// keyOf is the same for two calls that ask the same.
+func keyOf(op wire.Op, r *wire.Request) string {
+	switch {
+	case op == wire.Reserve:
+		return string(op)
+	case op == wire.SetTimeout:
+		return string(op) + " " + r.Name
+	}
+	return r.Describe(op)
+}
+
+// isUpkeep reports whether a call asks nothing of the device.
+func isUpkeep(op wire.Op) bool {
+	return op == wire.Reserve || op == wire.Discard || op == wire.SetTimeout || op == wire.Close
+}
+
+// NewScript arranges a device's entries, which it keeps and may change.
+func NewScript(entries []*wire.Entry) (*Script, error) {
+	b := builder{
+		Script:  &Script{byKey: map[string][]*exchange{}, timed: map[place][]arrival{}},
+		request: map[place]*exchange{},
+	}
+	for _, e := range joinEarlier(entries) {
+		b.add(e)
+	}
+	if len(b.rounds) == 0 || b.rounds[0].kind != wire.Connect {
+		return nil, errors.New("the capture does not hold the device's connection")
+	}
+	b.Start = b.rounds[0].start
+	b.placeCommands(nil)
+	slices.SortStableFunc(b.Commands, func(x, y Command) int { return cmp.Compare(x.Time, y.Time) })
+	for _, same := range b.byKey { // a driver's goroutines may have overtaken each other
+		slices.SortStableFunc(same, func(x, y *exchange) int { return cmp.Compare(x.Time, y.Time) })
+	}
+	return b.Script, nil
+}
+
+// joinEarlier moves the connection that a later file repeats up to the file's
+// first whole round, as if the device had connected just then.
+func joinEarlier(entries []*wire.Entry) []*wire.Entry {
+	mark := slices.IndexFunc(entries, func(e *wire.Entry) bool { return e.Op == wire.Earlier })
+	if mark < 0 {
+		return entries
+	}
+	whole := slices.IndexFunc(entries[mark:], func(e *wire.Entry) bool { return kindOf(e) != "" })
+	if entries[mark].Count == 0 || whole < 0 {
+		return entries
+	}
+	before, rest := entries[:mark+whole], entries[mark+whole:]
+	start := startOf(rest[0])
+	var connection, state []*wire.Entry
+	var connected time.Duration
+	for i, e := range before {
+		switch {
+		case e.Op == wire.Command || e.Op == wire.Health:
+			e.Time = start
+			state = append(state, e)
+		case i < mark:
+			connection, connected = append(connection, e), max(connected, e.End())
+		}
+	}
+	for _, e := range connection {
+		e.Time += max(start-connected, 0)
+	}
+	return slices.Concat(connection, state, rest)
+}
+
+// kindOf returns the kind of round that an entry begins, if it begins one.
+func kindOf(e *wire.Entry) wire.Op {
+	switch {
+	case e.Op == wire.Connect || e.Op == wire.Disconnect:
+		return e.Op
+	case e.Poll != nil:
+		return polled
+	}
+	return ""
+}
+
+func startOf(e *wire.Entry) time.Duration {
+	if e.Poll != nil {
+		return *e.Poll
+	}
+	return e.Time
+}
+
+type builder struct {
+	*Script
+	request   map[place]*exchange // the last that a Read can be an answer to
+	lastCall  time.Duration       // when it began
+	idleSince time.Duration       // the end of that call, or the start of the round
+	commands  []*wire.Entry       // those since that call
+	commanded bool                // the round has had a command
+}
+
+func (b *builder) add(e *wire.Entry) {
+	if b.End = max(b.End, e.End()); !e.Hung {
+		b.End = max(b.End, e.End()+1)
+	}
+	if kind := kindOf(e); kind != "" {
+		b.begin(kind, startOf(e))
+	}
+	switch {
+	case e.Op == wire.Health:
+		b.Health = append(b.Health, Health{e.Time, device.Health{State: e.State, Error: e.Error}})
+	case e.Op == wire.Command:
+		b.commands = append(b.commands, e)
+	case e.Op == wire.Gap:
+		b.Gaps = append(b.Gaps, e.Time)
+		clear(b.request)
+	case e.IsCall() && len(b.rounds) > 0:
+		b.placeCommands(b.rounds[len(b.rounds)-1])
+		b.addCall(e)
+		b.lastCall, b.idleSince = e.Time, e.End()
+	}
+}
+
+func (b *builder) begin(kind wire.Op, start time.Duration) {
+	// If nothing follows a Close, the shutdown began by the time of the call before it.
+	if b.Stop = 0; kind == wire.Disconnect {
+		b.Stop = b.lastCall + 1
+	}
+	b.rounds = append(b.rounds, &round{kind: kind, start: start})
+	b.idleSince, b.commanded = start, false
+}
+
+// placeCommands gives the commands since the last call to the driver before it
+// looks for them: ahead of their round, or during the call before them.
+func (b *builder) placeCommands(r *round) {
+	for _, e := range b.commands {
+		at := e.Time
+		switch {
+		case r == nil || e.Time < r.start: // they led to no call
+		case b.commanded:
+			at = b.lastCall
+		default:
+			at = max(r.start-1, 0)
+		}
+		b.Commands = append(b.Commands, Command{at, e.Name, *e.Command})
+	}
+	b.commanded, b.commands = b.commanded || len(b.commands) > 0, nil
+}
+
+func (b *builder) addCall(e *wire.Entry) {
+	at := place{e.Bus, e.Name}
+	if e.Op != wire.Read {
+		x, r := &exchange{Entry: e, key: keyOf(e.Op, &e.Request)}, b.rounds[len(b.rounds)-1]
+		r.calls, b.byKey[x.key] = append(r.calls, x), append(b.byKey[x.key], x)
+		if e.Op == wire.Open || e.Op == wire.Write {
+			b.request[at] = x
+		}
+		return
+	}
+	waited := e.Took
+	if e.Timeout >= 0 {
+		waited = min(waited, e.Timeout)
+	}
+	read := arrival{e.Answer, min(b.idleSince, e.Time) + waited, e.End()}
+	if x := b.request[at]; x != nil {
+		x.reads = append(x.reads, read)
+	}
+	if e.Bus != wire.Serial {
+		b.timed[at] = append(b.timed[at], read)
+	}
+}
+
+func seconds(t time.Duration) string { return fmt.Sprintf("%.6f s", t.Seconds()) }
