@@ -1,10 +1,7 @@
 package playback
 
 import (
-	"cmp"
 	"errors"
-	"fmt"
-	"slices"
 	"time"
 
 	"github.com/cognet-robot/cognet/drivers"
@@ -14,10 +11,6 @@ import (
 )
 
 const (
-	// slack is how far a driver may be from the captured one, ahead or behind, and still get the same answers.
-	slack = 100 * time.Millisecond
-	// lookAhead is how far into the future an extra request looks for its answer.
-	lookAhead = 250 * time.Millisecond
 	// shortestCall is what a call takes that was not captured, so that a driver's loop lets time pass.
 	shortestCall = time.Microsecond
 	// replyAfter is how long a Reply takes to arrive.
@@ -41,11 +34,11 @@ type Player struct {
 	script  *Script
 	clock   drivers.Clock
 	health  []Health
-	asked   map[string]bool
 	inboxes map[place]*inbox
 	err     error
 	over    bool
 
+	begun int         // how many Opens, Polls and Closes the driver has begun
 	next  int         // the first round that has not been begun
 	calls []*exchange // of the round that the driver is in, or none
 	turn  int         // the place in calls after the last that was played
@@ -53,7 +46,7 @@ type Player struct {
 
 // NewPlayer returns a player that has played nothing.
 func NewPlayer(script *Script, clock drivers.Clock) *Player {
-	return &Player{script: script, clock: clock, asked: map[string]bool{}, inboxes: map[place]*inbox{}}
+	return &Player{script: script, clock: clock, inboxes: map[place]*inbox{}}
 }
 
 // Err describes the request that could not be answered, if there was one. The playback ends there.
@@ -65,8 +58,9 @@ func (p *Player) Finish() (health []Health, unasked []string) {
 	p.over = true
 	for _, r := range p.script.rounds {
 		for _, x := range r.calls {
-			if !p.asked[x.key] && x.Time <= p.clock.Now() && (!isUpkeep(x.Op) || x.Error != "") {
-				p.asked[x.key], unasked = true, append(unasked, x.Describe(x.Op))
+			if x.series.last == nil && x.Time <= p.clock.Now() && (!isUpkeep(x.Op) || x.Error != "") {
+				x.series.last = x // so that it is listed once
+				unasked = append(unasked, x.Describe(x.Op))
 			}
 		}
 	}
@@ -124,10 +118,11 @@ func (d pacedDevice) Close() error {
 // none if the captured driver was doing something else at this time.
 func (p *Player) begin(kind wire.Op) (waited time.Duration) {
 	now, rounds := p.clock.Now(), p.script.rounds
-	for p.next+1 < len(rounds) && rounds[p.next+1].start+slack < now {
+	for p.next+1 < len(rounds) && rounds[p.next+1].start < now {
 		p.passOver()
 	}
 	p.calls, p.turn = nil, 0
+	p.begun++
 	for i := p.next; i < len(rounds) && (i == p.next || rounds[i].start <= now); i++ {
 		if rounds[i].kind != kind {
 			continue
@@ -151,135 +146,4 @@ func (p *Player) passOver() {
 		}
 	}
 	p.next++
-}
-
-// upkeep plays a call that asks nothing of the device. It works, unless it is the captured driver's next call and that failed.
-func (p *Player) upkeep(op wire.Op, r wire.Request) error {
-	if p.isOver() {
-		return errOver
-	}
-	key := keyOf(op, &r)
-	if p.turn == len(p.calls) || p.calls[p.turn].key != key {
-		return nil
-	}
-	p.asked[key] = true
-	return p.playInTurn(p.turn).Err()
-}
-
-func (p *Player) playInTurn(i int) *exchange {
-	x := p.calls[i]
-	x.played, p.turn = true, i+1
-	p.sleepUntil(max(p.clock.Now(), x.Time) + x.Took)
-	return x
-}
-
-// request plays a call that needs an answer, and queues what was read after it.
-func (p *Player) request(op wire.Op, r wire.Request) (wire.Answer, error) {
-	if p.isOver() {
-		return wire.Answer{}, errOver
-	}
-	key := keyOf(op, &r)
-	x, inRound := p.inRound(key), true
-	if x == nil {
-		if x, inRound = p.nearest(key), false; x == nil {
-			return p.uncaptured(op, &r)
-		}
-		p.sleepUntil(p.clock.Now() + max(x.Took, shortestCall))
-	}
-	p.asked[key] = true
-	if op == wire.Open && x.Error == "" {
-		p.open(place{r.Bus, r.Name})
-	}
-	// The frames that followed a CAN request in its own round come at their time anyway.
-	if r.Bus == wire.Serial || r.Bus == wire.CAN && op == wire.Write && !inRound {
-		p.inbox(place{r.Bus, r.Name}).add(x.reads, p.clock.Now()-x.End())
-	}
-	return x.Answer, x.Err()
-}
-
-// inRound plays the same request from the round that the driver is in, or returns nil.
-func (p *Player) inRound(key string) *exchange {
-	now := p.clock.Now()
-	for len(p.calls) > 0 && (p.calls[0].played || p.calls[0].End()+slack < now) {
-		p.calls, p.turn = p.calls[1:], max(p.turn-1, 0)
-	}
-	for i, x := range p.calls {
-		if i > p.turn && x.Time > now+slack {
-			break
-		}
-		if x.key == key && !x.played {
-			return p.playInTurn(i)
-		}
-	}
-	return nil
-}
-
-// nearest returns the answer that the request got next, if that is soon, or else
-// last. The next is preferred so that a retry does not get the same failure again.
-func (p *Player) nearest(key string) *exchange {
-	same, now := p.script.byKey[key], p.clock.Now()
-	if len(same) == 0 {
-		return nil
-	}
-	i, _ := slices.BinarySearchFunc(same, now, func(x *exchange, t time.Duration) int { return cmp.Compare(x.Time, t) })
-	for i < len(same) && same[i].played {
-		i++
-	}
-	if i == 0 || i < len(same) && same[i].Time <= now+lookAhead {
-		return same[i]
-	}
-	return same[i-1]
-}
-
-// uncaptured plays the test's own answer, or else ends the playback.
-func (p *Player) uncaptured(op wire.Op, r *wire.Request) (wire.Answer, error) {
-	var reply *Reply
-	if p.Answer != nil {
-		reply = p.Answer(op, r)
-	}
-	now := p.clock.Now()
-	switch {
-	case reply == nil:
-		p.err = fmt.Errorf("at %s the driver made a request that the capture cannot answer:\n  asked:    %s\n  captured: %s\n"+
-			"If the request is right, give its reply in Options.Answer", seconds(now), r.Describe(op), p.capturedInstead())
-	case op == wire.Transfer && reply.Err == nil && len(reply.Data) != r.Size:
-		p.err = fmt.Errorf("at %s Options.Answer gave %d bytes for %s: give as many as are read", seconds(now), len(reply.Data), r.Describe(op))
-	}
-	if p.err != nil {
-		return wire.Answer{}, errOver
-	}
-	at := place{r.Bus, r.Name}
-	if op == wire.Open && reply.Err == nil {
-		p.open(at)
-	}
-	if r.Bus == wire.Serial || r.Bus == wire.CAN {
-		p.inbox(at).add(reply.arrivals(), now+replyAfter)
-	}
-	p.sleepUntil(now + shortestCall)
-	return wire.Answer{Got: reply.Data}, reply.Err
-}
-
-func (r *Reply) arrivals() (all []arrival) {
-	if len(r.Data) > 0 {
-		all = append(all, arrival{Answer: wire.Answer{Got: slices.Clone(r.Data)}})
-	}
-	for _, f := range r.Frames {
-		head, data := frameOf(f)
-		all = append(all, arrival{Answer: wire.Answer{GotFrame: head, Got: data}})
-	}
-	return all
-}
-
-// capturedInstead describes the request that the captured driver made at this point.
-func (p *Player) capturedInstead() string {
-	calls := p.calls[p.turn:]
-	for next := p.next; ; next++ {
-		if i := slices.IndexFunc(calls, func(x *exchange) bool { return !isUpkeep(x.Op) }); i >= 0 {
-			return fmt.Sprintf("%s (at %s)", calls[i].Describe(calls[i].Op), seconds(calls[i].Time))
-		}
-		if next == len(p.script.rounds) {
-			return "no further request"
-		}
-		calls = p.script.rounds[next].calls
-	}
 }

@@ -24,8 +24,8 @@ type Script struct {
 	Gaps             []time.Duration
 
 	rounds []*round
-	byKey  map[string][]*exchange // in order of time
-	timed  map[place][]arrival    // all but a serial port's, which belong to their requests
+	series map[string]*series  // by keyOf
+	timed  map[place][]arrival // all but a serial port's, which belong to their requests
 }
 
 // Command is what the tick is to tell a joint, from a time on.
@@ -54,7 +54,8 @@ type round struct {
 // exchange is any call but a Read, with what was read in answer to it.
 type exchange struct {
 	*wire.Entry
-	key    string
+	series *series
+	index  int // in the series
 	reads  []arrival
 	played bool
 }
@@ -91,7 +92,7 @@ func isUpkeep(op wire.Op) bool {
 // NewScript arranges a device's entries, which it keeps and may change.
 func NewScript(entries []*wire.Entry) (*Script, error) {
 	b := builder{
-		Script:  &Script{byKey: map[string][]*exchange{}, timed: map[place][]arrival{}},
+		Script:  &Script{series: map[string]*series{}, timed: map[place][]arrival{}},
 		request: map[place]*exchange{},
 	}
 	for _, e := range joinEarlier(entries) {
@@ -103,9 +104,6 @@ func NewScript(entries []*wire.Entry) (*Script, error) {
 	b.Start = b.rounds[0].start
 	b.placeCommands(nil)
 	slices.SortStableFunc(b.Commands, func(x, y Command) int { return cmp.Compare(x.Time, y.Time) })
-	for _, same := range b.byKey { // a driver's goroutines may have overtaken each other
-		slices.SortStableFunc(same, func(x, y *exchange) int { return cmp.Compare(x.Time, y.Time) })
-	}
 	return b.Script, nil
 }
 
@@ -217,8 +215,13 @@ func (b *builder) placeCommands(r *round) {
 func (b *builder) addCall(e *wire.Entry) {
 	at := place{e.Bus, e.Name}
 	if e.Op != wire.Read {
-		x, r := &exchange{Entry: e, key: keyOf(e.Op, &e.Request)}, b.rounds[len(b.rounds)-1]
-		r.calls, b.byKey[x.key] = append(r.calls, x), append(b.byKey[x.key], x)
+		key, r := keyOf(e.Op, &e.Request), b.rounds[len(b.rounds)-1]
+		if b.series[key] == nil {
+			b.series[key] = new(series)
+		}
+		s := b.series[key]
+		x := &exchange{Entry: e, series: s, index: len(s.all)}
+		r.calls, s.all = append(r.calls, x), append(s.all, x)
 		if e.Op == wire.Open || e.Op == wire.Write {
 			b.request[at] = x
 		}
