@@ -47,6 +47,20 @@ func TestMCAPsOwnReadersAcceptRecordings(t *testing.T) {
 	}
 }
 
+func TestMCAPsOwnReadersAcceptACapture(t *testing.T) {
+	repaired := filepath.Join(t.TempDir(), "repaired.mcap")
+	runCommandLine(t, 0, "debug", "repair", cutCopy(t, captureSample), "--output", repaired)
+	for _, file := range []string{captureSample, repaired} {
+		var counts map[string]int
+		if err := json.Unmarshal(outputOf(t, exec.Command("node", "../internal/recorder/interop/check.mjs", file)), &counts); err != nil {
+			t.Fatal(err)
+		}
+		if entries := len(wireAnswer(t, file).Entries); entries == 0 || counts["/cognet/wire/imu"] != entries {
+			t.Errorf("%s: @mcap/core read %v, and debug wire %d entries", file, counts, entries)
+		}
+	}
+}
+
 // arm64 fuses multiply-adds and has mathematical functions of its own, and amd64 does not.
 func TestARecordingReplaysOnTheOtherArchitecture(t *testing.T) {
 	other, emulator := "arm64", "qemu-aarch64-static"

@@ -25,26 +25,30 @@ func describeCapture(c *wire.Capture) *recording.Capture {
 	return described
 }
 
-// hasRoomForCapture also bounds a file while the tick hangs: the next file needs
-// a snapshot, so this one would grow past the budget.
+// isOverfull keeps a file within the budget when the next cannot begin, because
+// that needs a snapshot from a tick that hangs.
+func (e *encoder) isOverfull() bool {
+	return e.writer.HasReached(int64(e.fullSize() + e.config.FileSize/2))
+}
+
 func (e *encoder) hasRoomForCapture() bool {
-	return e.file != nil && !e.diskIsSlow() && Size(e.writer.Size()) < e.fullSize()+e.config.FileSize/2
+	return e.file != nil && !e.diskIsSlow() && !e.isOverfull()
 }
 
 // writeCapture writes what take gives of each queue.
-func (e *encoder) writeCapture(take func(*wire.Queue, func(entry []byte)) (lost uint64)) {
+func (e *encoder) writeCapture(take func(*wire.Queue, wire.Sink) (lost uint64)) {
 	if e.file == nil {
 		return
 	}
 	defer e.contain()
 	for _, queue := range e.capture.Queues {
-		lost := take(queue, func(entry []byte) {
+		write := func(entry []byte) {
 			e.writer.Entry(queue.Device, entry)
 			if e.flushAt == 0 {
 				e.flushAt = e.clock.Now() + chunkAge
 			}
-		})
-		if lost > 0 && e.lost == nil {
+		}
+		if lost := take(queue, wire.Sink{Write: write, Full: e.isOverfull}); lost > 0 && e.lost == nil {
 			e.loss = fmt.Errorf("the capture of %s has a gap: its bus was busier than the recorder or the disk could follow", queue.Device)
 			e.shownUntil = e.clock.Now() + gapShownFor
 		}

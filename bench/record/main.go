@@ -8,6 +8,9 @@
 // Speed: the time that it covers, over the median time that robot.Replay takes for it, opening the file and
 // building the world included. Each replay must be identical.
 //
+// Capture: the bytes that --capture adds to the same drive, and the time that it adds to a call on a bus that
+// answers at once.
+//
 // Memory: the largest live heap, after a collection, at ten points of a replay of each recording.
 package main
 
@@ -30,7 +33,7 @@ const (
 	tick        = 10 * time.Millisecond
 )
 
-func main() { report.Main(measure) }
+func main() { report.Main(measure, measureCapture) }
 
 func measure() ([]report.Row, error) {
 	dir, err := os.MkdirTemp("", "bench-record")
@@ -38,11 +41,11 @@ func measure() ([]report.Row, error) {
 		return nil, err
 	}
 	defer os.RemoveAll(dir)
-	shortFile, err := drive(dir, short)
+	shortFile, err := drive(dir, short, false)
 	if err != nil {
 		return nil, err
 	}
-	longFile, err := drive(dir, long)
+	longFile, err := drive(dir, long, false)
 	if err != nil {
 		return nil, err
 	}
@@ -73,7 +76,7 @@ func measure() ([]report.Row, error) {
 }
 
 // drive records the rover for a time, and returns the file.
-func drive(dir string, duration time.Duration) (string, error) {
+func drive(dir string, duration time.Duration, capture bool) (string, error) {
 	config, err := robot.Load("../configs/rover.yaml", robot.Extensions{}, "cameras=null", "api.listen=off", "mqtt.broker=off")
 	if err != nil {
 		return "", err
@@ -85,7 +88,7 @@ func drive(dir string, duration time.Duration) (string, error) {
 		return "", err
 	}
 	defer rig.Close()
-	r, err := robot.New(config, robot.Options{Buses: rig, Clock: virtual, Sim: true, StateDir: dir})
+	r, err := robot.New(config, robot.Options{Buses: rig, Clock: virtual, Sim: true, StateDir: dir, Capture: capture})
 	if err == nil {
 		err = r.Start()
 	}

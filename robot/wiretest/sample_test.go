@@ -126,6 +126,17 @@ func TestWhatCannotBePlayedIsExplained(t *testing.T) {
 	}
 }
 
+func TestAChipThatIsPolledAtAnotherRateStillGetsWholeSamples(t *testing.T) {
+	for _, poll := range []string{"5ms", "30ms"} {
+		result := wiretest.Play(t, sample, "imu", wiretest.Options{Overrides: []string{"imus.imu.poll=" + poll}})
+		samples := wiretest.Values[body.IMU](result, "imu")
+		isOff := func(s body.IMU) bool { return s.Accel.Z < 9 || s.Accel.Z > 11 }
+		if states(result.Health) != "[starting ok lost ok]" || len(samples) < 10 || slices.ContainsFunc(samples, isOff) {
+			t.Errorf("every %s: %v, with %d samples", poll, result.Health, len(samples))
+		}
+	}
+}
+
 func TestUntilEndsThePlayback(t *testing.T) {
 	result := wiretest.Play(t, sample, "imu", wiretest.Options{Until: 700 * time.Millisecond})
 	if wantAsCaptured(t, result); states(result.Health) != "[starting ok]" {

@@ -1,6 +1,7 @@
 package inquiry
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -110,10 +111,8 @@ func Entries(ctx context.Context, path, key string, each func(*wire.Entry) error
 			err = each(e.Entry)
 		case recording.Skipped:
 			s.notes.Gaps = append(s.notes.Gaps, *e.Gap)
-		case recording.Ticked:
-			err = ctx.Err()
 		}
-		if err != nil {
+		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return s.notes, err
 		}
 	}

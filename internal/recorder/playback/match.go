@@ -16,12 +16,15 @@ const (
 	slack = 100 * time.Millisecond
 	// lookAhead is how far into the future an extra request looks for its answer.
 	lookAhead = 250 * time.Millisecond
+	// troubleKept is how long an answer that upset the captured driver waits for a slower one.
+	troubleKept = time.Second
 )
 
 // series is all the exchanges with the same request. A driver gets their
 // answers in order, so that a count never runs backwards.
 type series struct {
 	all     []*exchange // in order of time
+	trouble []*exchange // those of a Poll that made the captured device's health worse
 	last    *exchange   // the last whose answer was given, or nil
 	askedIn int         // the Player's begun at that time
 }
@@ -55,10 +58,15 @@ func (p *Player) request(op wire.Op, r wire.Request) (wire.Answer, error) {
 	if s == nil {
 		return p.uncaptured(op, &r)
 	}
-	x := p.inRound(s)
-	isExtra := x == nil
-	if isExtra {
+	x, isExtra := p.missedTrouble(s), true
+	if x == nil {
+		x = p.inRound(s)
+		isExtra = x == nil
+	}
+	if x == nil {
 		x = p.nearest(s)
+	}
+	if isExtra {
 		p.sleepUntil(p.clock.Now() + max(x.Took, shortestCall))
 	}
 	s.last, s.askedIn = x, p.begun
@@ -71,6 +79,21 @@ func (p *Player) request(op wire.Op, r wire.Request) (wire.Answer, error) {
 		p.inbox(at).add(x.reads, p.clock.Now()-x.End())
 	}
 	return x.Answer, x.Err()
+}
+
+// missedTrouble returns an answer that upset the captured driver, and that this
+// one would otherwise pass by. A fix that only asks less often is no fix.
+func (p *Player) missedTrouble(s *series) *exchange {
+	now := p.clock.Now()
+	for ; len(s.trouble) > 0; s.trouble = s.trouble[1:] {
+		switch x := s.trouble[0]; {
+		case x.Time >= now || !x.played && slices.Contains(p.calls, x):
+			return nil
+		case x.End()+troubleKept >= now && (s.last == nil || x.index > s.last.index):
+			return x
+		}
+	}
+	return nil
 }
 
 // inRound plays the same request from the round that the driver is in, or returns nil.

@@ -46,9 +46,10 @@ const polled wire.Op = "poll"
 
 // round is one Open, Poll or Close of the captured driver.
 type round struct {
-	kind  wire.Op
-	start time.Duration
-	calls []*exchange
+	kind     wire.Op
+	start    time.Duration
+	calls    []*exchange
+	troubled bool
 }
 
 // exchange is any call but a Read, with what was read in answer to it.
@@ -174,6 +175,9 @@ func (b *builder) add(e *wire.Entry) {
 	switch {
 	case e.Op == wire.Health:
 		b.Health = append(b.Health, Health{e.Time, device.Health{State: e.State, Error: e.Error}})
+		if e.Error != "" {
+			b.noteTrouble()
+		}
 	case e.Op == wire.Command:
 		b.commands = append(b.commands, e)
 	case e.Op == wire.Gap:
@@ -193,6 +197,19 @@ func (b *builder) begin(kind wire.Op, start time.Duration) {
 	}
 	b.rounds = append(b.rounds, &round{kind: kind, start: start})
 	b.idleSince, b.commanded = start, false
+}
+
+// noteTrouble marks the answers of the Poll that has just ended.
+func (b *builder) noteTrouble() {
+	if len(b.rounds) == 0 {
+		return
+	}
+	if r := b.rounds[len(b.rounds)-1]; r.kind == polled && !r.troubled {
+		r.troubled = true
+		for _, x := range r.calls {
+			x.series.trouble = append(x.series.trouble, x)
+		}
+	}
 }
 
 // placeCommands gives the commands since the last call to the driver before it

@@ -36,6 +36,15 @@ func (w *Writer) Entry(device string, entry []byte) {
 	w.message(channel, entry)
 }
 
+// HasReached reports, between ticks, whether the file is of a size. It ends the
+// open chunk if the answer depends on how well that compresses.
+func (w *Writer) HasReached(size int64) bool {
+	if w.Size() < size && w.Size()+int64(w.file.Pending()) >= size {
+		_ = w.Flush() // the next call reports the same error
+	}
+	return w.Size() >= size
+}
+
 // CapturedDevices returns the keys of the devices whose bus traffic the file
 // holds, or an error if it has no capture that this build can read.
 func (r *Reader) CapturedDevices() ([]string, error) {

@@ -2,9 +2,15 @@ package tap
 
 import "github.com/cognet-robot/cognet/drivers"
 
-// like returns t with just those optional interfaces that own has. A Go type's
-// methods are fixed, so each of the 32 sets needs a type of its own.
+// like returns t with just those optional interfaces that own has.
 func like(own drivers.Buses, t buses) drivers.Buses {
+	return only(ifIs[drivers.OutputOpener](own, "o")+ifIs[drivers.EdgeOpener](own, "e")+ifIs[drivers.PWMOpener](own, "p")+
+		ifIs[drivers.CANOpener](own, "c")+ifIs[drivers.Reserver](own, "r"), t)
+}
+
+// only returns t with the optional interfaces that the letters stand for. A Go
+// type's methods are fixed, so each of the 32 sets needs a type of its own.
+func only(letters string, t buses) drivers.Buses {
 	type (
 		b = drivers.Buses
 		o = drivers.OutputOpener
@@ -13,7 +19,7 @@ func like(own drivers.Buses, t buses) drivers.Buses {
 		c = drivers.CANOpener
 		r = drivers.Reserver
 	)
-	switch ifIs[o](own, "o") + ifIs[e](own, "e") + ifIs[p](own, "p") + ifIs[c](own, "c") + ifIs[r](own, "r") {
+	switch letters {
 	case "o":
 		return struct {
 			b

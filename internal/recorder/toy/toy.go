@@ -9,6 +9,7 @@ import (
 
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/internal/host/clock"
+	"github.com/cognet-robot/cognet/internal/recorder/wire"
 	"github.com/cognet-robot/cognet/record"
 )
 
@@ -21,6 +22,7 @@ type Run struct {
 	Disk      func(io.Writer) io.Writer
 	BeforeRun func(system string)
 	Clock     clock.Clock
+	Capture   *wire.Capture
 
 	World    *engine.World
 	Recorder *record.Recorder
@@ -49,7 +51,7 @@ func (r *Run) Start(systems ...engine.System) *Run {
 	}, systems...)
 	r.Must(err)
 	r.Recorder, err = record.Start(r.World, r.Config, record.Options{
-		Robot: "toy", Version: "test", Simulated: true, Clock: r.Clock, Disk: r.Disk,
+		Robot: "toy", Version: "test", Simulated: true, Clock: r.Clock, Disk: r.Disk, Capture: r.Capture,
 		Health: func(problem error) {
 			r.Health = append(r.Health, "")
 			if problem != nil {

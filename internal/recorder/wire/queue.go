@@ -197,32 +197,50 @@ func (q *Queue) lose(at time.Duration) {
 	q.lost++
 }
 
-// Drain passes on the JSON of each waiting entry, which lasts until write
-// returns, and says how many were lost. One goroutine calls it, Finish and Repeat.
-func (q *Queue) Drain(write func(entry []byte)) (lost uint64) {
+// Sink is where the recorder puts entries.
+type Sink struct {
+	// Write is given an entry's JSON, which lasts until it returns.
+	Write func(entry []byte)
+	// Full, if set, says that only a Gap still fits.
+	Full func() bool
+}
+
+// Drain passes on the waiting entries, and says how many were lost. One
+// goroutine calls it, Finish and Repeat.
+func (q *Queue) Drain(to Sink) (lost uint64) {
 	q.mu.Lock()
 	lines, lost, lostAt := q.waiting, q.lost, q.lostAt
 	q.waiting, q.lost = q.spare[:0], 0
 	q.mu.Unlock()
 	q.spare = lines
-	for len(lines) > 0 {
+	for full := false; len(lines) > 0; {
 		tag := lines[0]
 		var entry []byte
 		entry, lines, _ = bytes.Cut(lines[1:], []byte{'\n'})
 		q.history.follow(tag, entry)
-		write(entry)
+		if !full && to.Full != nil && to.Full() {
+			full = true
+			if first, err := Decode(entry); err == nil {
+				lostAt = first.Time
+			}
+		}
+		if full {
+			lost++
+		} else {
+			to.Write(entry)
+		}
 	}
 	if lost > 0 {
 		gap := countEntry(Gap, lostAt, lost)
 		q.history.follow(plainTag, gap)
-		write(gap)
+		to.Write(gap)
 	}
 	return lost
 }
 
 // Finish is the last Drain. It adds the calls that have not returned.
-func (q *Queue) Finish(write func(entry []byte)) (lost uint64) {
-	lost = q.Drain(write)
+func (q *Queue) Finish(to Sink) (lost uint64) {
+	lost = q.Drain(to)
 	now := q.now()
 	q.mu.Lock()
 	for _, c := range q.calls {
@@ -233,7 +251,7 @@ func (q *Queue) Finish(write func(entry []byte)) (lost uint64) {
 		}
 	}
 	q.mu.Unlock()
-	return lost + q.Drain(write)
+	return lost + q.Drain(to)
 }
 
 func countEntry(op Op, at time.Duration, count uint64) []byte {
