@@ -31,10 +31,6 @@ func (e *encoder) isOverfull() bool {
 	return e.writer.HasReached(int64(e.fullSize() + e.config.FileSize/2))
 }
 
-func (e *encoder) hasRoomForCapture() bool {
-	return e.file != nil && !e.diskIsSlow() && !e.isOverfull()
-}
-
 // writeCapture writes what take gives of each queue.
 func (e *encoder) writeCapture(take func(*wire.Queue, wire.Sink) (lost uint64)) {
 	if e.file == nil {

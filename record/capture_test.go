@@ -116,6 +116,17 @@ func TestACaptureKeepsToTheBudgetEvenWhileTheTickHangs(t *testing.T) {
 	}
 }
 
+func TestSmallFilesCostACaptureNothing(t *testing.T) {
+	run := newCapturedRun(t)
+	run.Config.FileSize = 64_000
+	run.Start(toy.Systems()...)
+	run.step(300, 1000)
+	files, lost := run.Finish()
+	if calls, missing, earlier := counts(t, files[len(files)-1]); lost != nil || missing != 0 || earlier+calls != run.sent {
+		t.Errorf("of %d calls, %d are earlier, %d here and %d missing: %v", run.sent, earlier, calls, missing, lost)
+	}
+}
+
 func TestACaptureIsWrittenThoughTheFirstTickNeverEnds(t *testing.T) {
 	run := newCapturedRun(t)
 	run.Start(toy.Systems()...)

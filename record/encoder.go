@@ -76,7 +76,7 @@ func (e *encoder) run() {
 			e.seen = b.last
 			e.giveBack(b)
 		}
-		if e.capture != nil && e.hasRoomForCapture() {
+		if e.capture != nil && !e.diskIsSlow() {
 			e.writeCapture((*wire.Queue).Drain)
 		}
 		if e.flushAt != 0 && e.clock.Now() >= e.flushAt {

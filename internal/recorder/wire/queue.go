@@ -1,7 +1,6 @@
 package wire
 
 import (
-	"bytes"
 	"slices"
 	"strconv"
 	"sync"
@@ -25,7 +24,7 @@ func NewCapture(now func() time.Duration, devices ...string) *Capture {
 		size := Memory / len(devices) / 3 // for the entries that wait, those being written, and the history
 		c.Queues = append(c.Queues, &Queue{
 			Device: key, now: now, poll: noPoll,
-			waiting: make([]byte, 0, size), spare: make([]byte, 0, size), history: history{limit: min(size, maxConnection)},
+			waiting: backlog{lines: make([]byte, 0, size)}, spare: make([]byte, 0, size), history: history{limit: min(size, maxConnection)},
 		})
 	}
 	return c
@@ -45,19 +44,25 @@ type Queue struct {
 	Device string
 	now    func() time.Duration
 
-	// The recorder holds the lock only to swap two slices, and nobody holds it during a call on a bus.
+	// The recorder holds the lock only to swap two backlogs, and nobody holds it during a call on a bus.
 	mu       sync.Mutex
-	waiting  []byte // lines, each a tag and an entry
-	lost     uint64
-	lostAt   time.Duration
+	waiting  backlog
 	poll     time.Duration // when a Poll began that has made no call yet
 	calls    []*Call       // those in progress, and spare ones
 	commands []notedCommand
 	note     []byte
 
 	// These are the recorder's.
-	spare   []byte
+	taken   backlog // what is left to write
+	spare   []byte  // the memory that taken is in
 	history history
+}
+
+// backlog is entries, and then perhaps a gap.
+type backlog struct {
+	lines  []byte // each is a tag and an entry
+	lost   uint64
+	lostAt time.Duration
 }
 
 const noPoll time.Duration = -1
@@ -124,7 +129,7 @@ func (c *Call) Return(err error) error {
 func (c *Call) end(now time.Duration, a *Answer) {
 	c.busy = false
 	if c.tooLarge || len(a.Got) > MaxData {
-		c.queue.lose(c.began)
+		c.queue.waiting.lose(c.began)
 		return
 	}
 	c.text = appendAnswer(appendNumber(c.text, `,"took_ns":`, int64(now-c.began)), a)
@@ -182,78 +187,18 @@ func (q *Queue) NoteCommand(now time.Duration, index int, name string, c joint.C
 // add closes an entry's object and queues it. After a loss nothing fits until
 // the next Drain, so that there is one gap, and it is in its place.
 func (q *Queue) add(tag byte, at time.Duration, text []byte) (fitted bool) {
-	if q.lost > 0 || len(text) >= maxEntry || len(q.waiting)+len(text)+len("t}\n") > cap(q.waiting) {
-		q.lose(at)
+	w := &q.waiting
+	if w.lost > 0 || len(text) >= maxEntry || len(w.lines)+len(text)+len("t}\n") > cap(w.lines) {
+		w.lose(at)
 		return false
 	}
-	q.waiting = append(append(append(q.waiting, tag), text...), "}\n"...)
+	w.lines = append(append(append(w.lines, tag), text...), "}\n"...)
 	return true
 }
 
-func (q *Queue) lose(at time.Duration) {
-	if q.lost == 0 {
-		q.lostAt = at
+func (b *backlog) lose(at time.Duration) {
+	if b.lost == 0 {
+		b.lostAt = at
 	}
-	q.lost++
-}
-
-// Sink is where the recorder puts entries.
-type Sink struct {
-	// Write is given an entry's JSON, which lasts until it returns.
-	Write func(entry []byte)
-	// Full, if set, says that only a Gap still fits.
-	Full func() bool
-}
-
-// Drain passes on the waiting entries, and says how many were lost. One
-// goroutine calls it, Finish and Repeat.
-func (q *Queue) Drain(to Sink) (lost uint64) {
-	q.mu.Lock()
-	lines, lost, lostAt := q.waiting, q.lost, q.lostAt
-	q.waiting, q.lost = q.spare[:0], 0
-	q.mu.Unlock()
-	q.spare = lines
-	for full := false; len(lines) > 0; {
-		tag := lines[0]
-		var entry []byte
-		entry, lines, _ = bytes.Cut(lines[1:], []byte{'\n'})
-		q.history.follow(tag, entry)
-		if !full && to.Full != nil && to.Full() {
-			full = true
-			if first, err := Decode(entry); err == nil {
-				lostAt = first.Time
-			}
-		}
-		if full {
-			lost++
-		} else {
-			to.Write(entry)
-		}
-	}
-	if lost > 0 {
-		gap := countEntry(Gap, lostAt, lost)
-		q.history.follow(plainTag, gap)
-		to.Write(gap)
-	}
-	return lost
-}
-
-// Finish is the last Drain. It adds the calls that have not returned.
-func (q *Queue) Finish(to Sink) (lost uint64) {
-	lost = q.Drain(to)
-	now := q.now()
-	q.mu.Lock()
-	for _, c := range q.calls {
-		if c.busy {
-			hung := *c // the call may still return
-			hung.text = slices.Clone(c.text)
-			hung.end(max(now, c.began), &Answer{Hung: true, Failure: Failure{Error: "the call had not returned when the run ended"}})
-		}
-	}
-	q.mu.Unlock()
-	return lost + q.Drain(to)
-}
-
-func countEntry(op Op, at time.Duration, count uint64) []byte {
-	return append(appendNumber(appendStart(nil, op, at), `,"count":`, int64(count)), '}')
+	b.lost++
 }

@@ -53,7 +53,7 @@ func TestAFullQueueCountsWhatItLosesAndCostsNoOtherDevice(t *testing.T) {
 	if busy.Drain(collect(t, &other)); brief(other) != "write02 write03" {
 		t.Errorf("got %s", brief(other))
 	}
-	if held := 2 * (cap(busy.waiting) + cap(busy.spare) + busy.history.limit); held > Memory {
+	if held := 2 * (cap(busy.waiting.lines) + cap(busy.spare) + busy.history.limit); held > Memory {
 		t.Errorf("the queues hold %d bytes", held)
 	}
 }
