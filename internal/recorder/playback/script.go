@@ -76,10 +76,10 @@ type place struct {
 
 // keyOf is the same for two calls that ask the same.
 func keyOf(op wire.Op, r *wire.Request) string {
-	switch {
-	case op == wire.Reserve:
+	switch op {
+	case wire.Reserve:
 		return string(op)
-	case op == wire.SetTimeout:
+	case wire.SetTimeout:
 		return string(op) + " " + r.Name
 	}
 	return r.Describe(op)

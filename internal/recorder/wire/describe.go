@@ -35,7 +35,7 @@ func (e *Entry) String() string {
 	case Earlier:
 		return fmt.Sprintf("the above is repeated from earlier in the run; %d more entries came before this file", e.Count)
 	default:
-		words = append(e.Request.words(e.Op), e.answerWords()...)
+		words = append(e.words(e.Op), e.answerWords()...)
 	}
 	if e.Error != "" {
 		words = append(words, "error:", e.Error)
