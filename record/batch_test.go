@@ -4,6 +4,8 @@ import (
 	"testing"
 
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/internal/host/clock"
+	"github.com/cognet-robot/cognet/internal/recorder/wire"
 )
 
 type block struct{ Bytes [60_000]byte }
@@ -32,6 +34,21 @@ func TestAnEmptyBatchKeepsLittleMemoryAndThatIsCounted(t *testing.T) {
 		if r.giveBack(b); (b.size() > 0) != keeps || r.waitingBytes.Load() != b.size() {
 			t.Errorf("after %d ticks it keeps %d bytes, and %d are counted", ticks, b.size(), r.waitingBytes.Load())
 		}
+	}
+}
+
+func TestACapturesQueuesCountAsWaitingMemory(t *testing.T) {
+	world, err := engine.New(engine.Options{}, blocks{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	virtual, config := clock.NewVirtual(), Config{}
+	defer virtual.Close()
+	config.SetDefaults()
+	config.Dir = t.TempDir()
+	r, err := Start(world, config, Options{Clock: virtual, Capture: wire.NewCapture(virtual.Now, "bus")})
+	if err != nil || r.waitingBytes.Load() < wire.Memory {
+		t.Errorf("they are not counted, or %v", err)
 	}
 }
 

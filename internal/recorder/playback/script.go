@@ -161,6 +161,7 @@ type builder struct {
 	request   map[place]*exchange // the last that a Read can be an answer to
 	lastCall  time.Duration       // when it began
 	idleSince time.Duration       // the end of that call, or the start of the round
+	pieceOf   *exchange           // set if that call was a Read that got part of the exchange's reply
 	commands  []*wire.Entry       // those since that call
 	commanded bool                // the round has had a command
 }
@@ -196,7 +197,7 @@ func (b *builder) begin(kind wire.Op, start time.Duration) {
 		b.Stop = b.lastCall + 1
 	}
 	b.rounds = append(b.rounds, &round{kind: kind, start: start})
-	b.idleSince, b.commanded = start, false
+	b.idleSince, b.pieceOf, b.commanded = start, nil, false
 }
 
 // noteTrouble marks the answers of the Poll that has just ended.
@@ -239,7 +240,7 @@ func (b *builder) addCall(e *wire.Entry) {
 		s := b.series[key]
 		x := &exchange{Entry: e, series: s, index: len(s.all)}
 		r.calls, s.all = append(r.calls, x), append(s.all, x)
-		if e.Op == wire.Open || e.Op == wire.Write {
+		if b.pieceOf = nil; e.Op == wire.Open || e.Op == wire.Write {
 			b.request[at] = x
 		}
 		return
@@ -250,7 +251,15 @@ func (b *builder) addCall(e *wire.Entry) {
 	}
 	read := arrival{e.Answer, min(b.idleSince, e.Time) + waited, e.End()}
 	if x := b.request[at]; x != nil {
-		x.reads = append(x.reads, read)
+		// The pieces of one reply come without the machine's delays between them,
+		// or they could pass a deadline that the captured driver set after the delay.
+		if b.pieceOf == x && e.Timeout > 0 {
+			last := &x.reads[len(x.reads)-1]
+			last.done, read.ready = last.ready, last.ready+waited
+		}
+		if x.reads, b.pieceOf = append(x.reads, read), nil; e.Bus == wire.Serial && len(e.Got) > 0 {
+			b.pieceOf = x
+		}
 	}
 	if e.Bus != wire.Serial {
 		b.timed[at] = append(b.timed[at], read)
