@@ -147,7 +147,7 @@ func (d *port) cycle(began time.Duration) (time.Duration, error) {
 // command writes the current orders if they have changed, or to repeat them.
 func (d *port) command(repeat bool) error {
 	now := d.env.Clock.Now()
-	d.orders.take(now, d.commands)
+	d.takeOrders(now)
 	d.aim(now)
 	if !repeat && !d.unsent() {
 		return nil
@@ -167,6 +167,14 @@ func (d *port) command(repeat bool) error {
 	return nil
 }
 
+// takeOrders fills in the commands. A capture keeps them, since the driver may skip some of the tick's.
+func (d *port) takeOrders(now time.Duration) {
+	d.orders.take(now, d.commands)
+	for i, c := range d.commands {
+		d.clock.unit.NoteCommand(now, i, d.axes[i].Key, c)
+	}
+}
+
 // active reports whether any joint is to move.
 func (d *port) active() bool {
 	return slices.ContainsFunc(d.commands, func(c joint.Command) bool { return c.Move })
@@ -176,14 +184,13 @@ func (d *port) unsent() bool { return !slices.Equal(d.targets, d.sent) }
 
 func (d *port) aim(now time.Duration) {
 	for i, c := range d.commands {
-		d.clock.unit.NoteCommand(now, i, d.axes[i].Key, c)
 		d.targets[i] = d.axes[i].target(now, c)
 	}
 }
 
 // mustStop reports whether a joint that may be moving is now to stop.
 func (d *port) mustStop() bool {
-	d.orders.take(d.env.Clock.Now(), d.commands)
+	d.takeOrders(d.env.Clock.Now())
 	for i, c := range d.commands {
 		if d.axes[i].moving && !c.Move {
 			return true

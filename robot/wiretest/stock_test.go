@@ -8,6 +8,9 @@ import (
 	"testing"
 	"time"
 
+	"periph.io/x/conn/v3/gpio"
+
+	"github.com/cognet-robot/cognet/hil/emulate"
 	"github.com/cognet-robot/cognet/robot"
 	"github.com/cognet-robot/cognet/robot/replaytest"
 	"github.com/cognet-robot/cognet/robot/wiretest"
@@ -51,6 +54,26 @@ func TestAnArmIsSentTheCapturedGoals(t *testing.T) {
 	wantAsCaptured(t, result)
 	if at := positions(wiretest.Values[joint.State](result, "elbow_flex")); math.Abs(at[len(at)-1]-0.5) > 0.05 {
 		t.Errorf("the elbow was at %v", at)
+	}
+}
+
+// Every pin of a pulledUpBoard is a Raspberry Pi's GPIO2.
+type (
+	pulledUpBoard struct{ emulate.Board }
+	pulledUpPin   struct{ *emulate.Pin }
+)
+
+func (pulledUpBoard) Pin(name string) (gpio.PinIn, error) {
+	return pulledUpPin{emulate.NewPin(name)}, nil
+}
+func (pulledUpPin) Number() int     { return 2 }
+func (pulledUpPin) Pull() gpio.Pull { return gpio.PullUp }
+
+func TestAButtonIsRefusedAgainForWhatItsPinSaidOfItself(t *testing.T) {
+	l := build(t, virtualClock(t), pulledUpBoard{}, robot.Extensions{}, "version: 1\nbuttons: {estop: {pin: 'gpiochip0:2'}}")
+	result := wiretest.Play(t, l.wait(100*time.Millisecond).file(), "estop", wiretest.Options{})
+	if wantAsCaptured(t, result); states(result.Health) != "[starting lost]" || !strings.Contains(result.Health[1].Error, "fixed pull-up") {
+		t.Errorf("got %v", result.Health)
 	}
 }
 

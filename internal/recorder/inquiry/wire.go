@@ -77,6 +77,9 @@ func Wire(ctx context.Context, path string, filter WireFilter, each func(device 
 	for _, key := range devices {
 		traffic := Traffic{Device: key}
 		found, err := Entries(ctx, path, key, func(e *wire.Entry) error {
+			if e.Op == wire.Health && e.Time < from {
+				traffic.Health = e.State
+			}
 			if e.End() < from || e.Time > to {
 				return nil
 			}

@@ -65,7 +65,7 @@ func (b buses) I2C(name string) (i2c.Bus, error) {
 
 func (b buses) Pin(name string) (gpio.PinIn, error) {
 	h := b.at(wire.Pin, name)
-	return opened[gpio.PinIn](h, wire.Request{}, &pin{handle: h})
+	return opened[gpio.PinIn](h, wire.Request{}, &pin{h})
 }
 
 func (b buses) Output(pin string, high bool) (drivers.Output, error) {
@@ -137,21 +137,27 @@ func (b i2cBus) SetSpeed(f physic.Frequency) error {
 	return b.handle.tell(wire.Configure, wire.Request{Baud: int(f / physic.Hertz)})
 }
 
-type pin struct {
-	handle
-	pull gpio.Pull
-}
+type pin struct{ handle }
 
 func (p *pin) String() string       { return p.name }
 func (p *pin) Name() string         { return p.name }
-func (*pin) Number() int            { return -1 }
 func (*pin) Function() string       { return string(gpio.IN) }
-func (p *pin) Pull() gpio.Pull      { return p.pull }
 func (*pin) DefaultPull() gpio.Pull { return gpio.PullNoChange }
 func (p *pin) Halt() error          { return p.Close() }
+func (p *pin) Number() int          { return p.inspect("number", -1) }
+func (p *pin) Pull() gpio.Pull      { return gpio.Pull(p.inspect("pull", int(gpio.PullNoChange))) }
+
+// inspect says that it does not know, as a real pin may, if the captured driver never asked.
+func (p *pin) inspect(what string, unknown int) int {
+	request := p.filled(wire.Request{Setting: what})
+	if p.player.script.series[keyOf(wire.Inspect, &request)] == nil {
+		return unknown
+	}
+	answer, _ := p.player.request(wire.Inspect, request) // it fails only once the playback is over
+	return answer.Value
+}
 
 func (p *pin) In(pull gpio.Pull, edge gpio.Edge) error {
-	p.pull = pull
 	return p.tell(wire.Configure, wire.Request{Setting: pull.String() + " " + edge.String()})
 }
 

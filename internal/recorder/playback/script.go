@@ -246,8 +246,10 @@ func (b *builder) addCall(e *wire.Entry) {
 		return
 	}
 	waited := e.Took
-	if e.Timeout >= 0 {
-		waited = min(waited, e.Timeout)
+	if e.Timeout >= 0 && waited > e.Timeout {
+		if waited = e.Timeout; !e.Empty {
+			waited /= 2 // the machine was held up, and all that is known is that it came in time
+		}
 	}
 	read := arrival{e.Answer, min(b.idleSince, e.Time) + waited, e.End()}
 	if x := b.request[at]; x != nil {

@@ -10,7 +10,7 @@ import (
 	"github.com/cognet-robot/cognet/internal/recorder/wire"
 )
 
-// pin passes on, without capturing them, the methods that only describe it.
+// pin passes on, without capturing them, its names and its default pull.
 type pin struct {
 	gpio.PinIn
 	at place
@@ -43,6 +43,15 @@ func (p *pin) WaitForEdge(timeout time.Duration) bool {
 	came := p.PinIn.WaitForEdge(timeout)
 	call.End(&wire.Answer{Empty: !came})
 	return came
+}
+
+func (p *pin) Number() int { return p.inspected("number", p.PinIn.Number()) }
+
+func (p *pin) Pull() gpio.Pull { return gpio.Pull(p.inspected("pull", int(p.PinIn.Pull()))) }
+
+func (p *pin) inspected(what string, value int) int {
+	p.at.begin(wire.Inspect, wire.Request{Setting: what}).End(&wire.Answer{Value: value})
+	return value
 }
 
 func (p *pin) Halt() error { return p.at.do(wire.Close, p.PinIn.Halt) }

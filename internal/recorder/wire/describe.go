@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"periph.io/x/conn/v3/gpio"
 )
 
 // Direction is "out" for what goes to the device, "in" for what comes from it,
@@ -96,6 +98,10 @@ func (e *Entry) answerWords() (words []string) {
 		words = append(words, "timed out")
 	case e.Empty:
 		words = append(words, "nothing")
+	case e.Op == Inspect && e.Setting == "pull":
+		words = append(words, "=", gpio.Pull(e.Value).String())
+	case e.Op == Inspect:
+		words = append(words, "=", strconv.Itoa(e.Value))
 	case e.Op == Level && e.Error == "":
 		words = append(words, LevelName(e.High))
 	case e.Op == Read && e.Bus == Pin && e.Error == "":

@@ -40,6 +40,7 @@ const (
 	Transfer   Op = "transfer"
 	Level      Op = "level"     // reads a pin
 	Configure  Op = "configure" // a pin's pull and edge, or an I2C bus's speed
+	Inspect    Op = "inspect"   // asks a pin for its "number" or its "pull"
 	Discard    Op = "discard"
 	SetTimeout Op = "set-timeout" // is an entry only if it fails, since each Read has its timeout
 	Close      Op = "close"
@@ -84,7 +85,7 @@ type Request struct {
 	Frame   *Frame `json:"frame,omitempty"`
 	Size    int    `json:"size,omitempty"`    // of an I2C read
 	Baud    int    `json:"baud,omitempty"`    // or an I2C bus's speed, in Hz
-	Setting string `json:"setting,omitempty"` // a pull, an edge or a level
+	Setting string `json:"setting,omitempty"` // a pull, an edge, a level, or what is inspected
 	// Timeout is negative for a Read that waits for ever.
 	Timeout time.Duration `json:"timeout_ns,omitempty"`
 	Period  time.Duration `json:"period_ns,omitempty"`
@@ -97,6 +98,7 @@ type Answer struct {
 	GotFrame *Frame `json:"got_frame,omitempty"` // its data is in Got
 	Edges    []Edge `json:"edges,omitempty"`
 	High     bool   `json:"high,omitempty"`
+	Value    int    `json:"value,omitempty"`  // of an Inspect; a pull is a gpio.Pull
 	Empty    bool   `json:"empty,omitempty"`  // a Read ended with nothing
 	Unsent   int    `json:"unsent,omitempty"` // bytes that a port did not take
 	Hung     bool   `json:"hung,omitempty"`   // the call had not returned when the capture ended
@@ -144,8 +146,8 @@ func (e *Entry) IsCall() bool { return e.Bus != "" || e.Op == Reserve }
 // End is when the call returned.
 func (e *Entry) End() time.Duration { return e.Time + e.Took }
 
-// TimedOut reports whether a Read waited, and nothing came.
-func (e *Entry) TimedOut() bool { return e.Empty && e.Timeout != 0 }
+// TimedOut reports whether a Read waited, and nothing came. One with a timeout of under a millisecond only looked.
+func (e *Entry) TimedOut() bool { return e.Empty && e.Timeout >= time.Millisecond }
 
 // IsTrouble reports whether the entry is an error, a timeout or a gap.
 func (e *Entry) IsTrouble() bool { return e.Error != "" || e.TimedOut() || e.Op == Gap }

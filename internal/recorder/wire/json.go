@@ -71,6 +71,7 @@ func appendAnswer(b []byte, a *Answer) []byte {
 	b = appendBytes(b, `,"got":`, a.Got)
 	b = appendEdges(b, a.Edges)
 	b = appendFlag(b, `,"high":`, a.High)
+	b = appendNumber(b, `,"value":`, int64(a.Value))
 	b = appendFlag(b, `,"empty":`, a.Empty)
 	b = appendNumber(b, `,"unsent":`, int64(a.Unsent))
 	b = appendFlag(b, `,"hung":`, a.Hung)

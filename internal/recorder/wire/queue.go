@@ -65,7 +65,11 @@ type backlog struct {
 	lostAt time.Duration
 }
 
-const noPoll time.Duration = -1
+const (
+	noPoll time.Duration = -1
+	// maxCalls bounds the calls in progress that a queue keeps track of. One that panics never ends.
+	maxCalls = 16
+)
 
 // A tag tells the history what an entry is, without decoding it.
 const (
@@ -95,11 +99,7 @@ func (q *Queue) Begin(op Op, r *Request) *Call {
 	now := q.now()
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	i := slices.IndexFunc(q.calls, func(c *Call) bool { return !c.busy })
-	if i < 0 { // there is one for each of the driver's goroutines
-		i, q.calls = len(q.calls), append(q.calls, &Call{queue: q})
-	}
-	c := q.calls[i]
+	c := q.spareCall()
 	c.began, c.busy, c.tooLarge = now, true, max(len(r.Sent), r.Size) > MaxData
 	c.text = appendStart(c.text[:0], op, now)
 	if q.poll != noPoll {
@@ -108,6 +108,18 @@ func (q *Queue) Begin(op Op, r *Request) *Call {
 	}
 	if !c.tooLarge {
 		c.text = appendRequest(c.text, r)
+	}
+	return c
+}
+
+// spareCall makes a Call only when more are in progress than ever before.
+func (q *Queue) spareCall() *Call {
+	if i := slices.IndexFunc(q.calls, func(c *Call) bool { return !c.busy }); i >= 0 {
+		return q.calls[i]
+	}
+	c := &Call{queue: q}
+	if len(q.calls) < maxCalls {
+		q.calls = append(q.calls, c)
 	}
 	return c
 }
