@@ -187,3 +187,5 @@ func (p *Player) capturedInstead() string {
 		calls = p.script.rounds[next].calls
 	}
 }
+
+func seconds(t time.Duration) string { return fmt.Sprintf("%.6f s", t.Seconds()) }
