@@ -222,13 +222,13 @@ func TestArduinoAgreesWithTheVectors(t *testing.T) {
 			t.Errorf("%s: moving is %v", v.Name, moving)
 		}
 		if w := v.After.Target; w != nil {
-			checkDrives(t, v.Name, m, []float64{w[0] / arduinoFrame, w[1] / arduinoFrame})
+			checkDrives(t, v.Name, m, []float64{w[0] / sketchFrame.Seconds(), w[1] / sketchFrame.Seconds()})
 		}
 		if w := v.After.PWM; w != nil {
 			checkDrives(t, v.Name, m, []float64{w[0] / 255, w[1] / 255})
 		}
 		for i, gain := range v.After.PID {
-			if float64(a.gains[i]) != gain {
+			if float64([]int16{a.gains.p, a.gains.d, a.gains.i, a.gains.divisor}[i]) != gain {
 				t.Errorf("%s: gains %v", v.Name, a.gains)
 			}
 		}

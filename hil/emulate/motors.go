@@ -131,10 +131,12 @@ func (c *encoderChannel) driveDuty(duty float64) {
 	c.shaft.Drive(physics.Drive{Kind: physics.ByDuty, Duty: max(-1, min(duty, 1))})
 }
 
-func (c *encoderChannel) driveSpeed(countsPerSecond float64) {
-	if c.perRadian == 0 { // a loop that sees no counts winds up to full power
-		c.driveDuty(countsPerSecond)
+// regulate applies the power that a speed loop has chosen. The speed that the
+// loop is to hold and the error that it leaves are in counts a second.
+func (c *encoderChannel) regulate(speed, tolerance, duty float64) {
+	if c.perRadian == 0 { // without an encoder, a speed in counts means nothing
+		c.driveDuty(duty)
 		return
 	}
-	c.shaft.Drive(physics.Drive{Kind: physics.BySpeed, Speed: countsPerSecond / c.perRadian})
+	c.shaft.Regulate(speed/c.perRadian, tolerance/c.perRadian, duty)
 }

@@ -9,9 +9,9 @@ import (
 	"github.com/cognet-robot/cognet/hil/physics"
 )
 
-// RoboClaw is a two-channel RoboClaw in packet serial mode. Acceleration
-// arguments are accepted and not modelled. Set its fields only while its line
-// is idle.
+// RoboClaw is a two-channel RoboClaw in packet serial mode, with a speed loop for
+// each. Acceleration arguments are accepted and not modelled. Set its fields only
+// while its line is idle.
 type RoboClaw struct {
 	Status      uint32 // as command 90 gives it; bit 0, the E-stop, also cuts the motors
 	Untuned     bool   // the velocity PID is all zeros
@@ -23,22 +23,29 @@ type RoboClaw struct {
 	volts    float64
 	channels [2]encoderChannel
 	motion   [2]clawMotion
+	tunings  [2]*clawTuning // as commands 28 and 29 have set them; nil for the saved one
 	packet   []byte
 	timeout  byte
 	now      time.Duration
 	heard    time.Duration // the last byte
 	obeyed   time.Duration // the last valid packet
 	bootedAt time.Duration
+
+	// FactoryTuning leaves the velocity PID as the board is shipped, whatever its motors.
+	FactoryTuning bool
+	// NoShortAcks has it obey a write of one data byte without acknowledging it, as is reported of firmware 4.3.6.
+	NoShortAcks bool
 }
 
 type clawMotion struct {
 	endsAt time.Duration // when a move of bounded distance is over; zero for none
 	seen   int64         // the count when its flags were last read
+	loop   clawLoop
 }
 
 // clawWrites gives the data length of each command that ends in a CRC.
 var clawWrites = map[byte]int{
-	14: 1, 20: 0, 22: 4, 23: 4, 32: 2, 33: 2, 34: 4, 35: 4, 36: 4, 37: 8,
+	14: 1, 20: 0, 22: 4, 23: 4, 28: 16, 29: 16, 32: 2, 33: 2, 34: 4, 35: 4, 36: 4, 37: 8,
 	38: 8, 39: 8, 40: 12, 41: 9, 42: 9, 43: 17, 44: 13, 45: 13, 46: 21,
 }
 
@@ -77,7 +84,8 @@ func (r *RoboClaw) Reset(now time.Duration) {
 		r.channels[i].shaft.Drive(physics.Drive{})
 		r.channels[i].setCount(0)
 	}
-	r.motion, r.packet, r.timeout, r.bootedAt = [2]clawMotion{}, nil, r.SavedTimeout, now+bootTime
+	r.motion, r.tunings = [2]clawMotion{}, [2]*clawTuning{}
+	r.packet, r.timeout, r.bootedAt = nil, r.SavedTimeout, now+bootTime
 }
 
 // Advance implements SerialDevice.
@@ -94,10 +102,10 @@ func (r *RoboClaw) Advance(now time.Duration) {
 			stopAt = r.now
 		}
 		if stopAt <= now {
-			c.shaft.Advance(stopAt)
-			c.driveDuty(0)
+			r.turnUntil(i, stopAt)
+			r.setDuty(i, 0)
 		}
-		c.shaft.Advance(now)
+		r.turnUntil(i, now)
 		if r.now < r.bootedAt { // nothing is counted before the firmware runs
 			c.setCount(0)
 		}
@@ -144,7 +152,10 @@ func (r *RoboClaw) answer(packet []byte, isWrite bool) []byte {
 			return nil
 		}
 		r.obeyed = r.now
-		r.write(command, packet[2:len(packet)-2])
+		data := packet[2 : len(packet)-2]
+		if r.write(command, data); r.NoShortAcks && len(data) == 1 {
+			return nil
+		}
 		return []byte{0xFF}
 	}
 	data := r.read(command)
@@ -164,6 +175,9 @@ func (r *RoboClaw) write(command byte, data []byte) {
 		r.channels[1].setCount(0)
 	case command == 22 || command == 23:
 		r.channels[command-22].setCount(int64(binary.BigEndian.Uint32(data)))
+	case command == 28 || command == 29:
+		word := func(i int) uint32 { return binary.BigEndian.Uint32(data[4*i:]) }
+		r.tunings[command-28] = &clawTuning{d: word(0), p: word(1), i: word(2), qpps: word(3)}
 	case r.Status&1 == 0:
 		// From 32 on, commands come in threes: M1, M2 and both.
 		family, which := (command-32)/3, int(command-32)%3
@@ -180,17 +194,16 @@ func (r *RoboClaw) write(command byte, data []byte) {
 
 // move gives a channel its arguments and returns the rest.
 func (r *RoboClaw) move(i int, family byte, data []byte) []byte {
-	c := &r.channels[i]
 	r.motion[i].endsAt = 0
 	if family == 0 {
-		c.driveDuty(float64(int16(binary.BigEndian.Uint16(data))) / 32767)
+		r.setDuty(i, float64(int16(binary.BigEndian.Uint16(data)))/32767)
 		return data[2:]
 	}
 	speed := float64(int32(binary.BigEndian.Uint32(data)))
 	if r.Untuned {
 		speed = 0
 	}
-	c.driveSpeed(speed)
+	r.setSpeed(i, speed)
 	if family < 3 {
 		return data[4:]
 	}
@@ -217,13 +230,8 @@ func (r *RoboClaw) read(command byte) []byte {
 	case 49:
 		return be.AppendUint16(be.AppendUint16(nil, r.current(0)), r.current(1))
 	case 55, 56:
-		c, data := r.channels[command-55], make([]byte, 16)
-		if !r.Untuned {
-			be.PutUint32(data, 0x10000)
-			be.PutUint32(data[4:], 0x8000)
-			be.PutUint32(data[12:], uint32(cmp.Or(c.shaft.FullSpeed()*c.perRadian, 44000)))
-		}
-		return data
+		t := r.tuning(int(command - 55))
+		return be.AppendUint32(be.AppendUint32(be.AppendUint32(be.AppendUint32(nil, t.p), t.i), t.d), t.qpps)
 	case 78:
 		return be.AppendUint32(be.AppendUint32(nil, uint32(r.channels[0].count())), uint32(r.channels[1].count()))
 	case 79, 108:
