@@ -61,7 +61,7 @@ type Finding struct {
 	File string `json:"file,omitempty"`
 }
 
-// Soak runs a robot through random commands and faults in lockstep, checks the
+// Soak runs a robot with random motors through random commands and faults in lockstep, checks the
 // rules of stopping against the emulators' truth at every tick, and then that
 // it recovers, that it drives the path commanded and knows its pose, and that its
 // recording replays. The same seed does the same again.
@@ -122,7 +122,7 @@ func (r *SoakResult) add(s *scenario.Scenario, outcome Result) error {
 }
 
 func (d *soakSubject) run(ctx context.Context, s *scenario.Scenario) Result {
-	return (&run{ctx: ctx, scenario: s, options: d.options, keepNoFiles: true}).execute(d.config)
+	return (&run{ctx: ctx, scenario: s, options: d.options, keepNoFiles: true}).execute(d.configOf(s))
 }
 
 func (d *soakSubject) reduceFindings(ctx context.Context, findings []Finding, dir string) error {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/hil/internal/scenario"
+	"github.com/cognet-robot/cognet/internal/text/yamlfile"
 )
 
 // actionsPerSeed makes a scenario of about six seconds.
@@ -35,6 +36,8 @@ func (d *soakSubject) generate(seed uint64) *scenario.Scenario {
 	}
 	s := d.template
 	s.Seed, s.Steps = seed, append(g.steps, scenario.Step{Verb: scenario.Wait, For: 600 * time.Millisecond})
+	s.With = s.With.Clone()
+	s.With.Put(drawnKey, yamlfile.Merge(s.With.Get(drawnKey), d.drawMotors(seed)))
 	return &s
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/cognet-robot/cognet/drivers/motor"
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/hil/internal/scenario"
+	"github.com/cognet-robot/cognet/hil/physics"
 	"github.com/cognet-robot/cognet/internal/host/clock"
 	"github.com/cognet-robot/cognet/internal/sim"
 	"github.com/cognet-robot/cognet/internal/text/yamlfile"
@@ -28,6 +29,8 @@ type soakSubject struct {
 	drives  bool
 	arm     []string // the joints that take goals
 	joints  map[string]motor.Joint
+	// openMechanics is the most that a seed may draw for each joint.
+	openMechanics map[string]physics.Mechanics
 }
 
 func newSoakSubject(configFile string, o SoakOptions) (*soakSubject, error) {
@@ -82,6 +85,7 @@ func (d *soakSubject) listHardware() error {
 		return err
 	}
 	defer rig.Close()
+	d.openMechanics = rig.OpenMechanics()
 	rig.Faults(func(kind, target string) {
 		switch mode := d.joints[target].Mode; {
 		case kind == "reversed_encoder": // by design, only a restart recovers from it

@@ -10,6 +10,7 @@ import (
 	"github.com/cognet-robot/cognet/drivers/imu"
 	"github.com/cognet-robot/cognet/drivers/motor"
 	"github.com/cognet-robot/cognet/hil/emulate"
+	"github.com/cognet-robot/cognet/hil/physics"
 )
 
 // Section is the key of a config under which a device is listed.
@@ -38,6 +39,7 @@ type Part struct {
 
 	Driver       motor.Driver
 	AttachMotors func(w emulate.BusWiring, at []drivers.Claim, motors []emulate.Motor) error
+	Motors       MotorTraits
 
 	Kind         drivers.Kind
 	AttachSensor func(w emulate.Wiring) error
@@ -45,6 +47,16 @@ type Part struct {
 	KernelDriver   string // a part of the name of the Linux driver that takes the same chip
 	StretchesClock bool   // on I2C
 	ScanCaution    string // a sentence for whoever is about to run cognet scan
+}
+
+// MotorTraits is what the motors on a controller are like, for the simulator.
+// The zero value is ideal motors.
+type MotorTraits struct {
+	Usual physics.Mechanics // of a velocity joint whose config says nothing else
+	Worst physics.Mechanics // the most that the soak draws
+	// CountRate, if not zero, is the counts a second at full power that the
+	// controller's stock gains suit.
+	CountRate float64
 }
 
 // Own is the drivers that a user's program adds.

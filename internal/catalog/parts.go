@@ -1,6 +1,8 @@
 package catalog
 
 import (
+	"time"
+
 	"github.com/cognet-robot/cognet/drivers"
 	"github.com/cognet-robot/cognet/drivers/imu"
 	"github.com/cognet-robot/cognet/drivers/motor"
@@ -9,6 +11,7 @@ import (
 	"github.com/cognet-robot/cognet/drivers/motor/feetech"
 	"github.com/cognet-robot/cognet/drivers/motor/roboclaw"
 	"github.com/cognet-robot/cognet/hil/emulate"
+	"github.com/cognet-robot/cognet/hil/physics"
 )
 
 // parts is the table. Within a section it is in the order of probing.
@@ -28,11 +31,26 @@ var parts = Catalog{
 	releasedProtocol(roboclaw.Protocol(), Part{
 		SoldAs:      []string{"RoboClaw 2x*"},
 		ScanCaution: "Unplug a RoboClaw that is in simple serial mode, where every byte is a speed.",
+		Motors: MotorTraits{
+			Usual: physics.Mechanics{DeadBand: 0.02, Backlash: 0.005, EncoderOnMotor: true},
+			Worst: physics.Mechanics{DeadBand: 0.15, Inertia: 150 * time.Millisecond, Backlash: 0.035},
+		},
 	}),
-	releasedProtocol(dynamixel.Protocol(), Part{SoldAs: []string{"XL330*", "XL430*", "XC330*", "XC430*", "XM430*", "XM540*", "XH430*", "XH540*", "XW430*", "XW540*"}}),
-	releasedProtocol(feetech.Protocol(), Part{SoldAs: []string{"STS3215*", "ST3215*"}}),
-	releasedProtocol(arduino.Protocol(), Part{SoldAs: []string{"ros_arduino_bridge"}, ScanCaution: "Opening a port resets an Arduino."}),
+	releasedProtocol(dynamixel.Protocol(), Part{Motors: servoMotors, SoldAs: []string{"XL330*", "XL430*", "XC330*", "XC430*", "XM430*", "XM540*", "XH430*", "XH540*", "XW430*", "XW540*"}}),
+	releasedProtocol(feetech.Protocol(), Part{Motors: servoMotors, SoldAs: []string{"STS3215*", "ST3215*"}}),
+	releasedProtocol(arduino.Protocol(), Part{
+		SoldAs:      []string{"ros_arduino_bridge"},
+		ScanCaution: "Opening a port resets an Arduino.",
+		Motors: MotorTraits{
+			Usual:     physics.Mechanics{DeadBand: 0.1, Backlash: 0.005, EncoderOnMotor: true},
+			Worst:     physics.Mechanics{DeadBand: 130.0 / 255, Inertia: 150 * time.Millisecond, Backlash: 0.035}, // on an L298N
+			CountRate: 8000,
+		},
+	}),
 }
+
+// servoMotors have no dead band to speak of, since a servo's own loop makes up for it.
+var servoMotors = MotorTraits{Worst: physics.Mechanics{Inertia: 25 * time.Millisecond, Backlash: 0.015}}
 
 // releasedChip completes the row of a chip that packages imu and emulate know by name.
 func releasedChip(name string, p Part) Part {

@@ -33,6 +33,7 @@ func HardwareOf(c *robot.Config) Hardware {
 	}
 	if d := c.Drive; d != nil {
 		h.Drive = &emulate.Drive{Kind: d.Kind, Left: d.Left, Right: d.Right, WheelRadius: d.WheelRadius, Track: d.Track}
+		h.TopWheelSpeed = d.MaxSpeed / d.WheelRadius
 	}
 	return h
 }

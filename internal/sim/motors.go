@@ -15,6 +15,7 @@ import (
 type joint struct {
 	key          string
 	shaft        *physics.Shaft
+	worst        physics.Mechanics // that its kind of motor has
 	sign, offset float64
 
 	sampled physics.ShaftState // guarded by the rig's stepping lock
@@ -39,7 +40,7 @@ func (r *Rig) addMotors() error {
 		var motors []emulate.Motor
 		for _, name := range config.Keys() {
 			c := config.Joints[name]
-			motors = append(motors, emulate.Motor{ID: c.ID, Address: c.Address, CountsPerTurn: c.CountsPerTurn, Shaft: r.addJoint(name, c)})
+			motors = append(motors, emulate.Motor{ID: c.ID, Address: c.Address, CountsPerTurn: c.CountsPerTurn, Shaft: r.addJoint(name, c, r.traitsOf(d))})
 		}
 		if err := r.attach(key, func(w emulate.BusWiring) error { return r.connectMotors(w, d, motors) }); err != nil {
 			problems = append(problems, fmt.Errorf("%s: %w", d.Path(), err))
@@ -70,8 +71,8 @@ func (r *Rig) connectMotors(w emulate.BusWiring, d inventory.Device, motors []em
 	return ours.AttachMotors(w, d.Claims, motors)
 }
 
-func (r *Rig) addJoint(key string, c motor.Joint) *physics.Shaft {
-	j := &joint{key: key, shaft: physics.NewShaft(c.FullSpeed), sign: 1, offset: c.Offset}
+func (r *Rig) addJoint(key string, c motor.Joint, traits catalog.MotorTraits) *physics.Shaft {
+	j := &joint{key: key, shaft: r.newShaft(key, c, traits), worst: traits.Worst, sign: 1, offset: c.Offset}
 	if c.Reverse {
 		j.sign = -1
 	}

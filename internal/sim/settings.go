@@ -5,6 +5,7 @@ import (
 	"image/color"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/cognet-robot/cognet/drivers/camera"
 	"github.com/cognet-robot/cognet/drivers/gpio"
@@ -28,8 +29,9 @@ type Hardware struct {
 	Cameras map[string]camera.Config
 	Buttons map[string]gpio.Config
 
-	Drive       *emulate.Drive // nil without wheels
-	FullVoltage float64        // zero if the config has no battery
+	Drive         *emulate.Drive // nil without wheels
+	TopWheelSpeed float64        // rad/s, at drive.max_speed
+	FullVoltage   float64        // zero if the config has no battery
 
 	Sim *yamlfile.Node // the "sim" section, or nil
 }
@@ -90,9 +92,14 @@ type IMUSettings struct {
 	GyroBias  body.Vec3 `yaml:"gyro_bias" doc:"What its gyro reads at rest, in rad/s."`
 }
 
-// JointSettings place an emulated joint.
+// JointSettings place an emulated joint, and describe its motor.
 type JointSettings struct {
 	Position *float64 `yaml:"position" doc:"Where it starts, in radians; by default the middle of a servo's travel."`
+
+	DeadBand  *float64       `yaml:"dead_band" min:"0" max:"0.9" doc:"The share of full power that does not turn its motor; a PWM of 60 in 255 is 0.24."`
+	Inertia   *time.Duration `yaml:"inertia" min:"1ms" max:"2s" doc:"The time in which its motor and load make 63% of a change of speed."`
+	Backlash  *float64       `yaml:"backlash" min:"0" max:"0.5" doc:"The play in its gears, in radians."`
+	FullSpeed *float64       `yaml:"full_speed" min:"0.1" max:"1000" doc:"Its speed at full power, in rad/s."`
 }
 
 // BatterySettings describe the emulated battery.

@@ -33,6 +33,8 @@ type JointTruth struct {
 	Demand float64 `json:"demand"`
 	// Goal is where a servo was told to go.
 	Goal float64 `json:"goal"`
+	// Tolerance is how far from Demand a sound wheel may settle, in rad/s.
+	Tolerance float64 `json:"-"`
 }
 
 // BallTruth is where a ball is, and how it lies from the robot.
@@ -83,7 +85,7 @@ func (b Ball) at(seconds float64) emulate.Ball {
 func (j *joint) truth() JointTruth {
 	s := j.state
 	t := JointTruth{Position: j.position(), Velocity: j.sign * s.Velocity, Driven: s.Driven, Torque: s.Drive.Kind != physics.Released}
-	t.Goal = t.Position
+	t.Goal, t.Tolerance = t.Position, s.Tolerance
 	switch s.Drive.Kind {
 	case physics.BySpeed:
 		t.Demand = j.sign * s.Drive.Speed
