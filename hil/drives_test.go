@@ -3,8 +3,10 @@ package hil
 import (
 	"flag"
 	"fmt"
+	"maps"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -117,16 +119,21 @@ func TestAHealthyArduinoRoverIsNeverStopped(t *testing.T) {
 	})
 }
 
-// allowedDistance is how far, in metres, the manual says that a wheel with a bad encoder can roll.
-func (b bridgeRover) allowedDistance(fault string, speed float64) float64 {
-	return 100
+// deadEncoderDistances is the manual's table: by counts a turn and then by the speed asked, how
+// far a wheel with a dead encoder rolls, in metres. The lowest speed is the lowest that the sketch acts on.
+var deadEncoderDistances = map[int]map[float64]float64{
+	3436: {0.0055: 9, 0.02: 1.1, 0.05: 0.5, 0.1: 0.3, 0.2: 0.3, 0.4: 0.3},
+	1440: {0.013: 9, 0.02: 2, 0.05: 1.1, 0.1: 0.6, 0.2: 0.4, 0.4: 0.3},
 }
+
+// reversedEncoderDistance is the same for a reversed encoder, at any speed.
+const reversedEncoderDistance = 0.25
 
 func TestABadEncoderOnAnArduinoRoverIsStoppedAndNamedInTime(t *testing.T) {
 	const wheelRadius, halfTrack = 0.033, 0.15
 	everyBridgeRover(t, func(t *testing.T, b bridgeRover) {
 		for fault, words := range map[string]string{"dead_encoder": "is driven but its encoder does not count", "reversed_encoder": "turns against its command"} {
-			for _, speed := range []float64{0.02, 0.05, 0.1, 0.2, 0.4} {
+			for _, speed := range slices.Sorted(maps.Keys(deadEncoderDistances[b.counts])) {
 				var worstWheel, worstBody float64
 				for seed := range drivesOf(2, 20) {
 					wheel, signed := []string{"left", "right"}[seed/2%2], math.Copysign(speed, float64(seed%3)-0.5)
@@ -134,11 +141,14 @@ func TestABadEncoderOnAnArduinoRoverIsStoppedAndNamedInTime(t *testing.T) {
 					if seed%5 == 4 {
 						command = teleop(0, signed/halfTrack)
 					}
-					lead := []string{command, "wait: 1ms"} // from the start, or else in mid-drive
+					lead := []string{command, "wait: 1ms", "expect: base/device/health.state == ok"} // from the start, or else in mid-drive
 					if seed%2 == 1 {
-						lead[1] = fmt.Sprintf("wait: %dms", 4000+7*seed)
+						lead[1] = fmt.Sprintf("wait: %dms", 2000+int(0.1/max(speed, 0.02)*1000)+7*int(seed))
 					}
-					_, before := b.drive(t, seed, lead...)
+					led, before := b.drive(t, seed, lead...)
+					if led.Failure != nil {
+						t.Fatalf("seed %d: %+v", seed, *led.Failure)
+					}
 					result, after := b.drive(t, seed, append(lead,
 						fmt.Sprintf("{fault: %s, on: %s}", fault, wheel),
 						"{eventually: base/device/health.state == lost, within: 10s}",
@@ -151,7 +161,11 @@ func TestABadEncoderOnAnArduinoRoverIsStoppedAndNamedInTime(t *testing.T) {
 					worstBody = max(worstBody, after.Travel-before.Travel)
 				}
 				t.Logf("%s at %g m/s: the wheel rolled up to %.2f m, and the robot %.2f m", fault, speed, worstWheel, worstBody)
-				if allowed := b.allowedDistance(fault, speed); max(worstWheel, worstBody) > allowed {
+				allowed := reversedEncoderDistance
+				if fault == "dead_encoder" {
+					allowed = deadEncoderDistances[b.counts][speed]
+				}
+				if max(worstWheel, worstBody) > allowed {
 					t.Errorf("that is over %g m", allowed)
 				}
 			}

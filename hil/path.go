@@ -5,12 +5,15 @@ import (
 	"math"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"time"
 
+	"github.com/cognet-robot/cognet/drivers/motor"
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/systems/base"
 	"github.com/cognet-robot/cognet/types/body"
 	"github.com/cognet-robot/cognet/types/drive"
+	"github.com/cognet-robot/cognet/types/joint"
 )
 
 const (
@@ -21,6 +24,9 @@ const (
 	longestRamp = 3 * time.Second
 	// motorsFollow is how long after the end of a ramp the wheels have its speed.
 	motorsFollow = 100 * time.Millisecond
+	// realMotorsSettle is how long after that a motor that is not ideal may take. The
+	// slowest speed loop needs 9 s to reach full power, and then swings for a while.
+	realMotorsSettle = 12 * time.Second
 	// steadyDrive is how long a motion is watched once it should have been reached.
 	steadyDrive = 600 * time.Millisecond
 	// pathShare is the error allowed, as a share of the fastest wheel's speed or travel.
@@ -31,7 +37,8 @@ const (
 )
 
 // checkPath drives a healed robot along a random curve and brakes. Each motion
-// must be reached as soon as max_accel allows, and body/pose must follow it.
+// must be asked of the controllers as soon as max_accel allows, the body must make
+// it once the motors have settled, and body/pose must follow it.
 // It drives at full speed, so it runs only in lockstep, where no device is real.
 func (r *run) checkPath() error {
 	w := r.referee.wheeled
@@ -108,16 +115,32 @@ func (r *run) checkMotion(command, expected, before drive.Twist) error {
 
 	speed := w.Fastest(expected)
 	allowed := pathShare*speed + w.speedStep
-	poseBefore, hadPose := w.readPose()
-	truthBefore := r.view.truth.Pose
-	var wrong bool
-	err := r.pass(steadyDrive, func() bool {
-		wrong = !(w.Fastest(minus(r.trueTwist(), expected)) <= allowed)
-		return stopped() || wrong
-	})
+	var (
+		poseBefore, truthBefore body.Pose
+		hadPose, wrong          bool
+		misled                  string
+		err                     error
+	)
+	for settledBy := r.clock.Now() + w.settling; ; {
+		poseBefore, hadPose = w.readPose()
+		truthBefore = r.view.truth.Pose
+		err = r.pass(steadyDrive, func() bool {
+			wrong = !(w.Fastest(minus(r.trueTwist(), expected)) <= allowed+r.wheelTolerance())
+			misled = r.wrongDemand(expected, allowed)
+			return stopped() || wrong || misled != ""
+		})
+		if err != nil || interrupted || misled != "" || !wrong || r.clock.Now() >= settledBy {
+			break
+		}
+		if err = r.pass(r.config.Tick, nil); err != nil {
+			break
+		}
+	}
 	switch {
 	case err != nil || interrupted:
 		return err
+	case misled != "":
+		return r.fail(0, pathDriven, fmt.Sprintf("a command of %s should give %s, but %s", describe(command), describe(expected), misled))
 	case wrong:
 		return r.fail(0, pathDriven, fmt.Sprintf("a command of %s should give %s, but gave %s; a wheel that cannot reach drive.max_speed needs a max_speed of its own",
 			describe(command), describe(expected), describe(r.trueTwist())))
@@ -130,16 +153,55 @@ func (r *run) checkMotion(command, expected, before drive.Twist) error {
 	believed, actual := moved(poseBefore, pose), moved(truthBefore, r.view.truth.Pose)
 	gap := minus(believed, actual)
 	gap.Angular = math.Remainder(gap.Angular, 2*math.Pi)
+	allowed += r.openLoopTolerance()
 	if len(r.config.IMUs) > 0 {
 		allowed += w.Fastest(drive.Twist{Angular: gyroDrift})
 	}
 	staleReading := speed * (w.cycle + r.config.Tick).Seconds()
-	if w.Fastest(gap) <= allowed*steadyDrive.Seconds()+staleReading+2*w.count {
+	if w.Fastest(gap) <= allowed*steadyDrive.Seconds()+staleReading+2*w.count+w.backlash {
 		return nil
 	}
 	const way = "%.3f m ahead, %.3f m left and %.3f rad round"
 	return r.fail(0, poseIsTrue, fmt.Sprintf("body/pose went "+way+" while the body went "+way,
 		believed.Linear, believed.Lateral, believed.Angular, actual.Linear, actual.Lateral, actual.Angular))
+}
+
+// wrongDemand describes a wheel whose controller has not been told the speed that
+// a motion needs, to within some m/s. With ideal motors the body shows that by itself.
+func (r *run) wrongDemand(motion drive.Twist, allowed float64) string {
+	w := r.referee.wheeled
+	if w.settling == 0 {
+		return ""
+	}
+	commands := make([]joint.Command, len(w.groups))
+	w.Inverse(motion, commands)
+	for i, group := range w.groups {
+		for _, j := range group {
+			demand := r.view.truth.Joints[j.key].Demand
+			if j.Mode == motor.Velocity && math.Abs(demand-commands[i].Velocity)*w.config.WheelRadius > allowed {
+				return fmt.Sprintf("%s was driven at %.4g rad/s in place of %.4g", j.key, demand, commands[i].Velocity)
+			}
+		}
+	}
+	return ""
+}
+
+// wheelTolerance is how far from its command a sound wheel may settle, in m/s.
+func (r *run) wheelTolerance() float64 { return r.tolerance(func(*judged) bool { return true }) }
+
+// openLoopTolerance is the same for the wheels whose speed odometry has to take on trust.
+func (r *run) openLoopTolerance() float64 {
+	return r.tolerance(func(j *judged) bool { return j.CountsPerTurn == 0 })
+}
+
+func (r *run) tolerance(counts func(*judged) bool) (most float64) {
+	w := r.referee.wheeled
+	for _, j := range slices.Concat(w.groups...) {
+		if counts(j) {
+			most = max(most, r.view.truth.Joints[j.key].Tolerance*w.config.WheelRadius)
+		}
+	}
+	return most
 }
 
 // poseCanBeTrue is false if the config's sim section misleads what measures the turn.

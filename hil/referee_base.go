@@ -9,6 +9,7 @@ import (
 
 	"github.com/cognet-robot/cognet/drivers/motor"
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/hil/physics"
 	"github.com/cognet-robot/cognet/systems/base"
 	"github.com/cognet-robot/cognet/types/body"
 	"github.com/cognet-robot/cognet/types/drive"
@@ -30,6 +31,8 @@ type wheeled struct {
 	count        float64       // m, one of an encoder's counts
 	cycle        time.Duration // between two exchanges with a controller
 	steeringTime time.Duration // from lock to lock
+	settling     time.Duration // for the motors to reach a speed, beyond what ideal ones take
+	backlash     float64       // m
 }
 
 // baseOf returns a config's base, or nil if it has none.
@@ -59,6 +62,7 @@ func (p *planner) newWheeled(joints []*judged) *wheeled {
 				j.steers = group.Steers
 				j.state = p.view.probe(engine.Entity(j.key), engine.ComponentOf(joint.State{}))
 				w.measure(j)
+				w.measureMotor(p.rig.Mechanics(j.key))
 				members = append(members, j)
 			}
 		}
@@ -83,6 +87,13 @@ func (w *wheeled) measure(j *judged) {
 	if j.CountsPerTurn > 0 {
 		w.count = max(w.count, 2*math.Pi/j.CountsPerTurn*w.config.WheelRadius)
 	}
+}
+
+func (w *wheeled) measureMotor(m physics.Mechanics) {
+	if m != (physics.Mechanics{}) {
+		w.settling = realMotorsSettle
+	}
+	w.backlash = max(w.backlash, m.Backlash*w.config.WheelRadius)
 }
 
 // ceiling is the most that a joint can be driven at, in rad/s, or +Inf.

@@ -32,13 +32,18 @@ func newAxis(c Channel, spec Spec) axis {
 	return axis{Channel: c, speedStep: spec.SpeedStep, encoder: newEncoder(c, spec)}
 }
 
-func (a *axis) reconnect() {
+// reconnect starts afresh on a controller that has just been opened. Its loop may be nil.
+func (a *axis) reconnect(c Config, loop protocol.AccumulatingLoop) {
 	a.encoder.reconnected = true
-	a.wheel, a.asked, a.moving, a.hasGoal, a.holding = wheelWatch{}, 0, false, false, false
+	a.wheel = wheelWatch{stillFor: c.StallTime, wrongWayFor: c.RunawayTime, power: loopPower{loop: loop, limit: c.StallPower}}
+	a.asked, a.moving, a.hasGoal, a.holding = 0, false, false, false
 }
 
 func (a *axis) target(now time.Duration, c joint.Command) Target {
 	t := a.translate(now, c)
+	if a.wheel.power.loop != nil {
+		a.wheel.power.ask(now, math.Round(a.asked/a.speedStep)*a.speedStep)
+	}
 	if math.Abs(a.asked) < a.speedStep {
 		a.wheel.ask(now, 0)
 	} else {

@@ -41,6 +41,7 @@ type port struct {
 	// The rest belongs to the device's goroutine.
 	conn         *connection
 	controller   Controller
+	loop         protocol.AccumulatingLoop // the controller, if it is one
 	axes         []axis
 	commands     []joint.Command
 	readings     []Reading
@@ -94,8 +95,9 @@ func (d *port) Open() (err error) {
 		d.orders.discard()
 	}
 	d.controller, d.reconnecting, d.runaway, d.readDue, d.trustedUntil = controller, true, nil, 0, 0
+	d.loop, _ = controller.(protocol.AccumulatingLoop)
 	for i := range d.axes {
-		d.axes[i].reconnect()
+		d.axes[i].reconnect(d.config, d.loop)
 	}
 	return nil
 }
@@ -146,6 +148,13 @@ func (d *port) cycle(began time.Duration) (time.Duration, error) {
 
 // command writes the current orders if they have changed, or to repeat them.
 func (d *port) command(repeat bool) error {
+	if d.hasStrayPower() { // only a stop takes it away; the other wheels pick up again at once
+		d.sent = d.sent[:0]
+		if err := d.halt(); err != nil {
+			d.trustedUntil = 0
+			return err
+		}
+	}
 	now := d.env.Clock.Now()
 	d.orders.take(now, d.commands)
 	d.aim(now)
@@ -155,7 +164,7 @@ func (d *port) command(repeat bool) error {
 	if d.active() {
 		d.clock.pulse.SetMoving(true)
 	}
-	if err := d.controller.Write(d.targets); err != nil {
+	if err := d.write(); err != nil {
 		d.trustedUntil = 0
 		d.sent = d.sent[:0]
 		return err
@@ -195,7 +204,26 @@ func (d *port) mustStop() bool {
 func (d *port) halt() error {
 	clear(d.commands)
 	d.aim(d.env.Clock.Now())
-	return d.controller.Write(d.targets)
+	return d.write()
+}
+
+func (d *port) write() error {
+	err := d.controller.Write(d.targets)
+	if d.loop != nil && d.loop.Clears(d.targets) {
+		for i := range d.axes {
+			d.axes[i].wheel.power.cleared(err == nil)
+		}
+	}
+	return err
+}
+
+func (d *port) hasStrayPower() bool {
+	for i := range d.axes {
+		if d.axes[i].wheel.hasStrayPower() {
+			return true
+		}
+	}
+	return false
 }
 
 func (d *port) read() error {

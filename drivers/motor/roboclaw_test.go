@@ -62,6 +62,50 @@ func TestAnUntunedRoboClawIsRefused(t *testing.T) {
 	r.start().await(device.Lost, "M1 (a) has no velocity tuning", time.Second)
 }
 
+func TestARoboClawWithTheFactorysTuningIsWarnedOfAndStillDrives(t *testing.T) {
+	r, claw := clawRig(t, Velocity)
+	claw.FactoryTuning = true
+	r.start().await(device.Degraded, "a reports the factory's velocity PID", time.Second)
+	r.move().neverLost()
+	claw.Status = 1 << 20
+	r.await(device.Degraded, "temperature warning", 200*ms)
+
+	r, claw = clawRig(t, Duty) // which needs no tuning
+	claw.FactoryTuning = true
+	r.ready()
+}
+
+func TestARoboClawThatDoesNotAcknowledgeItsTimeoutComesUpWithItSet(t *testing.T) {
+	for _, mode := range wheelModes {
+		r, claw := clawRig(t, mode)
+		claw.NoShortAcks = true
+		r.ready().move().neverLost()
+		r.line.Unplug()
+		r.stops(protocol.DefaultWatchdog + 20*ms)
+	}
+}
+
+// deafToTimeouts is a RoboClaw that neither acknowledges nor obeys command 14.
+type deafToTimeouts struct{ *emulate.RoboClaw }
+
+func (d deafToTimeouts) Receive(now time.Duration, request []byte) []byte {
+	if request[1] == 14 {
+		return nil
+	}
+	return d.RoboClaw.Receive(now, request)
+}
+
+func TestARoboClawWhoseTimeoutCannotBeSetGetsADeadMan(t *testing.T) {
+	r, claw := clawRig(t, Velocity)
+	r.line = emulate.NewLine(r.clock, deafToTimeouts{claw}, 1)
+	r.ready().move().line.Unplug()
+	r.stops(protocol.DefaultWatchdog + 20*ms)
+
+	r, claw = clawRig(t, Duty)
+	r.line = emulate.NewLine(r.clock, deafToTimeouts{claw}, 1)
+	r.start().await(device.Lost, "its serial timeout could not be set", 2*time.Second)
+}
+
 func TestARoboClawIsNeverAskedForMoreThanItsTunedSpeed(t *testing.T) {
 	r, _ := clawRig(t, Velocity)
 	r.ready().commands["a"] = joint.Command{Move: true, Velocity: 1e300}

@@ -7,10 +7,9 @@ import (
 
 // A speed loop whose encoder counts backwards or not at all goes to full power.
 const (
-	wrongWayFor   = 150 * time.Millisecond
 	wrongWaySpeed = 0.5 // rad/s
+	wrongWayAngle = 3   // rad that no sound wheel swings past its command while its loop settles
 	unaskedSpeed  = 5   // rad/s by which a wheel may outrun its command, or a stand while others turn
-	stillFor      = 300 * time.Millisecond
 	stillAngle    = 0.5 // rad asked for and not counted
 	stillCounts   = 10
 	stillPause    = 2 * time.Second // a stall looks the same, and may pass
@@ -25,6 +24,9 @@ type runaway struct {
 func (r *runaway) Error() string { return r.problem }
 
 type wheelWatch struct {
+	stillFor, wrongWayFor time.Duration // stall_time and runaway_time
+	power                 loopPower
+
 	// Commands may change faster than the wheel is read, so each one counts.
 	asked           float64 // counts/s
 	askedAt         time.Duration
@@ -32,10 +34,18 @@ type wheelWatch struct {
 
 	at         time.Duration // the last look
 	total      int64
-	stillSince time.Duration
-	owed       float64       // counts asked for since the encoder last counted
-	wrongSince time.Duration // zero while the wheel goes the right way
-	wrongSpeed float64
+	countedAt  time.Duration
+	stillSince time.Duration // since when it has been driven without counting
+	owed       float64       // counts asked for since then
+	wrong      wrongTurn
+}
+
+// wrongTurn is a stretch of time in which a wheel has disobeyed without slowing.
+type wrongTurn struct {
+	since  time.Duration // zero while the wheel goes the right way
+	speed  float64       // at the start
+	total  int64         // at the start
+	pushed float64       // the share of full power that an accumulating loop has added against it
 }
 
 // ask notes a command, or that the last one still stands.
@@ -54,7 +64,8 @@ func (a *axis) watch(now time.Duration, active bool) *runaway {
 	}
 	w := &a.wheel
 	w.ask(now, w.asked)
-	defer func() { w.lowest, w.highest = w.asked, w.asked }()
+	w.power.ask(now, w.power.asked)
+	defer func() { w.at, w.lowest, w.highest = now, w.asked, w.asked }()
 	switch {
 	case w.still(now, &a.encoder):
 		return &runaway{until: now + stillPause, problem: a.Key + " is driven but its encoder does not count, so the motors were stopped: " +
@@ -67,14 +78,29 @@ func (a *axis) watch(now time.Duration, active bool) *runaway {
 }
 
 func (w *wheelWatch) still(now time.Duration, e *encoder) bool {
-	// One count either way is an edge that a still wheel rests on.
-	if moved := e.total - w.total; w.asked == 0 || w.at == 0 || moved > 1 || moved < -1 {
-		w.total, w.stillSince, w.owed = e.total, now, 0
-	} else {
+	switch moved := e.total - w.total; {
+	case w.at == 0:
+		w.total, w.countedAt, w.stillSince, w.owed = e.total, now, now, 0
+	case moved > 1 || moved < -1: // one count either way is an edge that a still wheel rests on
+		w.total, w.countedAt, w.stillSince, w.owed = e.total, now, now, 0
+		w.power.counted(float64(moved))
+	case w.asked == 0 && w.power.atLimit == 0:
+		w.stillSince, w.owed = now, 0
+	default:
 		w.stillSince += max(now-w.at-trustFor, 0)
 	}
-	w.at = now
-	return now-w.stillSince >= stillFor && math.Abs(w.owed) >= max(stillAngle*e.perRadian, stillCounts)
+	if now-w.stillSince < w.stillFor {
+		return false
+	}
+	if w.power.loop != nil {
+		return w.power.mustTurn()
+	}
+	return math.Abs(w.owed) >= max(stillAngle*e.perRadian, stillCounts)
+}
+
+// hasStrayPower reports whether the wheel seems to stand as asked, but with its power left on.
+func (w *wheelWatch) hasStrayPower() bool {
+	return w.at-w.countedAt >= w.stillFor && w.power.atLimit == 0 && w.power.isStray()
 }
 
 // wrongWay lets a wheel that was reversed or slowed at speed go on for as long
@@ -87,21 +113,33 @@ func (w *wheelWatch) wrongWay(now time.Duration, e *encoder, active bool) bool {
 	}
 	obeys := asked > 0 && speed <= max(1.5*asked, asked+unaskedSpeed*e.perRadian)
 	if !active || obeys || speed < max(wrongWaySpeed*e.perRadian, 2/speedWindow.Seconds()) {
-		w.wrongSince = 0
+		w.wrong = wrongTurn{}
 		return false
 	}
 	// A runaway keeps its direction, unlike the speeds on either side of a garbled count.
-	if before := math.Abs(w.wrongSpeed); w.wrongSince != 0 && w.wrongSpeed*e.speed > 0 {
-		if now-w.wrongSince < wrongWayFor {
+	if before := math.Abs(w.wrong.speed); w.wrong.speed*e.speed > 0 {
+		settling := w.maySettle(now, e)
+		if now-w.wrong.since < w.wrongWayFor {
 			return false
 		}
 		switch along := w.asked * e.speed; {
 		case along < 0 && speed >= 0.95*before,
 			along > 0 && speed >= before,
 			speed >= max(1.5*before, unaskedSpeed*e.perRadian):
-			return true
+			return !settling
 		}
 	}
-	w.wrongSince, w.wrongSpeed = now, e.speed
+	w.wrong = wrongTurn{since: now, speed: e.speed, total: e.total}
 	return false
+}
+
+// maySettle reports whether a wrong turn could still be the swing of a sound
+// wheel under an accumulating loop. Such a wheel slows long before the loop has
+// added full power against it.
+func (w *wheelWatch) maySettle(now time.Duration, e *encoder) bool {
+	if w.power.loop == nil {
+		return false
+	}
+	w.wrong.pushed += w.power.push(e.speed, min(now-w.at, trustFor))
+	return w.wrong.pushed < 1 && math.Abs(float64(e.total-w.wrong.total)) < wrongWayAngle*e.perRadian
 }

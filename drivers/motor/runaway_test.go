@@ -1,6 +1,7 @@
 package motor
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
 	"testing"
@@ -55,6 +56,95 @@ func TestARunawayIsFoundWhenTheCommandTakesItsSign(t *testing.T) {
 			r.neverRunsAway("a")
 		}
 	})
+}
+
+// heavy gives every motor the widest dead band and the most inertia that its kind has.
+func (r *rig) heavy() *rig {
+	m := physics.Mechanics{DeadBand: 0.15, Inertia: 150 * ms, Backlash: 0.035, EncoderOnMotor: true}
+	if r.config.Protocol == "arduino" {
+		m.DeadBand = 130.0 / 255
+	}
+	for _, s := range r.shafts {
+		s.SetMechanics(m)
+	}
+	return r
+}
+
+func TestHeavyWheelsAreNeverStoppedWhateverTheyAreAsked(t *testing.T) {
+	for _, protocol := range []string{"roboclaw", "arduino"} {
+		r := newRig(t, pair(protocol, Velocity)).heavy().ready()
+		random := rand.New(rand.NewPCG(1, 0))
+		for range 300 { // in steps, with no ramp between them
+			for _, key := range r.config.Keys() {
+				most := []float64{0, 0.5, 2, 15}[random.IntN(4)]
+				r.commands[key] = joint.Command{Move: true, Velocity: most * (2*random.Float64() - 1)}
+			}
+			r.run(time.Duration(random.IntN(1500)) * ms)
+		}
+		r.neverLost()
+	}
+}
+
+func TestAWheelMayCreepAcrossItsDeadBandAndBack(t *testing.T) {
+	r := newRig(t, pair("arduino", Velocity))
+	r.shafts["a"].SetMechanics(physics.Mechanics{DeadBand: 0.6})
+	r.ready().commands["b"] = joint.Command{Move: true, Velocity: 3} // so that the loops are never cleared
+	for _, speed := range []float64{0.7, -0.7, 0.7} {
+		r.commands["a"] = joint.Command{Move: true, Velocity: speed}
+		r.run(8 * time.Second)
+		_, got := r.truth("a")
+		near(t, "a's speed", got, speed, 0.4)
+	}
+	r.neverLost()
+}
+
+func TestTheKeysOfTheWatchAndTheGainsSetWhenAWheelIsStopped(t *testing.T) {
+	arduino := func() Config { return pair("arduino", Velocity) }
+	changed := func(c Config, change func(*Config)) Config {
+		change(&c)
+		return c
+	}
+	for name, c := range map[string]struct {
+		config Config
+		fault  physics.EncoderFault
+		speed  float64
+		want   time.Duration
+	}{
+		"stock gains":  {arduino(), physics.EncoderDead, 2, 1500 * ms}, // 6 in 255 a frame
+		"strong gains": {withSettings(t, arduino(), "{gains: {kp: 40}}"), physics.EncoderDead, 2, 800 * ms},
+		"only ki acts": {withSettings(t, arduino(), "{gains: {ki: 5}}"), physics.EncoderDead, 0.1, 2600 * ms},
+		"stall_power":  {changed(arduino(), func(c *Config) { c.StallPower = 0.5 }), physics.EncoderDead, 2, 800 * ms},
+		"stall_time":   {changed(pair("roboclaw", Velocity), func(c *Config) { c.StallTime = time.Second }), physics.EncoderDead, 2, time.Second},
+		"runaway_time": {changed(pair("roboclaw", Velocity), func(c *Config) { c.RunawayTime = time.Second }), physics.EncoderReversed, 2, 1050 * ms},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := running(t, c.config)
+			r.shafts["a"].SetEncoder(c.fault)
+			r.commands["a"] = joint.Command{Move: true, Velocity: c.speed}
+			began, power := r.clock.Now(), 0.0
+			r.each = func() { power = max(power, r.shafts["a"].State().Drive.Duty) }
+			r.await(device.Lost, "so the motors were stopped", 5*time.Second)
+			near(t, "the seconds until the stop", (r.clock.Now() - began).Seconds(), c.want.Seconds(), 0.1)
+			near(t, "the power reached", power, cmp.Or(c.config.StallPower, 1), 0.1)
+		})
+	}
+}
+
+// A zero for one wheel leaves its power as it is, and a dead encoder never lowers it.
+func TestAWheelWithADeadEncoderDoesNotRunOnWhileItIsAskedToStand(t *testing.T) {
+	for drivenFor := 50 * ms; drivenFor <= 500*ms; drivenFor += 50 * ms {
+		for _, stand := range []float64{0, 0.2} {
+			r := running(t, pair("arduino", Velocity)).move()
+			r.shafts["a"].SetEncoder(physics.EncoderDead)
+			r.commands["a"] = joint.Command{Move: true, Velocity: 8}
+			r.run(drivenFor)
+			r.commands["a"] = joint.Command{Move: true, Velocity: stand}
+			r.run(600 * ms)
+			if _, speed := r.truth("a"); speed != 0 {
+				t.Errorf("driven for %v and then asked for %g rad/s, it turns at %.1f", drivenFor, stand, speed)
+			}
+		}
+	}
 }
 
 // neverRunsAway checks that a wheel with a reversed encoder is named, and is

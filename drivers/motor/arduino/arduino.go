@@ -5,16 +5,15 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"time"
 
 	"github.com/cognet-robot/cognet/drivers/motor/internal/protocol"
 )
 
 const (
-	sketchFrame   = 0.033 // s: speeds are counts in one of these
-	sketchFullPWM = 255
-	sketchBoot    = 3500 * time.Millisecond // opening the port resets an Uno or a Nano
+	sketchFrame    = 0.033 // s: speeds are counts in one of these
+	sketchFullPWM  = 255
+	sketchAutoStop = 2 * time.Second
 )
 
 // Protocol returns the protocol that a config calls arduino.
@@ -25,7 +24,8 @@ type arduino struct{}
 func (arduino) Spec() protocol.Spec {
 	return protocol.Spec{
 		Name: "arduino", Modes: []protocol.Mode{protocol.Velocity, protocol.Duty, protocol.Passive}, Bauds: []int{57600, 115200}, IDs: [2]int{1, 2},
-		SpeedStep: 1 / sketchFrame, CycleBytes: 20, Watchdog: true, FixedWatchdog: 2 * time.Second, NoChecksum: true, NoVoltage: true,
+		SpeedStep: 1 / sketchFrame, CycleBytes: 20, Watchdog: true, FixedWatchdog: sketchAutoStop, NoChecksum: true, NoVoltage: true,
+		Settings: func() any { return new(settings) },
 		Check: func(c protocol.Config, report func(key, problem string)) {
 			keys := c.Keys()
 			for _, key := range keys {
@@ -41,6 +41,7 @@ func (arduino) Spec() protocol.Spec {
 type sketch struct {
 	link    *protocol.Link
 	joints  []protocol.Channel
+	gains   gains
 	request []byte
 	moving  bool // as last told
 }
@@ -49,11 +50,18 @@ func (p arduino) Open(link *protocol.Link, setup protocol.Setup) (protocol.Contr
 	if err := p.Stop(link, setup); err != nil {
 		return nil, err
 	}
-	s := &sketch{link: link, joints: setup.Joints}
-	if setup.Joints[0].Mode != protocol.Duty {
-		return s, nil
+	var given settings
+	if err := protocol.DecodeSettings(setup, &given); err != nil {
+		return nil, err
 	}
-	return s, protocol.Retry(func() error { return cmp.Or(s.resync(), s.send('o', 0, 0)) })
+	s := &sketch{link: link, joints: setup.Joints, gains: stockGains}
+	switch mode := setup.Joints[0].Mode; {
+	case mode == protocol.Duty:
+		return s, protocol.Retry(func() error { return cmp.Or(s.resync(), s.send('o', 0, 0)) })
+	case mode == protocol.Velocity && given.Gains != nil:
+		return s, protocol.Retry(func() error { return s.setGains(*given.Gains) })
+	}
+	return s, nil
 }
 
 func (arduino) Stop(link *protocol.Link, _ protocol.Setup) error {
@@ -83,15 +91,9 @@ func (arduino) Probe(link *protocol.Link) ([]protocol.Found, error) {
 	return []protocol.Found{{ID: 1, Model: "ros_arduino_bridge"}, {ID: 2, Model: "ros_arduino_bridge"}}, nil
 }
 
-func untilBooted(link *protocol.Link, try func() error) error {
-	for {
-		if err := protocol.Retry(try); !protocol.Missed(err) || link.Age() > sketchBoot || link.Stopping() {
-			return err
-		}
-	}
+func (s *sketch) resync() error {
+	return s.link.Resync([]byte("b\r"), 7, func(received []byte) bool { return sketchBaud(received, s.link.Baud()) })
 }
-
-func (s *sketch) resync() error { return s.link.Resync([]byte("b\r"), 7, sketchBaud) }
 
 func (s *sketch) send(command byte, left, right int32) error {
 	s.request = s.request[:0]
@@ -122,12 +124,23 @@ func (s *sketch) send(command byte, left, right int32) error {
 
 var errNoRawPWM = errors.New("the sketch refuses the raw PWM command o, which duty mode needs: flash the joshnewans fork of ros_arduino_bridge")
 
+// errGainsInDoubt loses the board, because only a reset brings its own gains back. One
+// flipped bit turns "e" into "u", which without arguments can take a motor to full power.
+var errGainsInDoubt = errors.New("noise turned a request into a command that may have wiped the sketch's gains: keep the cable away from the motors' wires")
+
 func (s *sketch) Read(readings []protocol.Reading) error {
 	if err := s.resync(); err != nil {
 		return err
 	}
 	var counts [2]int32
-	if err := s.link.Exchange([]byte("e\r"), 7, func(received []byte) bool { return sketchNumbers(received, counts[:]) }); err != nil {
+	var obeyed bool
+	err := s.link.Exchange([]byte("e\r"), 7, func(received []byte) bool {
+		obeyed = sketchNearlyOK(received)
+		return sketchNumbers(received, counts[:])
+	})
+	if protocol.Missed(err) && obeyed && s.joints[0].Mode == protocol.Velocity {
+		return errGainsInDoubt
+	} else if err != nil {
 		return err
 	}
 	for i, j := range s.joints {
@@ -141,7 +154,7 @@ func (s *sketch) Write(targets []protocol.Target) error {
 	for i, j := range s.joints {
 		switch j.Mode {
 		case protocol.Velocity:
-			args[j.ID-1] = protocol.ToInt32(protocol.Clamp(targets[i].Speed*sketchFrame, math.MaxInt16))
+			args[j.ID-1] = ticks(targets[i].Speed)
 		case protocol.Duty:
 			command, args[j.ID-1] = 'o', protocol.ToInt32(targets[i].Duty*sketchFullPWM)
 		}

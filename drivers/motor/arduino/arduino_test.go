@@ -26,8 +26,9 @@ func TestArduinoDriverAgreesWithTheVectors(t *testing.T) {
 		"auto_stopped_at_2100ms": read("0 0"),
 		"speed_negative":         {Do: func(l *protocol.Link) any { return board(l).Write([]protocol.Target{{Speed: 600}, {Speed: -600}}) }, Want: "<nil>"},
 		"stop":                   {Do: func(l *protocol.Link) any { s := board(l); s.moving = true; return s.Write(make([]protocol.Target, 2)) }, Want: "<nil>"},
+		"pid":                    {Do: func(l *protocol.Link) any { return board(l).setGains(gains{Kp: 30, Kd: 20, Ko: 100}) }, Want: "<nil>"},
 		"raw_pwm_clamps":         {Do: func(l *protocol.Link) any { return board(l).send('o', 300, -128) }, Want: "<nil>"},
-	}, "reset_then_read", "fraction_truncates", "missing_argument_is_zero", "pid", "unknown", "bare_cr", "lf_only_no_reply", "crlf_tolerated", "lf_before_cr", "last_letter_wins")
+	}, "reset_then_read", "fraction_truncates", "missing_argument_is_zero", "unknown", "bare_cr", "lf_only_no_reply", "crlf_tolerated", "lf_before_cr", "last_letter_wins")
 }
 
 func FuzzArduinoReplies(f *testing.F) {
@@ -38,7 +39,7 @@ func FuzzArduinoReplies(f *testing.F) {
 			return
 		}
 		clean := fmt.Appendf(nil, "e\r%d %d\r\n", counts[0], counts[1])
-		if !sketchNumbers(clean, again[:]) || again != counts || sketchBaud(clean) || sketchOK(clean) {
+		if !sketchNumbers(clean, again[:]) || again != counts || sketchBaud(clean, 57600) || sketchNearlyOK(clean) {
 			t.Fatalf("%q is misread", clean)
 		}
 	})

@@ -44,13 +44,19 @@ func parseNumbers(text []byte, into []int32) bool {
 
 func sketchOK(received []byte) bool { return bytes.Contains(received, []byte("OK\r\n")) }
 
+// sketchNearlyOK also finds an OK that noise has damaged.
+func sketchNearlyOK(received []byte) bool {
+	return sketchOK(received) || len(received) <= len("OK\r\n") && bytes.ContainsAny(received, "OK")
+}
+
 func sketchRefused(received []byte) bool {
 	return bytes.Contains(received, []byte("Invalid Command\r\n"))
 }
 
-// sketchBaud finds the reply to "b".
-func sketchBaud(received []byte) bool {
-	for _, baud := range []string{"9600", "19200", "38400", "57600", "115200", "230400", "250000", "500000", "1000000"} {
+// sketchBaud finds the reply to "b": the port's baud rate or, since a board on
+// native USB answers at any, one of the usual ones.
+func sketchBaud(received []byte, portBaud int) bool {
+	for _, baud := range []string{strconv.Itoa(portBaud), "9600", "19200", "38400", "57600", "115200", "230400", "250000", "500000", "1000000"} {
 		at := bytes.Index(received, []byte(baud+"\r\n"))
 		if at == 0 || at > 0 && bytes.IndexByte([]byte("0123456789- "), received[at-1]) < 0 {
 			return true

@@ -36,6 +36,7 @@ type clawMotor struct {
 	qpps    float64 // counts/s at full power
 	amps    float64
 	tooFast bool
+	untuned bool // it has the factory's velocity PID
 }
 
 type clawQuery struct {
@@ -104,6 +105,7 @@ func (b *clawBoard) open(setup protocol.Setup) error {
 		if m.qpps == 0 || binary.BigEndian.Uint32(pid) == 0 {
 			return fmt.Errorf("its M%d (%s) has no velocity tuning: tune it in Motion Studio and write the settings, or use mode: duty", i+1, m.Key)
 		}
+		m.untuned = clawIsFactoryPID(pid)
 	}
 	status := clawQuery{clawStatus, 4}
 	if _, err := b.insist(clawStatus, 4); protocol.Missed(err) {
@@ -121,31 +123,40 @@ func (b *clawBoard) open(setup protocol.Setup) error {
 	return nil
 }
 
-// arm sets the serial timeout and reads it back.
+// arm sets the serial timeout or, where that cannot be done, has each speed command end by itself.
 func (b *clawBoard) arm(setup protocol.Setup) error {
 	want := byte(setup.Watchdog / (100 * time.Millisecond))
-	before, err := b.insist(clawTimeout, 1)
+	has, err := b.insist(clawTimeout, 1)
 	if protocol.Missed(err) {
-		b.deadMan = setup.Watchdog
-		for _, m := range b.motors {
-			if m.Mode == protocol.Duty && !setup.AllowNoWatchdog {
-				return fmt.Errorf("its firmware has no serial timeout, so %s would keep turning if the cable were pulled or the computer crashed: update the firmware, or set allow_no_watchdog: true", m.Key)
-			}
+		return b.useDeadMan(setup, "its firmware has no serial timeout")
+	} else if err != nil {
+		return err
+	}
+	restarted := has[0] != want
+	for tries := 0; has[0] != want; tries++ {
+		if tries == protocol.Attempts {
+			return b.useDeadMan(setup, "its serial timeout could not be set")
 		}
-		return nil
+		// Some firmware obeys this without acknowledging it, so only the read-back counts.
+		if err := b.write(append(b.begin(clawSetTimeout), want)); err != nil && !protocol.Missed(err) {
+			return err
+		}
+		if has, err = b.insist(clawTimeout, 1); err != nil {
+			return fmt.Errorf("reading back its serial timeout: %w", err)
+		}
 	}
-	if err != nil {
-		return err
+	b.timeout, b.restarted = want, restarted
+	return nil
+}
+
+func (b *clawBoard) useDeadMan(setup protocol.Setup, why string) error {
+	b.deadMan = setup.Watchdog
+	for _, m := range b.motors {
+		if m.Mode == protocol.Duty && !setup.AllowNoWatchdog {
+			return fmt.Errorf("%s, so %s would keep turning if the cable were pulled or the computer crashed: update the firmware, or set allow_no_watchdog: true", why, m.Key)
+		}
 	}
-	b.timeout, b.restarted = want, before[0] != want
-	if err := protocol.Retry(func() error { return b.write(append(b.begin(clawSetTimeout), want)) }); err != nil {
-		return err
-	}
-	after, err := b.insist(clawTimeout, 1)
-	if err == nil && after[0] != want {
-		return errors.New("its serial timeout could not be set: update its firmware")
-	}
-	return err
+	return nil
 }
 
 func (b *clawBoard) query(q clawQuery) error {
@@ -193,6 +204,9 @@ func (b *clawBoard) poll(readings []protocol.Reading) error {
 		r := protocol.Reading{Count: int32(binary.BigEndian.Uint32(counts[4*i:])), Current: m.amps, Voltage: b.volts, Temperature: b.celsius, Fault: b.fault, Restarted: b.restarted, TopSpeed: m.qpps}
 		if m.tooFast {
 			r.Fault = cmp.Or(r.Fault, "a command above its tuned top speed (QPPS): lower max_speed")
+		}
+		if m.untuned {
+			r.Fault = cmp.Or(r.Fault, "the factory's velocity PID and QPPS, which suit few motors: tune it in Motion Studio and write the settings")
 		}
 		readings[m.index] = r
 	}

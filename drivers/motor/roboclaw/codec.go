@@ -49,6 +49,16 @@ func clawStatusBits(data []byte) uint32 {
 	return old>>2&0xFF | old&3<<16 | old>>10&0xF<<18
 }
 
+// clawIsFactoryPID reports whether a velocity PID is as shipped: P 1, I 0.5, D 0.25 and QPPS 44000.
+func clawIsFactoryPID(data []byte) bool {
+	for i, shipped := range []uint32{0x10000, 0x8000, 0x4000, 44000} {
+		if binary.BigEndian.Uint32(data[4*i:]) != shipped {
+			return false
+		}
+	}
+	return true
+}
+
 func crcCCITT(crc uint16, data []byte) uint16 { return protocol.CRC16(0x1021, crc, data) }
 
 // clawSeal ends a write with its CRC.

@@ -33,6 +33,8 @@ const (
 	minReplyTimeout     = 20 * time.Millisecond
 	MaxReplyTimeout     = 200 * time.Millisecond
 	MaxJoints           = 32
+	defaultStallTime    = 300 * time.Millisecond
+	defaultRunawayTime  = 150 * time.Millisecond
 )
 
 // Config describes the controllers on one serial port, or one controller on another bus.
@@ -47,7 +49,10 @@ type Config struct {
 	Joints          map[string]Joint `yaml:"joints" doc:"The joints on this port; each key is an entity."`
 	Bus             string           `yaml:"bus" doc:"For a controller on I2C, CAN or PWM: the bus, by default 1, can0 or 0."`
 	Address         int              `yaml:"address" doc:"For a controller on I2C: its address; by default the driver's usual one."`
-	Settings        *yamlfile.Node   `yaml:"settings" doc:"The keys that a driver of your own takes."` // DecodeSettings reads it. It is for cognet's own use.
+	Settings        *yamlfile.Node   `yaml:"settings" doc:"The keys that only this protocol, or a driver of your own, takes."` // DecodeSettings reads it. It is for cognet's own use.
+	StallTime       time.Duration    `yaml:"stall_time" min:"100ms" max:"5s" doc:"The least time for which a velocity wheel is driven without a count before the motors are stopped."`
+	StallPower      float64          `yaml:"stall_power" min:"0.1" max:"1" doc:"For a controller that adds power until a wheel follows: the share of full power at which a wheel must count."`
+	RunawayTime     time.Duration    `yaml:"runaway_time" min:"50ms" max:"2s" doc:"The least time for which a velocity wheel turns against its command, without slowing, before the motors are stopped."`
 }
 
 // Joint describes one motor. Its position is the shaft's angle, negated if
@@ -70,6 +75,7 @@ type Joint struct {
 // SetDefaults fills in what does not depend on the protocol.
 func (c *Config) SetDefaults() {
 	c.Rate, c.Watchdog, c.ReplyTimeout = defaultRate, DefaultWatchdog, defaultReplyTimeout
+	c.StallTime, c.StallPower, c.RunawayTime = defaultStallTime, 1, defaultRunawayTime
 }
 
 // SetDefaults fills in what does not depend on the protocol.
@@ -93,6 +99,7 @@ func (c *Config) Check(report func(key, problem string)) {
 	if c.ReplyTimeout < minReplyTimeout || c.ReplyTimeout > MaxReplyTimeout {
 		report("reply_timeout", fmt.Sprintf("%v is out of range: use 20ms to 200ms", c.ReplyTimeout))
 	}
+	c.checkWatch(report)
 	if n := len(c.Joints); n == 0 {
 		report("joints", "no joints are listed: add one, such as left: {id: 1, counts_per_turn: 1440}")
 	} else if n > MaxJoints {
@@ -100,6 +107,19 @@ func (c *Config) Check(report func(key, problem string)) {
 	}
 	for _, key := range c.Keys() {
 		c.Joints[key].check(key, func(field, problem string) { report("joints."+key+"."+field, problem) })
+	}
+}
+
+// checkWatch takes a zero for the default, since a config written in Go may predate these keys.
+func (c *Config) checkWatch(report func(key, problem string)) {
+	if c.StallTime != 0 && (c.StallTime < 100*time.Millisecond || c.StallTime > 5*time.Second) {
+		report("stall_time", fmt.Sprintf("%v is out of range: use 100ms to 5s", c.StallTime))
+	}
+	if c.StallPower != 0 && !(c.StallPower >= 0.1 && c.StallPower <= 1) {
+		report("stall_power", fmt.Sprintf("%g is not a share of full power: use 0.1 to 1", c.StallPower))
+	}
+	if c.RunawayTime != 0 && (c.RunawayTime < 50*time.Millisecond || c.RunawayTime > 2*time.Second) {
+		report("runaway_time", fmt.Sprintf("%v is out of range: use 50ms to 2s", c.RunawayTime))
 	}
 }
 
@@ -141,7 +161,7 @@ func list[T ~string](words []T) string {
 
 // SetupOf is what a driver is asked to open for a config.
 func SetupOf(c Config) Setup {
-	s := Setup{Watchdog: c.Watchdog, AllowNoWatchdog: c.AllowNoWatchdog}
+	s := Setup{Watchdog: c.Watchdog, AllowNoWatchdog: c.AllowNoWatchdog, settings: c.Settings}
 	for _, key := range c.Keys() {
 		s.Joints = append(s.Joints, Channel{key, c.Joints[key]})
 	}

@@ -44,6 +44,8 @@ type Link struct {
 	owed    int           // Resync replies to be had before any other is believed
 	watcher Watcher       // the clock, if it is one
 	buffer  [MaxReceived]byte
+
+	redial func() (drivers.Port, error) // nil once a device has answered, or the port has been reopened
 }
 
 // Watcher is a clock that also knows of the robot that a driver serves.
@@ -67,6 +69,7 @@ func Dial(env drivers.Env, path string, baud int, timeout time.Duration) (*Link,
 		return nil, err
 	}
 	l := NewLink(port, env.Clock, baud, timeout)
+	l.redial = func() (drivers.Port, error) { return env.Buses.Serial(path, baud) }
 	l.MarkOutOfStep() // the port's last user may have left a reply on its way
 	return l, nil
 }
@@ -156,6 +159,7 @@ func (l *Link) exchange(request []byte, size int, parse func(received []byte) bo
 			}
 		}
 		if parse(l.buffer[:filled]) {
+			l.redial = nil
 			l.idleAt = min(l.idleAt, l.clock.Now()) // a USB device answers faster than its baud rate says
 			return nil
 		}

@@ -52,6 +52,11 @@ func (c Config) DecodeSettings(into any) error {
 	return yamlfile.Decode(c.Settings.Clone(), into).Err()
 }
 
+// DecodeSettings is Config.DecodeSettings for a Protocol, which is given only a Setup.
+func DecodeSettings(s Setup, into any) error {
+	return Config{Settings: s.settings}.DecodeSettings(into)
+}
+
 func checkSettings(spec Spec, c Config, report func(key, problem string)) {
 	if spec.Settings == nil {
 		if c.Settings != nil && c.Settings.Kind != yamlfile.Null {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/drivers"
+	"github.com/cognet-robot/cognet/internal/text/yamlfile"
 )
 
 // Driver is a family of motor controllers on any bus. It holds no state. For a
@@ -96,6 +97,8 @@ type Setup struct {
 	Joints          []Channel
 	Watchdog        time.Duration
 	AllowNoWatchdog bool
+
+	settings *yamlfile.Node
 }
 
 // Channel is a joint with its key, and its defaults filled in.

@@ -24,6 +24,9 @@ func Resolve(all []Driver, c Config, report func(key, problem string)) Config {
 	c = ResolvePlace(spec, c, report)
 	c.Rate = cmp.Or(c.Rate, defaultRate)
 	c.Watchdog = cmp.Or(c.Watchdog, DefaultWatchdog)
+	c.StallTime = cmp.Or(c.StallTime, defaultStallTime)
+	c.StallPower = cmp.Or(c.StallPower, 1)
+	c.RunawayTime = cmp.Or(c.RunawayTime, defaultRunawayTime)
 	checkSettings(spec, c, report)
 	joints := make(map[string]Joint, len(c.Joints))
 	taken := map[[2]int]string{}
