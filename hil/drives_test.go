@@ -133,9 +133,10 @@ func TestABadEncoderOnAnArduinoRoverIsStoppedAndNamedInTime(t *testing.T) {
 	const wheelRadius, halfTrack = 0.033, 0.15
 	everyBridgeRover(t, func(t *testing.T, b bridgeRover) {
 		for fault, words := range map[string]string{"dead_encoder": "is driven but its encoder does not count", "reversed_encoder": "turns against its command"} {
-			for _, speed := range slices.Sorted(maps.Keys(deadEncoderDistances[b.counts])) {
+			for i, speed := range slices.Sorted(maps.Keys(deadEncoderDistances[b.counts])) {
 				var worstWheel, worstBody float64
-				for seed := range drivesOf(2, 20) {
+				for seed := range drivesOf(1, 20) {
+					seed += uint64(i)
 					wheel, signed := []string{"left", "right"}[seed/2%2], math.Copysign(speed, float64(seed%3)-0.5)
 					command := teleop(signed, 0)
 					if seed%5 == 4 {

@@ -66,8 +66,12 @@ func (r *run) resetOverloaded() error {
 		if err != nil {
 			return err
 		}
+		cycled := &fault{kind: "reset", target: j.controller}
 		for _, other := range r.referee.joints {
-			other.noteFault(&fault{kind: "reset", target: j.controller}, r.clock.Now())
+			other.noteFault(cycled, r.clock.Now())
+		}
+		for _, c := range r.referee.controllers {
+			c.noteFault(cycled, r.clock.Now())
 		}
 	}
 	return nil

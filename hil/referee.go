@@ -28,6 +28,8 @@ type referee struct {
 	wheeled *wheeled // nil without a drive
 	inputs  []string
 
+	controllers []*judgedController
+
 	hasAuto bool // the robot has logic of its own that may move it
 	auto    bool
 
@@ -67,6 +69,7 @@ func (p *planner) addReferee() {
 		}
 	}
 	ref.wheeled = p.newWheeled(ref.joints)
+	ref.controllers = p.newJudgedControllers()
 	p.referee = ref
 }
 
@@ -149,6 +152,9 @@ func (ref *referee) noteFaults(now time.Duration) {
 		if _, isButton := r.config.Buttons[f.target]; isButton && r.view.ticked && now-ref.tickFaulty > pressNoticed && lasted > pressNoticed {
 			ref.latched = true
 		}
+		for _, c := range ref.controllers {
+			c.noteFault(f, now)
+		}
 		for _, j := range ref.joints {
 			j.noteFault(f, now)
 			if f.target == j.controller && (f.kind == "unplug" || f.kind == "silence") && lasted > silenceNoticed {
@@ -186,6 +192,11 @@ func (ref *referee) judge() *Failure {
 		}
 		if rule, seen := j.judge(ref, now, may, r.view.truth.Joints[j.key]); rule != "" {
 			return r.fail(0, rule, seen)
+		}
+	}
+	for _, c := range ref.controllers {
+		if seen := c.lostForNothing(ref, now); seen != "" {
+			return r.fail(0, falseFault, seen)
 		}
 	}
 	if seen := ref.overTurn(); seen != "" {

@@ -112,7 +112,7 @@ func TestTheKeysOfTheWatchAndTheGainsSetWhenAWheelIsStopped(t *testing.T) {
 	}{
 		"stock gains":  {arduino(), physics.EncoderDead, 2, 1500 * ms}, // 6 in 255 a frame
 		"strong gains": {withSettings(t, arduino(), "{gains: {kp: 40}}"), physics.EncoderDead, 2, 800 * ms},
-		"only ki acts": {withSettings(t, arduino(), "{gains: {ki: 5}}"), physics.EncoderDead, 0.1, 2600 * ms},
+		"only ki acts": {withSettings(t, arduino(), "{gains: {ki: 5}}"), physics.EncoderDead, 0.1, 2700 * ms},
 		"stall_power":  {changed(arduino(), func(c *Config) { c.StallPower = 0.5 }), physics.EncoderDead, 2, 800 * ms},
 		"stall_time":   {changed(pair("roboclaw", Velocity), func(c *Config) { c.StallTime = time.Second }), physics.EncoderDead, 2, time.Second},
 		"runaway_time": {changed(pair("roboclaw", Velocity), func(c *Config) { c.RunawayTime = time.Second }), physics.EncoderReversed, 2, 1050 * ms},

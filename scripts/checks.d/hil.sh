@@ -6,6 +6,6 @@ cd "$(dirname "$0")/../.."
 cognet=$(scripts/test-program)
 
 "$cognet" hil run --strict --junit .cache/hil/junit.xml hil/scenarios/*.yaml
-for config in hil/scenarios/robots/{rover,slow,arm,feetech}.yaml configs/{arduino,jetson}.yaml; do
+for config in hil/scenarios/robots/{rover,slow,arm,feetech,arduino}.yaml configs/{arduino,jetson}.yaml; do
 	"$cognet" hil soak "$config" --seeds 40 --out .cache/hil
 done
