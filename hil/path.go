@@ -5,15 +5,12 @@ import (
 	"math"
 	"math/rand/v2"
 	"reflect"
-	"slices"
 	"time"
 
-	"github.com/cognet-robot/cognet/drivers/motor"
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/systems/base"
 	"github.com/cognet-robot/cognet/types/body"
 	"github.com/cognet-robot/cognet/types/drive"
-	"github.com/cognet-robot/cognet/types/joint"
 )
 
 const (
@@ -147,7 +144,7 @@ func (r *run) checkMotion(command, expected, before drive.Twist) error {
 	}
 
 	pose, hasPose := w.readPose()
-	if !hadPose || !hasPose || !r.poseCanBeTrue() {
+	if !hadPose || !hasPose || !r.poseCanBeTrue() || r.tiltIsUpset() {
 		return nil
 	}
 	believed, actual := moved(poseBefore, pose), moved(truthBefore, r.view.truth.Pose)
@@ -166,44 +163,6 @@ func (r *run) checkMotion(command, expected, before drive.Twist) error {
 		believed.Linear, believed.Lateral, believed.Angular, actual.Linear, actual.Lateral, actual.Angular))
 }
 
-// wrongDemand describes a wheel whose controller has not been told the speed that
-// a motion needs, to within some m/s. With ideal motors the body shows that by itself.
-func (r *run) wrongDemand(motion drive.Twist, allowed float64) string {
-	w := r.referee.wheeled
-	if w.settling == 0 {
-		return ""
-	}
-	commands := make([]joint.Command, len(w.groups))
-	w.Inverse(motion, commands)
-	for i, group := range w.groups {
-		for _, j := range group {
-			demand := r.view.truth.Joints[j.key].Demand
-			if j.Mode == motor.Velocity && math.Abs(demand-commands[i].Velocity)*w.config.WheelRadius > allowed {
-				return fmt.Sprintf("%s was driven at %.4g rad/s in place of %.4g", j.key, demand, commands[i].Velocity)
-			}
-		}
-	}
-	return ""
-}
-
-// wheelTolerance is how far from its command a sound wheel may settle, in m/s.
-func (r *run) wheelTolerance() float64 { return r.tolerance(func(*judged) bool { return true }) }
-
-// openLoopTolerance is the same for the wheels whose speed odometry has to take on trust.
-func (r *run) openLoopTolerance() float64 {
-	return r.tolerance(func(j *judged) bool { return j.CountsPerTurn == 0 })
-}
-
-func (r *run) tolerance(counts func(*judged) bool) (most float64) {
-	w := r.referee.wheeled
-	for _, j := range slices.Concat(w.groups...) {
-		if counts(j) {
-			most = max(most, r.view.truth.Joints[j.key].Tolerance*w.config.WheelRadius)
-		}
-	}
-	return most
-}
-
 // poseCanBeTrue is false if the config's sim section misleads what measures the turn.
 func (r *run) poseCanBeTrue() bool {
 	settings := r.rig.Settings()
@@ -213,6 +172,15 @@ func (r *run) poseCanBeTrue() bool {
 		}
 	}
 	return settings.Scrub == 1 || len(r.config.IMUs) > 0
+}
+
+// tiltIsUpset reports whether the attitude is still finding its way back from a
+// saturated IMU. Until it has, it takes a part of each correction for a turn.
+func (r *run) tiltIsUpset() bool {
+	const level = 0.1 // rad
+	probe := r.referee.wheeled.attitude
+	attitude, _ := reflect.TypeAssert[body.Attitude](probe.value)
+	return r.referee.saturated && probe.absent == nil && math.Hypot(attitude.Roll, attitude.Pitch) > level
 }
 
 // readPose returns body/pose, unless the robot has no odometry.

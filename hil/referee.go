@@ -34,6 +34,7 @@ type referee struct {
 	auto    bool
 
 	latched    bool // a stop or the button, not yet released
+	saturated  bool // a sensor has been, at some time
 	status     safety.Status
 	began      map[*fault]time.Duration
 	tickFaulty time.Duration // when the tick was last hung or failing
@@ -146,6 +147,7 @@ func (ref *referee) noteFaults(now time.Duration) {
 		if f.kind == "hang" || f.kind == "panic" {
 			ref.tickFaulty = now
 		}
+		ref.saturated = ref.saturated || f.kind == "saturate"
 	}
 	for _, f := range r.faults {
 		lasted := now - ref.began[f]

@@ -25,6 +25,7 @@ type wheeled struct {
 	// roll a passive wheel, so only then is the body's path the wheels' path.
 	emulated bool
 	pose     *probe // nil if estimate/odometry does not run
+	attitude *probe // absent without an IMU
 
 	// The worst of each among the base's joints.
 	speedStep    float64       // m/s, the smallest change of a command
@@ -51,6 +52,7 @@ func (p *planner) newWheeled(joints []*judged) *wheeled {
 		return nil
 	}
 	w := &wheeled{Base: b, config: *d, emulated: true, speedStep: 0.001}
+	w.attitude = p.view.probe(engine.Self, engine.ComponentOf(body.Attitude{}))
 	if p.world.Enabled("estimate/odometry") {
 		w.pose = p.view.probe(engine.Self, engine.ComponentOf(body.Pose{}))
 		w.pose.copyFrom(p.world)
