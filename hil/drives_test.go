@@ -122,12 +122,12 @@ func TestAHealthyArduinoRoverIsNeverStopped(t *testing.T) {
 // deadEncoderDistances is the manual's table: by counts a turn and then by the speed asked, how
 // far a wheel with a dead encoder rolls, in metres. The lowest speed is the lowest that the sketch acts on.
 var deadEncoderDistances = map[int]map[float64]float64{
-	3436: {0.0055: 9, 0.02: 1.1, 0.05: 0.5, 0.1: 0.3, 0.2: 0.3, 0.4: 0.3},
-	1440: {0.013: 9, 0.02: 2, 0.05: 1.1, 0.1: 0.6, 0.2: 0.4, 0.4: 0.3},
+	3436: {0.0055: 4, 0.02: 1.1, 0.05: 0.5, 0.1: 0.3, 0.2: 0.3, 0.4: 0.3},
+	1440: {0.013: 4, 0.02: 2, 0.05: 1.1, 0.1: 0.6, 0.2: 0.4, 0.4: 0.3},
 }
 
 // reversedEncoderDistance is the same for a reversed encoder, at any speed.
-const reversedEncoderDistance = 0.25
+const reversedEncoderDistance = 0.2
 
 func TestABadEncoderOnAnArduinoRoverIsStoppedAndNamedInTime(t *testing.T) {
 	const wheelRadius, halfTrack = 0.033, 0.15

@@ -42,10 +42,11 @@ type wheelWatch struct {
 
 // wrongTurn is a stretch of time in which a wheel has disobeyed without slowing.
 type wrongTurn struct {
-	since  time.Duration // zero while the wheel goes the right way
-	speed  float64       // at the start
-	total  int64         // at the start
-	pushed float64       // the share of full power that an accumulating loop has added against it
+	since   time.Duration // zero while the wheel goes the right way
+	speed   float64       // at the start
+	total   int64         // at the start
+	fastest float64
+	pushed  float64 // the share of full power that an accumulating loop has added against it
 }
 
 // ask notes a command, or that the last one still stands.
@@ -119,10 +120,13 @@ func (w *wheelWatch) wrongWay(now time.Duration, e *encoder, active bool) bool {
 	// A runaway keeps its direction, unlike the speeds on either side of a garbled count.
 	if before := math.Abs(w.wrong.speed); w.wrong.speed*e.speed > 0 {
 		settling := w.maySettle(now, e)
+		w.wrong.fastest = max(w.wrong.fastest, speed)
 		if now-w.wrong.since < w.wrongWayFor {
 			return false
 		}
 		switch along := w.asked * e.speed; {
+		case along > 0 && w.power.loop != nil && speed < 0.85*w.wrong.fastest:
+			// A wheel that was held back while its power grew shoots ahead, and then slows.
 		case along < 0 && speed >= 0.95*before,
 			along > 0 && speed >= before,
 			speed >= max(1.5*before, unaskedSpeed*e.perRadian):

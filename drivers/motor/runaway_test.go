@@ -98,6 +98,30 @@ func TestAWheelMayCreepAcrossItsDeadBandAndBack(t *testing.T) {
 	r.neverLost()
 }
 
+// By then its power is high, so it far outruns its command for a moment.
+func TestAWheelThatComesFreeInTimeIsNoRunaway(t *testing.T) {
+	for _, inertia := range []time.Duration{10 * ms, 60 * ms, 150 * ms} {
+		for held := 100 * ms; held <= 1400*ms; held += 100 * ms {
+			for _, hold := range []func(s *physics.Shaft, on bool){
+				(*physics.Shaft).Stall,
+				func(s *physics.Shaft, on bool) {
+					s.SetEncoder(map[bool]physics.EncoderFault{true: physics.EncoderDead}[on])
+				},
+			} {
+				r := newRig(t, pair("arduino", Velocity))
+				r.shafts["a"].SetMechanics(physics.Mechanics{DeadBand: 0.2, Inertia: inertia})
+				hold(r.shafts["a"], true)
+				r.ready().commands["a"] = joint.Command{Move: true, Velocity: 2}
+				r.run(held)
+				hold(r.shafts["a"], false)
+				if r.run(2 * time.Second); len(r.losses) > 0 {
+					t.Errorf("with an inertia of %v, held for %v: %q", inertia, held, r.losses)
+				}
+			}
+		}
+	}
+}
+
 func TestTheKeysOfTheWatchAndTheGainsSetWhenAWheelIsStopped(t *testing.T) {
 	arduino := func() Config { return pair("arduino", Velocity) }
 	changed := func(c Config, change func(*Config)) Config {
