@@ -127,7 +127,7 @@ var deadEncoderDistances = map[int]map[float64]float64{
 }
 
 // reversedEncoderDistance is the same for a reversed encoder, at any speed.
-const reversedEncoderDistance = 0.2
+const reversedEncoderDistance = 0.25
 
 func TestABadEncoderOnAnArduinoRoverIsStoppedAndNamedInTime(t *testing.T) {
 	const wheelRadius, halfTrack = 0.033, 0.15

@@ -2,6 +2,8 @@ package motor
 
 import (
 	"math"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -243,9 +245,6 @@ func TestLineFaultsCostSamplesAndNothingElse(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			everyProtocol(t, []Mode{Velocity, Position}, func(t *testing.T, config Config) {
-				if config.Protocol == "arduino" && c.faults.Garble > 0 {
-					return // see TestARequestThatNoiseTurnsIntoNewGainsResetsTheBoard
-				}
 				r := newRig(t, config)
 				r.line.SetFaults(c.faults)
 				r.start().within(5*time.Second, "it connects", func() bool { return r.state("a") != joint.State{} || r.health().State == device.OK })
@@ -258,6 +257,9 @@ func TestLineFaultsCostSamplesAndNothingElse(t *testing.T) {
 					}
 				}
 				r.run(5 * time.Second)
+				if c.faults.Garble > 0 { // which can wipe the gains of a device without a checksum
+					r.losses = slices.DeleteFunc(r.losses, func(loss string) bool { return strings.Contains(loss, "the sketch's gains") })
+				}
 				r.neverLost()
 				r.halt()
 				r.within(150*ms, "the motors stop", r.still)

@@ -8,7 +8,7 @@ import (
 // A speed loop whose encoder counts backwards or not at all goes to full power.
 const (
 	wrongWaySpeed = 0.5 // rad/s
-	wrongWayAngle = 3   // rad that no sound wheel swings past its command while its loop settles
+	wrongWayAngle = 4   // rad that no sound wheel swings past its command while its loop settles
 	unaskedSpeed  = 5   // rad/s by which a wheel may outrun its command, or a stand while others turn
 	stillAngle    = 0.5 // rad asked for and not counted
 	stillCounts   = 10
@@ -138,12 +138,12 @@ func (w *wheelWatch) wrongWay(now time.Duration, e *encoder, active bool) bool {
 }
 
 // maySettle reports whether a wrong turn could still be the swing of a sound
-// wheel under an accumulating loop. Such a wheel slows long before the loop has
-// added full power against it.
+// wheel under an accumulating loop. Such a wheel slows before the loop has gone
+// from full power one way to full power the other.
 func (w *wheelWatch) maySettle(now time.Duration, e *encoder) bool {
 	if w.power.loop == nil {
 		return false
 	}
 	w.wrong.pushed += w.power.push(e.speed, min(now-w.at, trustFor))
-	return w.wrong.pushed < 1 && math.Abs(float64(e.total-w.wrong.total)) < wrongWayAngle*e.perRadian
+	return w.wrong.pushed < 2 && math.Abs(float64(e.total-w.wrong.total)) < wrongWayAngle*e.perRadian
 }
