@@ -155,19 +155,25 @@ func (g garbling) Receive(now time.Duration, request []byte) []byte {
 	return g.Arduino.Receive(now, request)
 }
 
-func TestARequestThatNoiseTurnsIntoNewGainsResetsTheBoard(t *testing.T) {
-	r, garble := newRig(t, pair("arduino", Velocity)), false
-	r.line = emulate.NewLine(r.clock, garbling{r.device.(*emulate.Arduino), &garble}, 1)
-	r.ready().move()
-	garble = true
-	r.await(device.Lost, "wiped the sketch's gains", 100*ms)
-	r.stops(20 * ms)
-	r.halt()
-	r.await(device.OK, "", 3*time.Second)
-	r.commands["a"] = joint.Command{Move: true, Velocity: 3}
-	r.run(time.Second)
-	_, speed := r.truth("a")
-	near(t, "a's speed", speed, 3, 0.4)
+func TestGainsThatNoiseHasWipedAreBroughtBack(t *testing.T) {
+	for _, resets := range []bool{true, false} {
+		r, garble := newRig(t, pair("arduino", Velocity)), false
+		var board emulate.SerialDevice = garbling{r.device.(*emulate.Arduino), &garble}
+		if !resets {
+			board = wired{board, slices.Clone}
+		}
+		r.line = emulate.NewLine(r.clock, board, 1)
+		r.ready().move()
+		garble = true
+		r.await(device.Lost, "wiped the sketch's gains", 100*ms)
+		r.stops(20 * ms)
+		r.halt()
+		r.await(device.OK, "", 3*time.Second)
+		r.commands["a"] = joint.Command{Move: true, Velocity: 3}
+		r.run(time.Second)
+		_, speed := r.truth("a")
+		near(t, "a's speed", speed, 3, 0.4)
+	}
 }
 
 func TestAShutdownDoesNotWaitForASilentBoardToBoot(t *testing.T) {

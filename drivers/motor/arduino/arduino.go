@@ -139,6 +139,9 @@ func (s *sketch) Read(readings []protocol.Reading) error {
 		return sketchNumbers(received, counts[:])
 	})
 	if protocol.Missed(err) && obeyed && s.joints[0].Mode == protocol.Velocity {
+		// For a board that reopening does not reset. The loss is reported either way.
+		_ = s.send('m', 0, 0)
+		_ = s.setGains(s.gains)
 		return errGainsInDoubt
 	} else if err != nil {
 		return err
