@@ -160,7 +160,7 @@ func TestGainsThatNoiseHasWipedAreBroughtBack(t *testing.T) {
 		r, garble := newRig(t, pair("arduino", Velocity)), false
 		var board emulate.SerialDevice = garbling{r.device.(*emulate.Arduino), &garble}
 		if !resets {
-			board = wired{board, slices.Clone}
+			board = wired{board, bytes.Clone}
 		}
 		r.line = emulate.NewLine(r.clock, board, 1)
 		r.ready().move()
