@@ -168,6 +168,7 @@ func TestGainsThatNoiseHasWipedAreBroughtBack(t *testing.T) {
 		r.await(device.Lost, "wiped the sketch's gains", 100*ms)
 		r.stops(20 * ms)
 		r.halt()
+		r.run(tick)
 		r.await(device.OK, "", 3*time.Second)
 		r.commands["a"] = joint.Command{Move: true, Velocity: 3}
 		r.run(time.Second)
