@@ -32,6 +32,7 @@ type wheeled struct {
 	count        float64       // m, one of an encoder's counts
 	cycle        time.Duration // between two exchanges with a controller
 	steeringTime time.Duration // from lock to lock
+	accel        float64       // m/s², of the drive's ramp or a controller's own
 	settling     time.Duration // for the motors to reach a speed, beyond what ideal ones take
 	backlash     float64       // m
 }
@@ -51,7 +52,7 @@ func (p *planner) newWheeled(joints []*judged) *wheeled {
 	if b == nil {
 		return nil
 	}
-	w := &wheeled{Base: b, config: *d, emulated: true, speedStep: 0.001}
+	w := &wheeled{Base: b, config: *d, emulated: true, speedStep: 0.001, accel: d.MaxAccel}
 	w.attitude = p.view.probe(engine.Self, engine.ComponentOf(body.Attitude{}))
 	if p.world.Enabled("estimate/odometry") {
 		w.pose = p.view.probe(engine.Self, engine.ComponentOf(body.Pose{}))
@@ -84,6 +85,8 @@ func (w *wheeled) measure(j *judged) {
 	step := j.speedStep
 	if j.Mode == motor.Duty {
 		step = j.FullSpeed / dutySteps
+	} else {
+		w.accel = min(w.accel, j.accel*w.config.WheelRadius)
 	}
 	w.speedStep = max(w.speedStep, step*w.config.WheelRadius)
 	if j.CountsPerTurn > 0 {
