@@ -16,6 +16,8 @@ motors:
     port: /dev/ttyUSB0    # ttyACM0 for a genuine Uno; opening it resets the board, which takes 2 s
     baud: 57600
     rate: 30              # the rate of the sketch's own speed loop
+    # If you flashed other gains than these, give them here, for the stall watch goes by them.
+    # settings: {gains: {kp: 20, kd: 12, ki: 0, ko: 50}}
     joints:
       # The sketch calls channel 1 left and channel 2 right. For motors without
       # encoders, give both "mode: duty" in place of counts_per_turn.
