@@ -28,10 +28,11 @@ func (s *Supervisor) SetTap(key string, t Tap) {
 	s.taps[key] = t
 }
 
-// Env returns the Env that the device with a key is to be made with. It is for cognet's own use.
+// Env returns the Env that the device with a key is to be made with. A caller that only
+// wants a config checked may have a nil supervisor. It is for cognet's own use.
 func (s *Supervisor) Env(key string, env Env) Env {
-	if t := s.taps[key]; t != nil {
-		env.Buses = t.Buses(env.Buses)
+	if s != nil && s.taps[key] != nil {
+		env.Buses = s.taps[key].Buses(env.Buses)
 	}
 	return env
 }
