@@ -23,7 +23,9 @@ const (
 
 var errHungUp = errors.New("the port has hung up")
 
-// port is a serial port. It waits in the kernel and not in Go's poller, whose
+// port is a serial port. It uses no serial library, since those keep their descriptor
+// to themselves, and we must lock it, keep it from child processes and bound its writes.
+// It waits in the kernel and not in Go's poller, whose
 // timeouts are a millisecond coarse: that is as long as a servo's whole reply.
 type port struct {
 	fd      int

@@ -16,7 +16,7 @@ func New(queue *wire.Queue) drivers.Tap { return tap{queue} }
 
 type tap struct{ queue *wire.Queue }
 
-func (t tap) Buses(own drivers.Buses) drivers.Buses { return like(own, buses{own, t.queue}) }
+func (t tap) Buses(own drivers.Buses) drivers.Buses { return buses{drivers.Env{Buses: own}, t.queue} }
 
 func (t tap) Device(own drivers.Device) drivers.Device { return tappedDevice{own, t.queue} }
 

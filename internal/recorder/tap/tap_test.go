@@ -70,27 +70,29 @@ func captured(t *testing.T, queue *wire.Queue) (lines []string) {
 	return lines
 }
 
-func optionalOf(b drivers.Buses) string {
-	return ifIs[drivers.OutputOpener](b, "o") + ifIs[drivers.EdgeOpener](b, "e") + ifIs[drivers.PWMOpener](b, "p") +
-		ifIs[drivers.CANOpener](b, "c") + ifIs[drivers.Reserver](b, "r")
+func ifIs[T any](value any, letter string) string {
+	if _, is := value.(T); is {
+		return letter
+	}
+	return ""
 }
 
-func TestEverySetOfOptionalInterfacesIsKept(t *testing.T) {
-	for set := range 32 {
-		want := ""
-		for i, letter := range "oepcr" {
-			if set>>i&1 == 1 {
-				want += string(letter)
-			}
+func TestWhatTheBusesLackIsRefusedAsItIsWithoutATap(t *testing.T) {
+	tryAll := func(env drivers.Env) string {
+		_, output := env.Output("GPIO4", false)
+		_, edges := env.Edges(gpio.PullUp, "GPIO5")
+		_, pwm := env.PWM("0", 0)
+		_, can := env.CAN("can0")
+		_, reserve := env.Reserve(nil)
+		if !errors.Is(can, errors.ErrUnsupported) || reserve != nil {
+			t.Errorf("CAN gave %v, and a reservation %v", can, reserve)
 		}
-		own := only(want, buses{})
-		if env, _ := tapped(own); optionalOf(own) != want || optionalOf(env.Buses) != want {
-			t.Errorf("buses with %q are tapped as %q", want, optionalOf(env.Buses))
-		}
+		return errors.Join(output, edges, pwm, can).Error()
 	}
-	env, _ := tapped(struct{ drivers.Buses }{instant{}})
-	if _, err := env.CAN("can0"); !errors.Is(err, errors.ErrUnsupported) {
-		t.Errorf("buses without CAN gave %v", err)
+	plain := struct{ drivers.Buses }{instant{}}
+	env, _ := tapped(plain)
+	if got, want := tryAll(env), tryAll(drivers.Env{Buses: plain}); got != want {
+		t.Errorf("got %s\nwant %s", got, want)
 	}
 }
 
