@@ -92,9 +92,14 @@ func TestTheManualListsEveryPart(t *testing.T) {
 	} else if current != string(text) {
 		t.Errorf("%s is out of date: run go test ./internal/catalog -update", file)
 	}
+	wiring, evidence, _ := strings.Cut(after, "\n## Evidence\n")
+	evidence, _, _ = strings.Cut(evidence, "\n## ")
 	for _, p := range parts {
-		if !strings.Contains(Fold(before+after), Fold(p.Name)) {
-			t.Errorf("%s does not say how %s is wired, or what it was checked against", file, p.Name)
+		if !strings.Contains(Fold(wiring), Fold(p.Name)) {
+			t.Errorf("%s does not say how %s is wired", file, p.Name)
+		}
+		if !strings.Contains(Fold(evidence), Fold(p.Name)) {
+			t.Errorf("%s does not grade %s by its evidence", file, p.Name)
 		}
 	}
 }
