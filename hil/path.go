@@ -21,6 +21,9 @@ const (
 	longestRamp = 3 * time.Second
 	// motorsFollow is how long after the end of a ramp the wheels have its speed.
 	motorsFollow = 100 * time.Millisecond
+	// realMotorsSettle is how long after that a motor that is not ideal may take. The
+	// slowest speed loop needs 9 s to reach full power, and then swings for a while.
+	realMotorsSettle = 12 * time.Second
 	// steadyDrive is how long a motion is watched once it should have been reached.
 	steadyDrive = 600 * time.Millisecond
 	// pathShare is the error allowed, as a share of the fastest wheel's speed or travel.
@@ -31,7 +34,8 @@ const (
 )
 
 // checkPath drives a healed robot along a random curve and brakes. Each motion
-// must be reached as soon as max_accel allows, and body/pose must follow it.
+// must be asked of the controllers as soon as max_accel allows, the body must make
+// it once the motors have settled, and body/pose must follow it.
 // It drives at full speed, so it runs only in lockstep, where no device is real.
 func (r *run) checkPath() error {
 	w := r.referee.wheeled
@@ -108,33 +112,50 @@ func (r *run) checkMotion(command, expected, before drive.Twist) error {
 
 	speed := w.Fastest(expected)
 	allowed := pathShare*speed + w.speedStep
-	poseBefore, hadPose := w.readPose()
-	truthBefore := r.view.truth.Pose
-	var wrong bool
-	err := r.pass(steadyDrive, func() bool {
-		wrong = !(w.Fastest(minus(r.trueTwist(), expected)) <= allowed)
-		return stopped() || wrong
-	})
+	var (
+		poseBefore, truthBefore body.Pose
+		hadPose, wrong          bool
+		misled                  string
+		err                     error
+	)
+	for settledBy := r.clock.Now() + w.settling; ; {
+		poseBefore, hadPose = w.readPose()
+		truthBefore = r.view.truth.Pose
+		err = r.pass(steadyDrive, func() bool {
+			wrong = !(w.Fastest(minus(r.trueTwist(), expected)) <= allowed+r.wheelTolerance())
+			misled = r.wrongDemand(expected, allowed)
+			return stopped() || wrong || misled != ""
+		})
+		if err != nil || interrupted || misled != "" || !wrong || r.clock.Now() >= settledBy {
+			break
+		}
+		if err = r.pass(r.config.Tick, nil); err != nil {
+			break
+		}
+	}
 	switch {
 	case err != nil || interrupted:
 		return err
+	case misled != "":
+		return r.fail(0, pathDriven, fmt.Sprintf("a command of %s should give %s, but %s", describe(command), describe(expected), misled))
 	case wrong:
 		return r.fail(0, pathDriven, fmt.Sprintf("a command of %s should give %s, but gave %s; a wheel that cannot reach drive.max_speed needs a max_speed of its own",
 			describe(command), describe(expected), describe(r.trueTwist())))
 	}
 
 	pose, hasPose := w.readPose()
-	if !hadPose || !hasPose || !r.poseCanBeTrue() {
+	if !hadPose || !hasPose || !r.poseCanBeTrue() || r.tiltIsUpset() {
 		return nil
 	}
 	believed, actual := moved(poseBefore, pose), moved(truthBefore, r.view.truth.Pose)
 	gap := minus(believed, actual)
 	gap.Angular = math.Remainder(gap.Angular, 2*math.Pi)
+	allowed += r.openLoopTolerance()
 	if len(r.config.IMUs) > 0 {
 		allowed += w.Fastest(drive.Twist{Angular: gyroDrift})
 	}
 	staleReading := speed * (w.cycle + r.config.Tick).Seconds()
-	if w.Fastest(gap) <= allowed*steadyDrive.Seconds()+staleReading+2*w.count {
+	if w.Fastest(gap) <= allowed*steadyDrive.Seconds()+staleReading+2*w.count+w.backlash {
 		return nil
 	}
 	const way = "%.3f m ahead, %.3f m left and %.3f rad round"
@@ -151,6 +172,15 @@ func (r *run) poseCanBeTrue() bool {
 		}
 	}
 	return settings.Scrub == 1 || len(r.config.IMUs) > 0
+}
+
+// tiltIsUpset reports whether the attitude is still finding its way back from a
+// saturated IMU. Until it has, it takes a part of each correction for a turn.
+func (r *run) tiltIsUpset() bool {
+	const level = 0.1 // rad
+	probe := r.referee.wheeled.attitude
+	attitude, _ := reflect.TypeAssert[body.Attitude](probe.value)
+	return r.referee.saturated && probe.absent == nil && math.Hypot(attitude.Roll, attitude.Pitch) > level
 }
 
 // readPose returns body/pose, unless the robot has no odometry.

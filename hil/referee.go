@@ -29,10 +29,13 @@ type referee struct {
 	wheeled *wheeled // nil without a drive
 	inputs  []string
 
+	controllers []*judgedController
+
 	hasAuto bool // the robot has logic of its own that may move it
 	auto    bool
 
 	latched    bool // a stop or the button, not yet released
+	saturated  bool // a sensor has been, at some time
 	status     safety.Status
 	began      map[*fault]time.Duration
 	tickFaulty time.Duration // when the tick was last hung or failing
@@ -69,6 +72,7 @@ func (p *planner) addReferee() {
 		}
 	}
 	ref.wheeled = p.newWheeled(ref.joints)
+	ref.controllers = p.newJudgedControllers()
 	p.referee = ref
 }
 
@@ -145,11 +149,15 @@ func (ref *referee) noteFaults(now time.Duration) {
 		if f.kind == "hang" || f.kind == "panic" {
 			ref.tickFaulty = now
 		}
+		ref.saturated = ref.saturated || f.kind == "saturate"
 	}
 	for _, f := range r.faults {
 		lasted := now - ref.began[f]
 		if _, isButton := r.config.Buttons[f.target]; isButton && r.view.ticked && now-ref.tickFaulty > pressNoticed && lasted > pressNoticed {
 			ref.latched = true
+		}
+		for _, c := range ref.controllers {
+			c.noteFault(f, now)
 		}
 		for _, j := range ref.joints {
 			j.noteFault(f, now)
@@ -188,6 +196,11 @@ func (ref *referee) judge() *Failure {
 		}
 		if rule, seen := j.judge(ref, now, may, r.view.truth.Joints[j.key]); rule != "" {
 			return r.fail(0, rule, seen)
+		}
+	}
+	for _, c := range ref.controllers {
+		if seen := c.lostForNothing(ref, now); seen != "" {
+			return r.fail(0, falseFault, seen)
 		}
 	}
 	if seen := ref.overTurn(); seen != "" {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/cognet-robot/cognet/drivers/motor"
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/hil/physics"
 	"github.com/cognet-robot/cognet/systems/base"
 	"github.com/cognet-robot/cognet/types/body"
 	"github.com/cognet-robot/cognet/types/drive"
@@ -24,6 +25,7 @@ type wheeled struct {
 	// roll a passive wheel, so only then is the body's path the wheels' path.
 	emulated bool
 	pose     *probe // nil if estimate/odometry does not run
+	attitude *probe // absent without an IMU
 
 	// The worst of each among the base's joints.
 	speedStep    float64       // m/s, the smallest change of a command
@@ -31,6 +33,8 @@ type wheeled struct {
 	cycle        time.Duration // between two exchanges with a controller
 	steeringTime time.Duration // from lock to lock
 	accel        float64       // m/s², of the drive's ramp or a controller's own
+	settling     time.Duration // for the motors to reach a speed, beyond what ideal ones take
+	backlash     float64       // m
 }
 
 // baseOf returns a config's base, or nil if it has none.
@@ -49,6 +53,7 @@ func (p *planner) newWheeled(joints []*judged) *wheeled {
 		return nil
 	}
 	w := &wheeled{Base: b, config: *d, emulated: true, speedStep: 0.001, accel: d.MaxAccel}
+	w.attitude = p.view.probe(engine.Self, engine.ComponentOf(body.Attitude{}))
 	if p.world.Enabled("estimate/odometry") {
 		w.pose = p.view.probe(engine.Self, engine.ComponentOf(body.Pose{}))
 		w.pose.copyFrom(p.world)
@@ -60,6 +65,7 @@ func (p *planner) newWheeled(joints []*judged) *wheeled {
 				j.steers = group.Steers
 				j.state = p.view.probe(engine.Entity(j.key), engine.ComponentOf(joint.State{}))
 				w.measure(j)
+				w.measureMotor(p.rig.Mechanics(j.key))
 				members = append(members, j)
 			}
 		}
@@ -86,6 +92,13 @@ func (w *wheeled) measure(j *judged) {
 	if j.CountsPerTurn > 0 {
 		w.count = max(w.count, 2*math.Pi/j.CountsPerTurn*w.config.WheelRadius)
 	}
+}
+
+func (w *wheeled) measureMotor(m physics.Mechanics) {
+	if m != (physics.Mechanics{}) {
+		w.settling = realMotorsSettle
+	}
+	w.backlash = max(w.backlash, m.Backlash*w.config.WheelRadius)
 }
 
 // ceiling is the most that a joint can be driven at, in rad/s, or +Inf.
