@@ -216,3 +216,53 @@ func TestAFeetechIsGivenTimeToActOnEachSetting(t *testing.T) {
 	}
 	r.ready()
 }
+
+// Just past an end of its turn, a servo reports the other end, and steers by its true count.
+func TestAStopDoesNotWindBackAFeetechThatIsJustPastItsEnd(t *testing.T) {
+	pastItsEnd := func(t *testing.T, sign, by float64) *rig {
+		r := running(t, with(pair("feetech", Position), "a", func(j *Joint) { j.MaxSpeed = 3 }))
+		r.commands["a"] = joint.Command{Move: true, Position: sign * math.Pi}
+		r.run(2 * time.Second)
+		r.shafts["a"].MoveTo(sign * (math.Pi + by))
+		r.shafts["a"].Stall(true)
+		r.run(100 * ms)
+		near(t, "a", r.state("a").Position, sign*(math.Pi+by), 0.002)
+		return r
+	}
+	staysAtItsEnd := func(r *rig, sign float64) {
+		r.run(100 * ms)
+		r.shafts["a"].Stall(false)
+		r.run(time.Second)
+		near(r.t, "a", r.shafts["a"].State().Position, sign*math.Pi, 0.005)
+	}
+	for _, sign := range []float64{1, -1} {
+		for name, stop := range servoStops {
+			t.Run(fmt.Sprint(name, " ", sign), func(t *testing.T) {
+				r := pastItsEnd(t, sign, 0.05)
+				stop(r)
+				staysAtItsEnd(r, sign)
+			})
+		}
+		t.Run(fmt.Sprint("on its way to the other end ", sign), func(t *testing.T) {
+			r := pastItsEnd(t, sign, 0.05)
+			r.commands["a"] = joint.Command{Move: true, Position: -sign * math.Pi}
+			r.run(100 * ms)
+			r.halt()
+			staysAtItsEnd(r, sign)
+		})
+	}
+}
+
+func TestAFeetechThatSetsOutFromEndToEndIsStopped(t *testing.T) {
+	for name, stop := range servoStops {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t, pair("feetech", Position))
+			r.shafts["a"].MoveTo(-3.13)
+			r.ready().commands["a"] = joint.Command{Move: true, Position: math.Pi}
+			r.run(50 * ms)
+			stop(r)
+			r.run(time.Second)
+			near(t, "a", r.shafts["a"].State().Position, -3.08, 0.06)
+		})
+	}
+}

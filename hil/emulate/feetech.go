@@ -145,7 +145,11 @@ func (f *Feetech) speedUnit() int {
 
 func (f *Feetech) read(address, size int) []byte {
 	f.putPosition(stsFeedback, f.count())
-	f.putPosition(stsSetpoint, f.count()+int(math.Round(f.motion.lead)))
+	setpoint := f.count() + int(math.Round(f.motion.lead))
+	if f.motion.arrived {
+		setpoint = f.motion.goal
+	}
+	f.putPosition(stsSetpoint, setpoint)
 	f.putSigned(58, 15, int(math.Round(f.shaft.State().SensedVelocity*f.perRadian/float64(f.speedUnit()))))
 	load := min(f.load(), f.word(stsTorqueLimit))
 	f.putWord(69, load/4)

@@ -26,6 +26,7 @@ type stsMotion struct {
 	goal     int     // as a count
 	setpoint float64 // as a count
 	lead     float64 // steps by which the setpoint is ahead of the shaft
+	arrived  bool    // the setpoint has reached the goal, where the real one stays if the shaft is pushed away
 }
 
 // obey acts on the table. A goal position counts only when it is written, so a
@@ -52,10 +53,12 @@ func (f *Feetech) obey(newGoal bool) {
 		m.told = stsTopSpeed
 	}
 	if newGoal {
+		before := m.goal
 		m.goal = f.signed(stsTarget, 15) * int(f.table[stsResolution])
 		if low, high := f.word(stsMinAngle), f.word(stsMaxAngle); low != high {
 			m.goal = max(low, min(m.goal, high))
 		}
+		m.arrived = m.arrived && m.goal == before
 	}
 	f.showOrders()
 }
@@ -135,7 +138,7 @@ func (f *Feetech) stepPosition(dt float64) (steady bool) {
 	m.speed = approach(m.speed, math.Copysign(min(m.told, brakable), left), change)
 	m.setpoint += m.speed * dt
 	if math.Abs(left) < 0.5 && math.Abs(m.speed) <= max(change, stsMinSpeed) {
-		m.setpoint, m.speed = float64(m.goal), 0
+		m.setpoint, m.speed, m.arrived = float64(m.goal), 0, true
 	}
 	return m.speed == 0 && math.Abs(left) < 0.01 && way == 0
 }

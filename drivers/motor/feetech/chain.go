@@ -24,8 +24,7 @@ func (c *stsChain) Read(readings []protocol.Reading) error {
 	began := c.link.Age()
 	err := c.group.Read(stsTorque, stsStateSize, func(i int, r servo.Reply) {
 		s, state := &c.servos[i], servo.Registers{First: stsTorque, Data: r.Data}
-		s.observe(state)
-		s.readAt = began
+		s.follow(state, began)
 		// Protection may cut the torque too, but then it raises a flag. So does a wheel's stop, until the next write.
 		s.configured = s.acceleration != 0 && (state.U8(stsTorque) != 0 || r.Status != 0 || s.Mode == protocol.Velocity && s.stopped)
 		readings[i] = protocol.Reading{

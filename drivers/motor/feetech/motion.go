@@ -19,9 +19,12 @@ const (
 	rollingSpeed = 250
 	// sameTurn is how near, in counts, a setpoint is to a position that it agrees with.
 	sameTurn = servo.Turn / 16
+	// underHalfATurn is a time in which no servo turns that far.
+	underHalfATurn = 250 * time.Millisecond
 )
 
-// stsServo is one servo, as last read. Its counts are within one turn.
+// stsServo is one servo, as last read. Its counts are within one turn, unless it
+// is a powered joint that has been pushed past an end.
 type stsServo struct {
 	servo.Servo
 	speedUnit float64 // counts/s
@@ -66,7 +69,7 @@ func (s *stsServo) load(bus *servo.Bus) (servo.Registers, error) {
 	s.observe(table)
 	// The setpoint is counted as goals are, so it shows whether the servo is in
 	// the turn of its goals, whatever its position says.
-	s.unreachable = s.turns != s.goalTurns && math.Abs(float64(s.setpoint-s.Present)) > sameTurn
+	s.unreachable = s.turns != s.goalTurns && !agree(s.setpoint, s.Present)
 	return table, nil
 }
 
@@ -81,7 +84,31 @@ func (s *stsServo) observe(state servo.Registers) {
 	s.speed = float64(fromSigned(state.U16(stsSpeed), 15)) * s.speedUnit
 	s.speedLimit = math.Abs(float64(fromSigned(state.U16(stsGoalSpeed), 15))) * s.speedUnit
 	s.acceleration = float64(state.U8(stsAcceleration)) * stsAccelerationUnit
+
+	// Just past an end of its turn it reports the other end, and to hold that would
+	// wind it back a whole turn. A setpoint that has arrived shows which end is true.
+	arrived := state.U8(stsTorque) == 1 && s.setpoint >= 0 && s.setpoint < servo.Turn && agree(s.setpoint, s.goal)
+	if beside := inTurnOf(s.setpoint, s.Present); arrived && agree(beside, s.setpoint) {
+		s.Present = beside
+	}
 }
+
+// follow is observe for a running servo, whose last position shows which turn it is in.
+func (s *stsServo) follow(state servo.Registers, now time.Duration) {
+	last := s.Present
+	s.observe(state)
+	if s.Mode == protocol.Position && now-s.readAt <= underHalfATurn {
+		s.Present = inTurnOf(last, s.Present)
+	}
+	s.readAt = now
+}
+
+// inTurnOf adds to a count the whole turns that bring it nearest to another.
+func inTurnOf(other, count int32) int32 {
+	return count + (other-count+servo.Middle)&^(servo.Turn-1)
+}
+
+func agree(a, b int32) bool { return max(a-b, b-a) <= sameTurn }
 
 func (s *stsServo) atRest() bool { return servo.AtRest(s.goal, s.Present, int(s.speed)) }
 
@@ -171,7 +198,7 @@ func (s *stsServo) hold(bus *servo.Bus) error {
 			s.acceleration = float64(factory[0]) * float64(factory[1]) * stsAccelerationUnit
 		}
 	}
-	return bus.Set(s.BusID, stsGoalPosition, s.goalBytes(s.restingPlace(0))...)
+	return bus.Set(s.BusID, stsGoalPosition, s.goalBytes(s.Within(int64(s.restingPlace(0))))...)
 }
 
 func (s *stsServo) goalBytes(goal int32) []byte {
