@@ -151,7 +151,9 @@ func (s *stsServo) restore(bus *servo.Bus) (done bool, err error) {
 	s.observe(state)
 	load := fromSigned(state.U16(stsLoad), 10)
 	straining := int(max(load, -load)) >= s.torqueLimit()
-	if straining || s.speed != 0 || s.Mode == protocol.Position && state.U8(stsTorque) == 1 && !s.atRest() {
+	// A loaded joint rests short of its goal. Once its setpoint is there, no speed limit holds it back.
+	onItsWay := s.Mode == protocol.Position && state.U8(stsTorque) == 1 && !s.atRest() && !servo.AtRest(s.goal, s.setpoint, 0)
+	if straining || s.speed != 0 || onItsWay {
 		return false, nil
 	}
 	speed, torque := int(s.found.U16(stsGoalSpeed)), int(s.found.U16(stsTorqueLimit))
