@@ -155,6 +155,29 @@ func TestAStopReachesEveryWheelThatCanHear(t *testing.T) {
 	}
 }
 
+func TestSilentWheelsDoNotWaitForEachOtherToBeStopped(t *testing.T) {
+	for _, c := range []Config{pair("feetech", Velocity), pair("feetech", Duty), pair("dynamixel", Velocity)} {
+		for i, key := range []string{"c", "d"} {
+			j := c.Joints["a"]
+			j.ID = 3 + i
+			c.Joints[key] = j
+		}
+		c.ReplyTimeout, c.Watchdog = 200*ms, 2*time.Second
+		r := killed(t, c)
+		r.line.SetFaults(emulate.LineFaults{Mute: true})
+		began, stoppedAt := r.clock.Now(), time.Duration(0)
+		r.afterWrite = func(now time.Duration) {
+			if stoppedAt == 0 && !r.driven() {
+				stoppedAt = now
+			}
+		}
+		wantError(t, Stop(r.env, "bus", c), "from any servo")
+		if stoppedAt == 0 || stoppedAt-began > c.ReplyTimeout+30*ms {
+			t.Errorf("%s: the last wheel was stopped at %v, from %v", c.Protocol, stoppedAt, began)
+		}
+	}
+}
+
 func sixServos(c Config) Config {
 	for i, key := range []string{"c", "d", "e", "f"} {
 		c.Joints[key] = Joint{ID: 3 + i, Mode: Position}

@@ -1,6 +1,7 @@
 package servo
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -19,9 +20,10 @@ type Stopper struct {
 }
 
 // StopAll stops every joint, wheels first, whatever becomes of the others. A
-// part that says it is something else is never written to. A wheel that is not
-// heard is told to stop all the same, since it may still hear. Servos that are
-// not heard are asked again only after the rest have been stopped.
+// part that has said it is something else is never written to. A wheel that is not
+// heard is told to stop all the same, since it may still hear, and so at once are
+// the wheels after it, which would each drive on for another reply's timeout.
+// Servos that are not heard are asked again only after the rest have been stopped.
 func (f Stopper) StopAll(link *protocol.Link, setup protocol.Setup) error {
 	servos := make([]Servo, len(setup.Joints))
 	var wheels, others []int
@@ -35,8 +37,13 @@ func (f Stopper) StopAll(link *protocol.Link, setup protocol.Setup) error {
 	}
 	problems, pending := make([]error, len(servos)), slices.Concat(wheels, others)
 	for range protocol.Attempts {
-		for _, i := range pending {
+		allTold := false
+		for at, i := range pending {
 			problems[i] = f.stopOne(&servos[i])
+			if protocol.Missed(problems[i]) && !allTold {
+				allTold = true
+				problems[i] = cmp.Or(f.stopUnheard(servos, pending[at:]), problems[i])
+			}
 		}
 		pending = slices.DeleteFunc(pending, func(i int) bool { return !protocol.Missed(problems[i]) })
 	}
@@ -55,13 +62,17 @@ func (f Stopper) StopAll(link *protocol.Link, setup protocol.Setup) error {
 }
 
 func (f Stopper) stopOne(s *Servo) error {
-	err := f.Identify(s.BusID)
-	if err == nil {
-		err = f.Stop(s)
+	if err := f.Identify(s.BusID); err != nil {
+		return err
 	}
-	if protocol.Missed(err) && protocol.IsWheel(s.Mode) {
-		if failed := f.StopUnheard(s); failed != nil {
-			return failed
+	return f.Stop(s)
+}
+
+// stopUnheard sends a stop to each wheel among some of the servos.
+func (f Stopper) stopUnheard(servos []Servo, some []int) (err error) {
+	for _, i := range some {
+		if protocol.IsWheel(servos[i].Mode) {
+			err = cmp.Or(err, f.StopUnheard(&servos[i]))
 		}
 	}
 	return err
