@@ -45,16 +45,18 @@ func TestAShutdownLeavesAServosLimitsAsTheyWereFound(t *testing.T) {
 	}
 }
 
-func TestAFeetechThatSagsUnderItsLoadGetsItsLimitsBack(t *testing.T) {
-	r := newRig(t, with(pair("feetech", Position), "a", func(j *Joint) { j.MaxSpeed = 2 }))
-	found := r.limits(0)
-	r.ready().shafts["a"].Stall(true) // so that it stays where it sags to
-	r.afterWrite = func(time.Duration) { r.shafts["a"].MoveTo(r.shafts["a"].State().Drive.Position - 30*radiansPerCount) }
-	r.run(200 * ms)
-	r.supervisor.Stop(2 * time.Second)
-	if left := r.limits(0); !bytes.Equal(left, found) {
-		t.Fatalf("found with %v and left with %v", found, left)
-	}
+func TestAServoThatSagsUnderItsLoadGetsItsLimitsBack(t *testing.T) {
+	everyServo(t, Position, func(t *testing.T, c Config) {
+		r := newRig(t, with(c, "a", func(j *Joint) { j.MaxSpeed = 2 }))
+		found := r.limits(0)
+		r.ready().shafts["a"].Stall(true) // so that it stays where it sags to
+		r.afterWrite = func(time.Duration) { r.shafts["a"].MoveTo(r.shafts["a"].State().Drive.Position - 30*radiansPerCount) }
+		r.run(200 * ms)
+		r.supervisor.Stop(2 * time.Second)
+		if left := r.limits(0); !bytes.Equal(left, found) {
+			t.Fatalf("found with %v and left with %v", found, left)
+		}
+	})
 }
 
 func TestLimitsLeftByAKilledRunAreGoneAfterTheNextShutdown(t *testing.T) {

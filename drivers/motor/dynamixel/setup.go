@@ -162,7 +162,9 @@ func (s *dxlServo) restore(bus *servo.Bus) error {
 	profiles := servo.LE32(s.found.I32(dxlProfileAccel))
 	if s.Mode == protocol.Position {
 		pwm := int(int16(state.U16(dxlPWM)))
-		if max(pwm, -pwm) >= s.outputLimit() || !servo.AtRest(state.I32(dxlGoalPosition), state.I32(dxlPosition), 0) {
+		// A loaded joint rests short of its goal.
+		onItsWay := state.I32(dxlSpeed) != 0 && !servo.AtRest(state.I32(dxlGoalPosition), state.I32(dxlPosition), 0)
+		if max(pwm, -pwm) >= s.outputLimit() || onItsWay {
 			return errors.New("it is still moving or straining")
 		}
 		profiles = append(profiles, servo.LE32(profile)...)
