@@ -12,6 +12,8 @@ const (
 	widestDeadBand = 0.6
 	// startsWithin is how long a sound wheel may take to show a count once it has the power.
 	startsWithin = 100 * time.Millisecond
+	// triesToStall is how many moves in a row may go beyond any dead band without a count.
+	triesToStall = 3
 	// strayPower is the share of full power that is worth taking from a wheel that should stand.
 	strayPower = 0.05
 )
@@ -28,6 +30,8 @@ type loopPower struct {
 	owed      float64 // counts asked for since the encoder last counted
 	low, high float64
 	atLimit   time.Duration // for how long the whole range has been at the limit
+	pastBand  time.Duration // and for how long beyond the widest dead band
+	tries     int           // how often it has been there for startsWithin, since the encoder last counted
 }
 
 // ask notes a command, or that the last one still stands.
@@ -41,10 +45,23 @@ func (p *loopPower) ask(now time.Duration, speed float64) {
 	} else {
 		p.atLimit = 0
 	}
+	p.countTries(elapsed)
 	added := p.loop.PowerRate(p.asked, p.owed) * elapsed.Seconds()
 	p.low, p.high = protocol.Clamp(p.low+added, 1), protocol.Clamp(p.high+added, 1)
 	p.owed += p.asked * elapsed.Seconds()
 	p.asked, p.askedAt = speed, now
+}
+
+// countTries catches a dead encoder in moves that all end before the power is at its limit.
+func (p *loopPower) countTries(elapsed time.Duration) {
+	if band := widestDeadBand * p.limit; p.low <= band && p.high >= -band {
+		p.pastBand = 0
+		return
+	}
+	if p.pastBand < startsWithin && p.pastBand+elapsed >= startsWithin {
+		p.tries++
+	}
+	p.pastBand += elapsed
 }
 
 // counted notes that the wheel has turned. Should it stand from now on, its power
@@ -57,7 +74,7 @@ func (p *loopPower) counted(direction float64) {
 	case direction < 0 && p.asked <= 0:
 		p.high = 0
 	}
-	p.owed, p.atLimit = 0, 0
+	p.owed, p.atLimit, p.tries = 0, 0, 0
 }
 
 // cleared notes a command that takes the power away. If it was not confirmed, it may have been lost.
@@ -69,7 +86,7 @@ func (p *loopPower) cleared(confirmed bool) {
 }
 
 // mustTurn reports whether a sound wheel would have counted by now.
-func (p *loopPower) mustTurn() bool { return p.atLimit >= startsWithin }
+func (p *loopPower) mustTurn() bool { return p.atLimit >= startsWithin || p.tries >= triesToStall }
 
 // isStray reports whether the loop has stopped adding to a power that it has left on.
 // If the encoder is dead, that power turns the wheel, and never reaches the limit.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"math/rand/v2"
+	"strings"
 	"testing"
 	"time"
 
@@ -167,6 +168,25 @@ func TestAWheelWithADeadEncoderDoesNotRunOnWhileItIsAskedToStand(t *testing.T) {
 			if _, speed := r.truth("a"); speed != 0 {
 				t.Errorf("driven for %v and then asked for %g rad/s, it turns at %.1f", drivenFor, stand, speed)
 			}
+		}
+	}
+}
+
+// No move is long enough to reach full power, but each goes beyond any dead band.
+func TestADeadEncoderIsNamedInShortMovesToo(t *testing.T) {
+	for name, between := range map[string]joint.Command{"stop and go": {}, "back and forth": {Move: true, Velocity: -4}} {
+		r := running(t, pair("arduino", Velocity))
+		r.shafts["a"].SetEncoder(physics.EncoderDead)
+		r.commands["a"] = joint.Command{Move: true, Velocity: 2}
+		r.run(1200 * ms)
+		for range 2 {
+			r.commands["a"] = between
+			r.run(1100 * ms)
+			r.commands["a"] = joint.Command{Move: true, Velocity: 2 - between.Velocity/2}
+			r.run(1100 * ms)
+		}
+		if len(r.losses) == 0 || !strings.Contains(r.losses[0], "a is driven but its encoder does not count") {
+			t.Errorf("%s: it was lost for %q", name, r.losses)
 		}
 	}
 }
