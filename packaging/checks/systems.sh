@@ -28,6 +28,7 @@ make_package package "checkout/dist/cognet-opencv_1_$arch.deb" cognet-opencv 1 '
 make_package package "checkout/dist/cognet-opencv-debian13_1_$arch.deb" cognet-opencv 1 'Depends: libopencv-videoio410' 'Built-For-System: debian13'
 make_package package "checkout/dist/cognet-opencv-jetpack6_1_$arch.deb" cognet-opencv 1 'Depends: libopencv (>= 4.8)' 'Built-For-System: jetpack6'
 echo 'cameras: {front: {source: "csi:pi"}}' >eye.yaml
+echo 'name: blind' >blind.yaml
 
 # make_system BOARD ID VERSION writes the folder "system", with os-release behind a link as in a real one.
 make_system() {
@@ -64,6 +65,15 @@ cp -a system untouched
 exits 1 'system is debian14.*--package' "${choose[@]}"
 diff -r system untouched
 exits 0 'with cognet.deb' "${choose[@]}" --package cognet.deb
+
+# The static package suits any release: for a robot without cameras, and on any Jetson.
+for release in 'debian 11' 'ubuntu 24.04' ''; do
+	make_system pi "${release% *}" "${release#* }"
+	[ -n "$release" ] || rm system/{etc,usr/lib}/os-release
+	exits 0 'with cognet_1' checkout/scripts/provision system blind.yaml --name r1 --in-place
+done
+make_system jetson ubuntu 24.04
+exits 0 'no OpenCV package for ubuntu24.04.*with cognet_1' "${choose[@]}"
 
 # deploy asks the robot, which here is an ssh that answers the first question, and then lists what it is sent.
 mkdir robot
