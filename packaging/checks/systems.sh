@@ -58,6 +58,10 @@ exits 0 '^cognet.deb gstreamer1.0-libcamera gstreamer1.0-plugins-good libopencv-
 make_system jetson ubuntu 22.04
 exits 0 'with cognet-opencv-jetpack6_1' "${choose[@]}"
 exits 0 '^cognet.deb gstreamer1.0-plugins-good libopencv nvidia-l4t-gstreamer$' waiting
+# Its package takes micromamba to build, so a Jetson does without it.
+mv "checkout/dist/cognet-opencv-jetpack6_1_$arch.deb" .
+make_system jetson ubuntu 22.04
+exits 0 'without its cameras.*release .*-opencv-jetpack6.*with cognet_1' "${choose[@]}"
 make_system jetson ubuntu 20.04
 exits 0 'no OpenCV package for jetpack5.*with cognet_1' "${choose[@]}"
 make_system pi debian 14
