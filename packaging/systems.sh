@@ -13,12 +13,17 @@ declare -A DEBIAN_SUITE=([debian12]=bookworm [debian13]=trixie)
 # system_name reads an os-release file, and prints a name such as debian13 or ubuntu22.04. With an
 # argument, the system is a Jetson's, and the name is such as jetpack6. The file is never run.
 system_name() {
-	local key value id='' version=''
+	local key value system id='' version='' suites=''
 	while IFS='=' read -r key value || [ -n "$key" ]; do
 		case $key in
 		ID) id=${value//[^a-z0-9._-]/} ;;
 		VERSION_ID) version=${value//[^a-z0-9._-]/} ;;
+		VERSION_CODENAME | DEBIAN_CODENAME) suites+=" ${value//[^a-z]/} " ;;
 		esac
+	done
+	# A system that is built on Debian has its libraries, whatever it calls itself.
+	for system in "${!DEBIAN_SUITE[@]}"; do
+		if [[ $suites = *" ${DEBIAN_SUITE[$system]} "* ]]; then echo "$system" && return; fi
 	done
 	case ${1:+jetson-}$id$version in
 	jetson-ubuntu18.04) echo jetpack4 ;;

@@ -55,6 +55,13 @@ exits 1 'needs the OpenCV of debian12, and the robot has debian13.*release .*-op
 test ! -e system/etc/cognet
 exits 0 'with cognet-opencv-debian13_1' "${choose[@]}"
 exits 0 '^cognet.deb gstreamer1.0-libcamera gstreamer1.0-plugins-good libopencv-videoio410$' waiting
+# A system that is built on Debian has a name and a number of its own, and Debian's libraries.
+make_system other linuxmint 6
+printf 'VERSION_CODENAME=faye\nDEBIAN_CODENAME=bookworm\n' >>system/usr/lib/os-release
+exits 0 'with cognet-opencv_1' "${choose[@]}"
+make_system pi debian ''
+echo VERSION_CODENAME=trixie >>system/usr/lib/os-release
+exits 0 'with cognet-opencv-debian13_1' "${choose[@]}"
 make_system jetson ubuntu 22.04
 exits 0 'with cognet-opencv-jetpack6_1' "${choose[@]}"
 exits 0 '^cognet.deb gstreamer1.0-plugins-good libopencv nvidia-l4t-gstreamer$' waiting
