@@ -37,6 +37,7 @@ for mistake in '--wifi-password sesame12' --wifi-password=sesame12 --psk=sesame1
 	[[ $said != *sesame* ]]
 done
 exits 2 'at most 32 bytes.*has 33' "${wifi[@]}" --wifi-open --wifi "a$(printf 'é%.0s' {1..16})"
+for network in $'home\r' $'\xef\xbb\xbfhome'; do exits 2 'line end or a byte order mark' "${wifi[@]}" --wifi-open --wifi "$network"; done
 exits 2 'needs --wifi-country' provision radio rover "${options[@]}" --wifi home --wifi-open
 for country in UK USA 'G.'; do exits 2 'not a country' "${wifi[@]}" --wifi home --wifi-open --wifi-country "$country"; done
 exits 2 'name the network' "${wifi[@]}"

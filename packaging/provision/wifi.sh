@@ -7,6 +7,8 @@ check_wifi_network() {
 	local size
 	size=$(printf %s "$1" | wc -c)
 	[ "$size" -le 32 ] || bad_usage "--wifi: a network's name has at most 32 bytes, and this one has $size"
+	[[ $1 != *[$'\r\n']* && $1 != $'\xef\xbb\xbf'* ]] ||
+		bad_usage "--wifi: the name has a line end or a byte order mark, as from a file that was saved on Windows: give the name alone"
 }
 
 # check_wifi_country CODE
