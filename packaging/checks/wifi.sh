@@ -79,9 +79,10 @@ key=$(printf 'aB%.0s' {1..32})
 exits 1 '^$' grep aBaB terminal
 reads_as "radio$profile" home False "$key"
 
+echo '# The firmware reads only the first line.' >>radio/boot/firmware/cmdline.txt
 exits 0 'first boot' "${wifi[@]}" --wifi "$(printf 'é%.0s' {1..16})" --wifi-open --wifi-country US
 reads_as "radio$profile" éééééééééééééééé False '(open)'
-exits 0 '^console=tty1 rootwait resize cfg80211.ieee80211_regdom=US$' cat radio/boot/firmware/cmdline.txt
+exits 0 '^console=tty1 rootwait resize cfg80211.ieee80211_regdom=US$' head -1 radio/boot/firmware/cmdline.txt
 
 # In an image the profile is root's alone, the FAT partition has only the country, and the file becomes private.
 rm -r radio/{boot,usr/bin,var/cache}

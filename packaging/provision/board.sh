@@ -57,7 +57,7 @@ set_up_pi() {
 	config=$(boot_read config.txt | tr -d '\r' | sed '/^# cognet: begin$/,/^# cognet: end$/d')
 	line=$(boot_read cmdline.txt | tr -d '\r' | sed -E 's/(^| )(console|kgdboc)=(serial0|ttyAMA0|ttyS0)(,[^ ]*)?//g; s/^ +//')
 	# Here raspi-config keeps the country, and looks for it.
-	if [[ -n $line && -n $2 ]]; then line="$(sed -E 's/ *cfg80211\.ieee80211_regdom=[^ ]*//g; s/ +$//' <<<"$line") cfg80211.ieee80211_regdom=$2"; fi
+	if [[ -n $line && -n $2 ]]; then line=$(sed -E -e 's/ *cfg80211\.ieee80211_regdom=[^ ]*//g' -e "1s/ *\$/ cfg80211.ieee80211_regdom=$2/" <<<"$line"); fi
 	boot_write config.txt "$config
 # cognet: begin
 [pi5]
