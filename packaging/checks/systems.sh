@@ -28,6 +28,7 @@ make_package package "checkout/dist/cognet-opencv_1_$arch.deb" cognet-opencv 1 '
 make_package package "checkout/dist/cognet-opencv-debian13_1_$arch.deb" cognet-opencv 1 'Depends: libopencv-videoio410' 'Built-For-System: debian13'
 make_package package "checkout/dist/cognet-opencv-jetpack6_1_$arch.deb" cognet-opencv 1 'Depends: libopencv (>= 4.8)' 'Built-For-System: jetpack6'
 echo 'cameras: {front: {source: "csi:pi"}}' >eye.yaml
+echo 'name: blind' >blind.yaml
 
 # make_system BOARD ID VERSION writes the folder "system", with os-release behind a link as in a real one.
 make_system() {
@@ -54,9 +55,20 @@ exits 1 'needs the OpenCV of debian12, and the robot has debian13.*release .*-op
 test ! -e system/etc/cognet
 exits 0 'with cognet-opencv-debian13_1' "${choose[@]}"
 exits 0 '^cognet.deb gstreamer1.0-libcamera gstreamer1.0-plugins-good libopencv-videoio410$' waiting
+# A system that is built on Debian has a name and a number of its own, and Debian's libraries.
+make_system other linuxmint 6
+printf 'VERSION_CODENAME=faye\nDEBIAN_CODENAME=bookworm\n' >>system/usr/lib/os-release
+exits 0 'with cognet-opencv_1' "${choose[@]}"
+make_system pi debian ''
+echo VERSION_CODENAME=trixie >>system/usr/lib/os-release
+exits 0 'with cognet-opencv-debian13_1' "${choose[@]}"
 make_system jetson ubuntu 22.04
 exits 0 'with cognet-opencv-jetpack6_1' "${choose[@]}"
 exits 0 '^cognet.deb gstreamer1.0-plugins-good libopencv nvidia-l4t-gstreamer$' waiting
+# Its package takes micromamba to build, so a Jetson does without it.
+mv "checkout/dist/cognet-opencv-jetpack6_1_$arch.deb" .
+make_system jetson ubuntu 22.04
+exits 0 'without its cameras.*release .*-opencv-jetpack6.*with cognet_1' "${choose[@]}"
 make_system jetson ubuntu 20.04
 exits 0 'no OpenCV package for jetpack5.*with cognet_1' "${choose[@]}"
 make_system pi debian 14
@@ -64,6 +76,15 @@ cp -a system untouched
 exits 1 'system is debian14.*--package' "${choose[@]}"
 diff -r system untouched
 exits 0 'with cognet.deb' "${choose[@]}" --package cognet.deb
+
+# The static package suits any release: for a robot without cameras, and on any Jetson.
+for release in 'debian 11' 'ubuntu 24.04' ''; do
+	make_system pi "${release% *}" "${release#* }"
+	[ -n "$release" ] || rm system/{etc,usr/lib}/os-release
+	exits 0 'with cognet_1' checkout/scripts/provision system blind.yaml --name r1 --in-place
+done
+make_system jetson ubuntu 24.04
+exits 0 'no OpenCV package for ubuntu24.04.*with cognet_1' "${choose[@]}"
 
 # deploy asks the robot, which here is an ssh that answers the first question, and then lists what it is sent.
 mkdir robot

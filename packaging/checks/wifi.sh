@@ -37,6 +37,7 @@ for mistake in '--wifi-password sesame12' --wifi-password=sesame12 --psk=sesame1
 	[[ $said != *sesame* ]]
 done
 exits 2 'at most 32 bytes.*has 33' "${wifi[@]}" --wifi-open --wifi "a$(printf 'é%.0s' {1..16})"
+for network in $'home\r' $'\xef\xbb\xbfhome'; do exits 2 'line end or a byte order mark' "${wifi[@]}" --wifi-open --wifi "$network"; done
 exits 2 'needs --wifi-country' provision radio rover "${options[@]}" --wifi home --wifi-open
 for country in UK USA 'G.'; do exits 2 'not a country' "${wifi[@]}" --wifi home --wifi-open --wifi-country "$country"; done
 exits 2 'name the network' "${wifi[@]}"
@@ -78,9 +79,10 @@ key=$(printf 'aB%.0s' {1..32})
 exits 1 '^$' grep aBaB terminal
 reads_as "radio$profile" home False "$key"
 
+echo '# The firmware reads only the first line.' >>radio/boot/firmware/cmdline.txt
 exits 0 'first boot' "${wifi[@]}" --wifi "$(printf 'é%.0s' {1..16})" --wifi-open --wifi-country US
 reads_as "radio$profile" éééééééééééééééé False '(open)'
-exits 0 '^console=tty1 rootwait resize cfg80211.ieee80211_regdom=US$' cat radio/boot/firmware/cmdline.txt
+exits 0 '^console=tty1 rootwait resize cfg80211.ieee80211_regdom=US$' head -1 radio/boot/firmware/cmdline.txt
 
 # In an image the profile is root's alone, the FAT partition has only the country, and the file becomes private.
 rm -r radio/{boot,usr/bin,var/cache}
