@@ -70,6 +70,9 @@ var arrows = map[string]string{"out": "->", "in": "<-", "both": "<->"}
 
 func printEntry(w io.Writer, e *wire.Entry) error {
 	took, what := "", string(e.Op)
+	if e.Op == wire.Connected && e.Error != "" {
+		what = "not connected"
+	}
 	if e.IsCall() {
 		took = fmt.Sprintf("%.3f", float64(e.Took)/float64(time.Millisecond))
 	}

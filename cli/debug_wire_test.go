@@ -95,6 +95,9 @@ func TestARobotThatNeverComesUpIsCapturedOnTheRealBuses(t *testing.T) {
 	if !regexp.MustCompile(`serial open .*port at 115200 baud error: .*does not exist`).MatchString(stdout) || strings.Contains(stdout, "\x1b") {
 		t.Errorf("got\n%q", stdout)
 	}
+	if !strings.Contains(stdout, "not connected") {
+		t.Errorf("a failed attempt reads as a connection:\n%s", stdout)
+	}
 	if base := wireAnswer(t, file, "--summary").Devices[0]; base.Errors == 0 || base.Errors != base.Attempts || base.Health != "lost" {
 		t.Errorf("got %+v", base)
 	}
