@@ -83,6 +83,20 @@ func TestEveryCallIsInExactlyOneFileEvenAfterTheLastTick(t *testing.T) {
 	}
 }
 
+func TestABusyBusLosesNothingWhileTheTickHangs(t *testing.T) {
+	run := newCapturedRun(t)
+	run.Start(toy.Systems()...)
+	run.Step(1)
+	for range 300 { // more in a second than its queue holds
+		run.send(32_000)
+		run.Clock.Sleep(5 * time.Millisecond)
+	}
+	files, lost := run.Finish()
+	if calls, missing, _ := counts(t, files[0]); calls != run.sent || missing != 0 || lost != nil {
+		t.Errorf("it holds %d of %d calls, misses %d, and reports %v", calls, run.sent, missing, lost)
+	}
+}
+
 func TestACaptureKeepsToTheBudgetEvenWhileTheTickHangs(t *testing.T) {
 	run := newCapturedRun(t)
 	run.Config.FileSize, run.Config.Budget = 400_000, 800_000
