@@ -50,7 +50,8 @@ from components import drive, vision
 @system(has_all=[vision.Frame], writes=[drive.Auto])
 def run(tick: Tick) -> None:
     for _, frame in tick.query(vision.Frame):
-        tick.set("self", drive.Auto(linear=frame.width))
+        # Only a change is published, so each value differs for the sake of a late subscriber.
+        tick.set("self", drive.Auto(linear=frame.width, angular=frame.sequence))
 SYSTEM
 	printf 'extends: camera.yaml\nworkers: {start: [src/vision/count.system.py]}\n' >robot/worker.yaml
 	as_root cp -r robot "$root/tmp"
