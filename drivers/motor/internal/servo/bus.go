@@ -90,17 +90,19 @@ func (b *Bus) resync(id byte) error {
 }
 
 // Ask reads one servo's registers once.
-func (b *Bus) Ask(id byte, address, size int) (data []byte, err error) {
-	err = b.link.Exchange(b.request(id, read, address, size, nil), size+b.Overhead, func(received []byte) bool {
-		return b.Collect(received, []byte{id}, size, func(_ int, r Reply) { data = slices.Clone(r.Data) }) == 1
-	})
-	return data, err
+func (b *Bus) Ask(id byte, address, size int) ([]byte, error) {
+	return b.exchange(id, b.request(id, read, address, size, nil), size)
 }
 
 // Order sends one servo an instruction without parameters, and returns the size bytes of its reply.
-func (b *Bus) Order(id, instruction byte, size int) (data []byte, err error) {
+func (b *Bus) Order(id, instruction byte, size int) ([]byte, error) {
 	b.frame = b.AppendFrame(b.frame[:0], id, instruction, nil)
-	err = b.link.Exchange(b.frame, size+b.Overhead, func(received []byte) bool {
+	return b.exchange(id, b.frame, size)
+}
+
+// exchange sends a frame, and returns the size bytes that one servo answers with.
+func (b *Bus) exchange(id byte, frame []byte, size int) (data []byte, err error) {
+	err = b.link.Exchange(frame, size+b.Overhead, func(received []byte) bool {
 		return b.Collect(received, []byte{id}, size, func(_ int, r Reply) { data = slices.Clone(r.Data) }) == 1
 	})
 	return data, err
