@@ -25,12 +25,11 @@ func logCommand(a *app) *cobra.Command {
 	flags := command.Flags()
 	flags.StringSliceVar(&filter.Components, "component", nil, "only these components (repeatable)")
 	flags.StringArrayVar(&filter.Entities, "entity", nil, "only this entity (repeatable)")
-	flags.Var((*momentFlag)(&filter.From), "from", "start at this tick (1200) or time (12s)")
-	flags.Var((*momentFlag)(&filter.To), "to", "end with this tick or time")
+	checkSpan := spanFlags(command, &filter.From, &filter.To)
 	format := flags.String("format", "jsonl", "jsonl or csv")
 	command.RunE = func(command *cobra.Command, args []string) error {
-		if filter.From.After(filter.To) {
-			return usageError("--from is later than --to: swap them")
+		if err := checkSpan(); err != nil {
+			return err
 		}
 		switch format := strings.ToLower(*format); {
 		case format != "jsonl" && format != "csv":
@@ -86,6 +85,18 @@ func (a *app) logAsObject(ctx context.Context, path string, filter inquiry.Filte
 		return err
 	}
 	return a.print(data, nil)
+}
+
+// spanFlags adds --from and --to, and returns the check of their order.
+func spanFlags(command *cobra.Command, from, to *inquiry.Moment) (check func() error) {
+	command.Flags().Var((*momentFlag)(from), "from", "start at this tick (1200) or time (12s)")
+	command.Flags().Var((*momentFlag)(to), "to", "end with this tick or time")
+	return func() error {
+		if from.After(*to) {
+			return usageError("--from is later than --to: swap them")
+		}
+		return nil
+	}
 }
 
 // momentFlag is a tick's number, or a time with a unit.

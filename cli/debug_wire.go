@@ -23,19 +23,17 @@ func wireCommand(a *app) *cobra.Command {
 	var filter inquiry.WireFilter
 	flags := command.Flags()
 	flags.StringSliceVar(&filter.Devices, "device", nil, "only these devices, by their keys in the config (repeatable)")
-	flags.Var((*momentFlag)(&filter.From), "from", "start at this tick (1200) or time (12s)")
-	flags.Var((*momentFlag)(&filter.To), "to", "end with this tick or time")
+	checkSpan := spanFlags(command, &filter.From, &filter.To)
 	flags.BoolVar(&filter.Trouble, "errors", false, "only errors, timeouts and gaps")
 	summary := flags.Bool("summary", false, "only the sums for each device")
 	command.RunE = func(command *cobra.Command, args []string) error {
-		switch {
-		case filter.From.After(filter.To):
-			return usageError("--from is later than --to: swap them")
-		case a.json:
-			return a.wireAsObject(command.Context(), args[0], filter, !*summary)
-		default:
-			return a.wireAsText(command.Context(), args[0], filter, !*summary)
+		if err := checkSpan(); err != nil {
+			return err
 		}
+		if a.json {
+			return a.wireAsObject(command.Context(), args[0], filter, !*summary)
+		}
+		return a.wireAsText(command.Context(), args[0], filter, !*summary)
 	}
 	return command
 }
