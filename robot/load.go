@@ -36,10 +36,7 @@ func Parse(path string, data []byte, extensions Extensions, overrides ...string)
 	if root == nil {
 		return nil, problems.Err()
 	}
-	for _, override := range overrides {
-		key, value, _ := strings.Cut(override, "=")
-		problems = append(problems, root.Set(strings.TrimSpace(key), value)...)
-	}
+	problems = append(problems, applyOverrides(root, overrides)...)
 	problems = append(problems, root.Expand(os.LookupEnv)...)
 	config, more := decodeConfig(path, root, extensions)
 	problems = append(problems, more...)
@@ -164,4 +161,13 @@ func (c *Config) publicYAML() []byte {
 func (c *Config) hash() string {
 	sum := sha256.Sum256(c.publicYAML())
 	return hex.EncodeToString(sum[:8])
+}
+
+// applyOverrides sets each "key=value" in a config.
+func applyOverrides(root *yamlfile.Node, overrides []string) (problems yamlfile.Problems) {
+	for _, override := range overrides {
+		key, value, _ := strings.Cut(override, "=")
+		problems = append(problems, root.Set(strings.TrimSpace(key), value)...)
+	}
+	return problems
 }

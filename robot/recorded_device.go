@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/drivers"
+	"github.com/cognet-robot/cognet/drivers/gpio"
 	"github.com/cognet-robot/cognet/drivers/motor"
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/internal/catalog"
@@ -57,10 +58,7 @@ func (d RecordedDevice) config() (*Config, error) {
 	if root == nil || root.Kind != yamlfile.Map {
 		return nil, fmt.Errorf("%s holds no robot's config", d.Path)
 	}
-	for _, override := range d.Overrides {
-		key, value, _ := strings.Cut(override, "=")
-		problems = append(problems, root.Set(strings.TrimSpace(key), value)...)
-	}
+	problems = append(problems, applyOverrides(root, d.Overrides)...)
 	c, found := decodeConfig(d.Path, root, d.Extensions)
 	device := c.devices.Device(d.Key)
 	if device.Key == "" {
@@ -76,13 +74,9 @@ func (d RecordedDevice) config() (*Config, error) {
 		return other.Key == d.Key || other.Section == catalog.IMUs && device.Section == catalog.IMUs
 	})
 	maps.DeleteFunc(c.Motors, func(key string, _ motor.Config) bool { return key != d.Key })
+	maps.DeleteFunc(c.Buttons, func(key string, _ gpio.Config) bool { return key != d.Key })
 	if device.Section != catalog.IMUs {
 		c.IMUs = nil
-	}
-	for key := range c.Buttons {
-		if key != d.Key {
-			delete(c.Buttons, key)
-		}
 	}
 	c.Cameras, c.faulty = nil, false
 	return c, problems.Err()
