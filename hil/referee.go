@@ -7,7 +7,6 @@ import (
 
 	"github.com/cognet-robot/cognet/drivers/motor"
 	"github.com/cognet-robot/cognet/engine"
-	"github.com/cognet-robot/cognet/internal/catalog"
 	"github.com/cognet-robot/cognet/types/safety"
 )
 
@@ -61,11 +60,10 @@ func (p *planner) addReferee() {
 		ref.hasAuto = ref.hasAuto || (c.Name == "drive/auto" || c.Name == "joint/auto") && c.WrittenBy != ""
 	}
 	for _, key := range sortedKeys(p.config.Motors) {
-		m := p.config.Motors[key]
+		m, part := p.config.Motors[key], p.config.Inventory().Device(key).Part
 		for _, name := range m.Keys() {
 			j := m.Joints[name]
 			if _, known := p.view.truth.Joints[name]; known && j.Mode != motor.Passive {
-				part, _ := p.options.Extensions.Catalog().Find(catalog.Motors, m.Protocol)
 				ref.joints = append(ref.joints, newJudged(name, key, m, part))
 				ref.hasAuto = ref.hasAuto || j.Follows != ""
 			}

@@ -37,7 +37,7 @@ func (p *planner) newJudgedControllers() (all []*judgedController) {
 		}
 		all = append(all, &judgedController{
 			key: key, config: m, health: p.view.probe(engine.Entity(key), engine.ComponentOf(device.Health{})),
-			noChecksum: p.options.Extensions.Catalog().MotorSpec(m.Protocol).NoChecksum, troubled: never,
+			noChecksum: p.config.Inventory().Device(key).Part.Driver.Spec().NoChecksum, troubled: never,
 		})
 	}
 	return all

@@ -38,9 +38,10 @@ func (r *Rig) addMotors() error {
 			continue
 		}
 		var motors []emulate.Motor
+		traits := r.traitsOf(d)
 		for _, name := range config.Keys() {
 			c := config.Joints[name]
-			motors = append(motors, emulate.Motor{ID: c.ID, Address: c.Address, CountsPerTurn: c.CountsPerTurn, Shaft: r.addJoint(name, c, r.traitsOf(d))})
+			motors = append(motors, emulate.Motor{ID: c.ID, Address: c.Address, CountsPerTurn: c.CountsPerTurn, Shaft: r.addJoint(name, c, traits)})
 		}
 		if err := r.attach(key, func(w emulate.BusWiring) error { return r.connectMotors(w, d, motors) }); err != nil {
 			problems = append(problems, fmt.Errorf("%s: %w", d.Path(), err))
