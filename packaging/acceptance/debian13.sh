@@ -2,20 +2,12 @@
 # The check of scripts/check-release in a Debian 13 root file system, laid out as Raspberry Pi OS is.
 
 debian13_root() {
-	local folder=$CACHE/debian13-1
-	if [ ! -d "$folder" ]; then
-		say "Building a Debian 13 system"
-		mkdir -p "$CACHE"
-		as_root rm -rf --one-file-system "$folder.part"
-		# shellcheck disable=SC2016 # the hooks' own shell expands $1
-		as_root mmdebstrap --quiet --mode=unshare --variant=apt --dpkgopt=force-unsafe-io \
-			--include=systemd,udev,passwd,network-manager,mosquitto-clients,python3-numpy,python3-websockets \
-			--customize-hook='sed -i -E "s#^deb (\[[^]]*\] )?#deb [signed-by=/usr/share/keyrings/debian-archive-keyring.pgp] #" "$1/etc/apt/sources.list"' \
-			--customize-hook='mkdir -p "$1/boot/firmware" && touch "$1/boot/firmware/config.txt" && echo rootwait >"$1/boot/firmware/cmdline.txt"' \
-			trixie "$folder.part" >&2 || return
-		as_root mv "$folder.part" "$folder"
-	fi
-	echo "$folder"
+	# shellcheck disable=SC2016 # the hooks' own shell expands $1
+	cached_root debian13-1 "a Debian 13 system" \
+		--include=systemd,udev,passwd,network-manager,mosquitto-clients,python3-numpy,python3-websockets \
+		--customize-hook='sed -i -E "s#^deb (\[[^]]*\] )?#deb [signed-by=/usr/share/keyrings/debian-archive-keyring.pgp] #" "$1/etc/apt/sources.list"' \
+		--customize-hook='mkdir -p "$1/boot/firmware" && touch "$1/boot/firmware/config.txt" && echo rootwait >"$1/boot/firmware/cmdline.txt"' \
+		trixie
 }
 
 # messages CONFIG TOPIC COUNT runs a robot in the root until it has sent that many messages, and prints them.

@@ -1,24 +1,29 @@
 # shellcheck shell=bash disable=SC2154 # the variables are those of scripts/check-release
 # The Debian system that scripts/check-release provisions and boots.
 
-# guest_root prints a folder with a minimal Debian 12: systemd, an SSH server and a kernel.
-guest_root() {
-	local folder=$CACHE/guest-1
+# cached_root NAME WHAT OPTION... SUITE prints a folder with a Debian system, which mmdebstrap builds the first time.
+cached_root() {
+	local folder=$CACHE/$1
 	if [ ! -d "$folder" ]; then
-		say "Building a Debian 12 system to boot"
+		say "Building $2"
 		mkdir -p "$CACHE"
 		as_root rm -rf --one-file-system "$folder.part"
-		# shellcheck disable=SC2016 # the hooks' own shell expands $1
-		as_root mmdebstrap --quiet --mode=unshare --variant=apt --dpkgopt=force-unsafe-io \
-			--include=systemd-sysv,udev,dbus,passwd,sudo,openssh-server,linux-image-cloud-amd64,initramfs-tools \
-			--essential-hook='mkdir -p "$1/etc/initramfs-tools/conf.d"' \
-			--essential-hook='printf "MODULES=list\nCOMPRESS=gzip\n" >"$1/etc/initramfs-tools/conf.d/small"' \
-			--customize-hook='printf "virtio_pci\nvirtio_blk\n" >>"$1/etc/initramfs-tools/modules"' \
-			--customize-hook='chroot "$1" update-initramfs -u' \
-			bookworm "$folder.part" >&2 || return
+		as_root mmdebstrap --quiet --mode=unshare --variant=apt --dpkgopt=force-unsafe-io "${@:3}" "$folder.part" >&2 || return
 		as_root mv "$folder.part" "$folder"
 	fi
 	echo "$folder"
+}
+
+# guest_root prints a folder with a minimal Debian 12: systemd, an SSH server and a kernel.
+guest_root() {
+	# shellcheck disable=SC2016 # the hooks' own shell expands $1
+	cached_root guest-1 "a Debian 12 system to boot" \
+		--include=systemd-sysv,udev,dbus,passwd,sudo,openssh-server,linux-image-cloud-amd64,initramfs-tools \
+		--essential-hook='mkdir -p "$1/etc/initramfs-tools/conf.d"' \
+		--essential-hook='printf "MODULES=list\nCOMPRESS=gzip\n" >"$1/etc/initramfs-tools/conf.d/small"' \
+		--customize-hook='printf "virtio_pci\nvirtio_blk\n" >>"$1/etc/initramfs-tools/modules"' \
+		--customize-hook='chroot "$1" update-initramfs -u' \
+		bookworm
 }
 
 # make_image FILE lays the system out as Raspberry Pi OS is: a FAT partition with config.txt, then the root.
