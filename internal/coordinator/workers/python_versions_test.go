@@ -6,7 +6,6 @@ import (
 	"context"
 	"io"
 	"net/http"
-	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -23,32 +22,12 @@ func TestPythonWorkerRunsOnWebsockets9(t *testing.T) {
 	t.Setenv("PYTHONPATH", older)
 	t.Setenv("PYTHONDONTWRITEBYTECODE", "1")
 	p := newProbe(t, pythonProbe, patience)
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		switch {
-		case r.URL.Query().Get("token") != "right":
-			w.WriteHeader(http.StatusUnauthorized)
-		case !strings.Contains(p.log.String(), "does not speak WebSocket"):
-			if conn, _, err := http.NewResponseController(w).Hijack(); err == nil {
-				_, _ = io.WriteString(conn, "SSH-2.0\r\n")
-				conn.Close()
-			}
-		default:
-			p.hub.ServeHTTP(w, r)
+	attachPastRefusals(t, p, pythonProbe, "does not speak WebSocket", func(w http.ResponseWriter) {
+		if conn, _, err := http.NewResponseController(w).Hijack(); err == nil {
+			_, _ = io.WriteString(conn, "SSH-2.0\r\n")
+			conn.Close()
 		}
-	}))
-	defer server.Close()
-	url := "ws" + strings.TrimPrefix(server.URL, "http")
-	ctx, cancel := context.WithTimeout(t.Context(), patience)
-	defer cancel()
-	if err := p.launcher.Attach(ctx, pythonProbe, url, "wrong"); err == nil || !strings.Contains(p.log.String(), "refused the token") {
-		t.Fatalf("with a wrong token: %v\n%s", err, p.log.String())
-	}
-	ended := make(chan error)
-	go func() { ended <- p.launcher.Attach(ctx, pythonProbe, url, "right") }()
-	p.untilAttached()
-	p.wantError(p.run("echo", everyKind(1, 0)), "")
-	cancel()
-	p.must(<-ended)
+	})
 	if strings.Contains(p.log.String(), "Traceback") {
 		t.Errorf("the worker crashed:\n%s", p.log.String())
 	}

@@ -186,29 +186,38 @@ func TestLaunchedWorkerIsRestartedAfterAnExitAndAHang(t *testing.T) {
 
 func TestAttachWaitsForAStoppedRobotAndGivesUpOnAWrongToken(t *testing.T) {
 	forEachSDK(t, func(t *testing.T, file string) {
-		p := newProbe(t, file, patience)
-		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			switch {
-			case r.URL.Query().Get("token") != "a+b&c":
-				w.WriteHeader(http.StatusUnauthorized)
-			case !strings.Contains(p.log.String(), "its coordinator is stopped"):
-				w.WriteHeader(http.StatusBadRequest)
-			default:
-				p.hub.ServeHTTP(w, r)
-			}
-		}))
-		defer server.Close()
-		url := "ws" + strings.TrimPrefix(server.URL, "http")
-		ctx, cancel := context.WithTimeout(t.Context(), patience)
-		defer cancel()
-		if err := p.launcher.Attach(ctx, file, url, "wrong"); err == nil || !strings.Contains(p.log.String(), "refused the token") {
-			t.Fatalf("with a wrong token: %v", err)
-		}
-		ended := make(chan error)
-		go func() { ended <- p.launcher.Attach(ctx, file, url, "a+b&c") }()
-		p.untilAttached()
-		p.wantError(p.run("echo", everyKind(1, 0)), "")
-		cancel()
-		p.must(<-ended)
+		attachPastRefusals(t, newProbe(t, file, patience), file, "its coordinator is stopped", func(w http.ResponseWriter) {
+			w.WriteHeader(http.StatusBadRequest)
+		})
 	})
+}
+
+// attachPastRefusals wants a worker to give up on a wrong token. With the right
+// one it is refused until it has logged a text, and must then attach and run.
+func attachPastRefusals(t *testing.T, p probe, file, logged string, refuse func(http.ResponseWriter)) {
+	t.Helper()
+	const token = "a+b&c"
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch {
+		case r.URL.Query().Get("token") != token:
+			w.WriteHeader(http.StatusUnauthorized)
+		case !strings.Contains(p.log.String(), logged):
+			refuse(w)
+		default:
+			p.hub.ServeHTTP(w, r)
+		}
+	}))
+	defer server.Close()
+	url := "ws" + strings.TrimPrefix(server.URL, "http")
+	ctx, cancel := context.WithTimeout(t.Context(), patience)
+	defer cancel()
+	if err := p.launcher.Attach(ctx, file, url, "wrong"); err == nil || !strings.Contains(p.log.String(), "refused the token") {
+		t.Fatalf("with a wrong token: %v\n%s", err, p.log.String())
+	}
+	ended := make(chan error)
+	go func() { ended <- p.launcher.Attach(ctx, file, url, token) }()
+	p.untilAttached()
+	p.wantError(p.run("echo", everyKind(1, 0)), "")
+	cancel()
+	p.must(<-ended)
 }
