@@ -10,4 +10,6 @@ type Frame struct {
 	Width    int           `json:"width"`
 	Height   int           `json:"height"`
 	Pixels   []byte        `json:"pixels"` // blue, green, red; rows from the top, without padding
+	// JPEG is the same picture as the camera compressed it, or empty if it did not.
+	JPEG []byte `json:"jpeg" added:"true"`
 }
