@@ -37,6 +37,8 @@ type Options struct {
 	Capture *wire.Capture
 	// Sensors describes the robot's sensors. It is for cognet's own use.
 	Sensors []recording.Sensor
+	// Later is as in the recording's header. It is for cognet's own use.
+	Later []string
 }
 
 // Recorder records one world. The tick only swaps journals; one task encodes
@@ -88,7 +90,7 @@ func Start(world *engine.World, config Config, options Options) (*Recorder, erro
 func describe(world *engine.World, config Config, options Options) (recording.Header, error) {
 	header := recording.Header{
 		Robot: options.Robot, Version: options.Version, Platform: runtime.GOOS + "/" + runtime.GOARCH,
-		Simulated: options.Simulated, Config: options.Settings, Outside: map[string]string{}, Sensors: options.Sensors,
+		Simulated: options.Simulated, Config: options.Settings, Outside: map[string]string{}, Sensors: options.Sensors, Later: options.Later,
 	}
 	header.Capture = describeCapture(options.Capture)
 	var problems []error

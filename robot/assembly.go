@@ -50,6 +50,9 @@ type assembly struct {
 	// is stopped while one is switched off, and the first such is given as the
 	// reason. A name that the world lacks is ignored.
 	safetyPath []string
+	// The stock components and systems that give way to a user's of the same name.
+	laterTypes   []reflect.Type
+	laterSystems []string
 }
 
 // lockstepTimeout is how long a virtual clock stands still for an async run.
@@ -165,7 +168,7 @@ func (r *Robot) build(a *assembly) {
 	} else if err != nil {
 		r.report("world", err.Error())
 	} else {
-		r.world = world
+		r.world, r.laterNames = world, a.laterNames()
 		partOf[*holdPart](r).watchPath(world, a.safetyPath)
 		for _, p := range r.parts {
 			p.bind(r)

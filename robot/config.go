@@ -60,6 +60,8 @@ type Config struct {
 	parts      catalog.Catalog
 	devices    inventory.Inventory
 	faulty     bool // problems were found in it, and have been reported
+	// recordedOwn is, in a replay, the recording's names of systems and components, but for the later stock ones.
+	recordedOwn []string
 }
 
 // SetDefaults fills in what a file may leave out.

@@ -46,6 +46,7 @@ func Replay(path string, options ReplayOptions) (*ReplayReport, error) {
 		return nil, err
 	}
 	recorded.takeRecordedSensors(&file.Header)
+	recorded.takeRecordedNames(path)
 	program := replayRobot(recorded, false).assemble(true).program()
 
 	switch {
@@ -64,6 +65,7 @@ func Replay(path string, options ReplayOptions) (*ReplayReport, error) {
 		var changed *Config
 		if changed, err = overridden(path, file.Header.Config, options, warnings); err == nil {
 			changed.takeRecordedSensors(&file.Header)
+			changed.recordedOwn = recorded.recordedOwn
 			program, err = replayRobot(changed, false).reconfigure(program, false)
 		}
 	}

@@ -92,6 +92,7 @@ type Robot struct {
 	problems   yamlfile.Problems // found by assembly
 	warnings   []string
 	endpoints  []Endpoint
+	laterNames []string // as in recording.Header
 
 	loop     *loop
 	started  int // how many of the parts

@@ -62,6 +62,9 @@ type Header struct {
 	Capture *Capture `json:"capture,omitempty"`
 	// Sensors lists the entries under sensors, as the recording program understood them.
 	Sensors []Sensor `json:"sensors,omitempty"`
+	// Later names the stock systems and components here that are younger than the format. In
+	// an older file, one of these names is a user's own.
+	Later []string `json:"later,omitempty"`
 }
 
 // Sensor is what a program that lacks a sensor's kind cannot tell from the config.

@@ -1,0 +1,71 @@
+package robot
+
+import (
+	"slices"
+
+	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/internal/recorder/recording"
+)
+
+// Some stock systems and components are younger than some users' programs. Where such a
+// program has one of their names, it keeps it, and ours takes its asideName.
+
+// declareLater adds such a component, given by a value of its type. It must come before any
+// system that uses the type. Refer to it by that type, since its name may yet change.
+func (a *assembly) declareLater(value any, exported bool) {
+	ours := engine.ComponentOf(value)
+	ours.Exported = exported
+	if i := slices.IndexFunc(a.engine.Components, func(c engine.Component) bool { return c.Type == ours.Type }); i >= 0 {
+		a.engine.Components[i].Exported = a.engine.Components[i].Exported || exported // the program registered it itself
+		return
+	}
+	extensions := a.config.extensions
+	aside := engine.Component{Name: asideName(ours.Name), Type: ours.Type, Exported: exported}
+	_, own := engine.Describe(engine.Options{Components: append(slices.Clip(extensions.Components), aside)}, extensions.Systems...)
+	if slices.Contains(a.config.recordedOwn, ours.Name) || slices.ContainsFunc(own, func(c engine.Component) bool { return c.Name == ours.Name }) {
+		ours = aside
+	}
+	a.engine.Components = append(a.engine.Components, ours)
+	a.laterTypes = append(a.laterTypes, ours.Type)
+}
+
+// addLater adds such a system, and returns the name that it got.
+func (a *assembly) addLater(name string, system engine.System) string {
+	if slices.Contains(a.config.recordedOwn, name) || slices.Contains(a.config.ownSystemNames(), name) {
+		name = asideName(name)
+	}
+	a.add(engine.Named(name, system))
+	a.laterSystems = append(a.laterSystems, name)
+	return name
+}
+
+// laterNames lists the names that those two gave, for a recording to keep.
+func (a *assembly) laterNames() []string {
+	names := slices.Clone(a.laterSystems)
+	for _, c := range a.engine.Components {
+		if slices.Contains(a.laterTypes, c.Type) {
+			names = append(names, c.Name)
+		}
+	}
+	return names
+}
+
+// takeRecordedNames makes ours give way to the names that the recording program had, even
+// where this program lacks them.
+func (c *Config) takeRecordedNames(path string) {
+	file, err := recording.Open(path)
+	if err != nil {
+		return // the replay reports it
+	}
+	defer file.Close()
+	names := slices.Clone(file.Header.Started)
+	for e := range file.Events() {
+		if e.Kind == recording.Snapped {
+			for _, component := range e.Snapshot.Components {
+				names = append(names, component.Name)
+			}
+			break
+		}
+	}
+	c.recordedOwn = slices.DeleteFunc(names, func(name string) bool { return slices.Contains(file.Header.Later, name) })
+}
