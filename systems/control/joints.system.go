@@ -1,17 +1,12 @@
 package control
 
 import (
-	"time"
-
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/systems/base"
 	motion "github.com/cognet-robot/cognet/types/drive"
 	"github.com/cognet-robot/cognet/types/joint"
 	"github.com/cognet-robot/cognet/types/safety"
 )
-
-// staleLeader is the age at which a leader's position is no longer followed.
-const staleLeader = 250 * time.Millisecond
 
 // joints writes a command for every joint on every tick.
 type joints struct {
@@ -21,33 +16,39 @@ type joints struct {
 
 	Status   engine.Reads[safety.Status]
 	Twist    engine.Reads[motion.Twist] `engine:"optional"`
-	Goals    engine.Reads[joint.Goal]   `engine:"optional"`
-	Auto     engine.Reads[joint.Auto]   `engine:"optional"`
-	States   engine.Reads[joint.State]  `engine:"optional"`
 	Commands engine.Writes[joint.Command]
+	Arm      arm
 }
 
-func newJoints(all []Joint, b base.Base) joints {
+func newJoints(s Settings, b base.Base) joints {
 	var groups []base.Group
 	if b != nil {
 		groups = b.Groups()
 	}
 	system := joints{base: b, groups: make([]joint.Command, len(groups))}
-	for _, j := range all {
+	for _, j := range s.Joints {
 		system.joints = append(system.joints, newActuator(j, groups))
 	}
+	system.Arm = newArm(s, system.joints)
 	return system
 }
 
 func (joints) Schedule() engine.Schedule { return everyTick() }
 
-func (s joints) Run(engine.Tick) error {
+func (s joints) Run(t engine.Tick) error {
 	status, guarded := thisTick(s.Status)
 	twist, driven := thisTick(s.Twist)
 	mayMove := guarded && !status.Stopped && (driven || s.base == nil)
 	clear(s.groups)
 	if s.base != nil && twist != (motion.Twist{}) { // so that no base can turn a wheel at a standstill
 		s.base.Inverse(twist, s.groups)
+	}
+	status.Stopped = !mayMove
+	armJoints := s.Arm.joints
+	if len(armJoints) > 0 {
+		if err := s.Arm.run(t, status); err != nil {
+			return err
+		}
 	}
 	for i := range s.joints {
 		var command joint.Command
@@ -56,31 +57,11 @@ func (s joints) Run(engine.Tick) error {
 		case a.steers:
 			command = a.steer(s.groups[a.group])
 		case a.Position:
-			command = s.reach(a, status)
+			command, armJoints = armJoints[0].command, armJoints[1:] // they are in the same order
 		case a.group != notAWheel:
 			command = a.spin(s.groups[a.group])
 		}
 		s.Commands.Set(s.joints[i].Key, command)
 	}
 	return nil
-}
-
-// reach obeys a goal, or else the leader, or else joint/auto. Following needs
-// safety/auto, or the arm would leap to its leader as soon as a stop ended.
-func (s joints) reach(a *actuator, status safety.Status) joint.Command {
-	if goal, ok := sinceStop(s.Goals, a.Key, status); ok {
-		return a.goTo(goal.Position)
-	}
-	if !status.Auto {
-		return joint.Command{}
-	}
-	if a.Follows != "" {
-		leader, _ := s.States.Get(a.Follows)
-		if age, ok := s.States.Age(a.Follows); ok && age < staleLeader {
-			return a.goTo(leader.Position)
-		}
-	} else if auto, ok := sinceStop(s.Auto, a.Key, status); ok {
-		return a.goTo(auto.Position)
-	}
-	return joint.Command{}
 }

@@ -19,14 +19,18 @@ type State struct {
 }
 
 // Goal is where a person or another machine wants a joint. It lasts until it
-// is replaced or the robot stops.
+// is replaced or handed back, or the robot stops.
 type Goal struct {
 	Position float64 `json:"position" unit:"rad"`
+	// Duration is how long the move takes; zero is as soon as the limits allow.
+	Duration float64 `json:"duration" unit:"s" min:"0" max:"3600" added:"true"`
 }
 
 // Auto is where the robot's own logic wants a joint. A Goal overrides it.
 type Auto struct {
 	Position float64 `json:"position" unit:"rad"`
+	// Duration is how long the move takes; zero is as soon as the limits allow.
+	Duration float64 `json:"duration" unit:"s" min:"0" max:"3600" added:"true"`
 }
 
 // Command is what a motor is told to do, after all limits. Its zero value

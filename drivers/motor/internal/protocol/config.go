@@ -36,6 +36,8 @@ const (
 	defaultStallTime    = 300 * time.Millisecond
 	defaultRunawayTime  = 150 * time.Millisecond
 	maxDeadBand         = 0.9
+	minAccel            = 0.05
+	maxAccel            = 1000
 )
 
 // Config describes the controllers on one serial port, or one controller on another bus.
@@ -72,6 +74,7 @@ type Joint struct {
 	MaxTorque     float64  `yaml:"max_torque" doc:"The share of full output that a servo or a duty wheel may use, above 0 and up to 1."`
 	Follows       string   `yaml:"follows" doc:"A joint whose position this one copies, such as that of a passive leader arm."`
 	DeadBand      float64  `yaml:"dead_band" min:"0" max:"0.9" doc:"In duty mode, the share of full power at which the wheel just fails to turn. Every speed is given that much more."`
+	MaxAccel      float64  `yaml:"max_accel" doc:"How hard a position joint may speed up and slow down, in rad/s²; without it, as hard as its servo does. A stop ignores it."`
 }
 
 // SetDefaults fills in what does not depend on the protocol.
@@ -166,6 +169,9 @@ func (j Joint) check(key string, report func(key, problem string)) {
 		report("dead_band", fmt.Sprintf("%g is not a share of full power: use 0 to %g, such as 0.2 for 20%%", j.DeadBand, maxDeadBand))
 	} else if j.MaxTorque > 0 && j.DeadBand >= j.MaxTorque {
 		report("dead_band", fmt.Sprintf("%g is not below max_torque, %g, so the wheel would never turn: raise max_torque", j.DeadBand, j.MaxTorque))
+	}
+	if j.MaxAccel != 0 && !(j.MaxAccel >= minAccel && j.MaxAccel <= maxAccel) {
+		report("max_accel", fmt.Sprintf("%g is out of range: give %g to %d rad/s², such as 4", j.MaxAccel, minAccel, maxAccel))
 	}
 	if j.Follows == key {
 		report("follows", "a joint cannot follow itself: name the leader's joint")

@@ -93,6 +93,9 @@ func ResolveJoint(spec Spec, j Joint, report func(key, problem string)) Joint {
 	if j.Mode == Position {
 		return j.resolveTravel(spec, report)
 	}
+	if j.MaxAccel != 0 && IsWheel(j.Mode) {
+		report("max_accel", "a wheel speeds up with the whole base: remove this key and set drive.max_accel, in m/s²")
+	}
 	for i, given := range []bool{j.Min != nil, j.Max != nil, j.Follows != ""} {
 		// A leader arm is often a copy of its follower's section, limits included.
 		if given && (j.Mode != Passive || i == 2) {
