@@ -13,6 +13,7 @@ var addedSinceFirstRelease = []string{
 	"power/meter", "power/sense", "input/pad", "pad/sense",
 	"range/scan", "range/distance", "gnss/fix", "lidar/sense", "range/sense", "gnss/sense",
 	"control/avoid", "avoid/wanted", "avoid/verdict", "avoid/anchor", "avoid/last-scan", "avoid/memory",
+	"drive/source", "safety/request",
 }
 
 // IndexOfName returns the place among full names of the one that a name means,

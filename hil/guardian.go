@@ -11,7 +11,11 @@ import (
 type guardedRig struct {
 	*sim.Rig
 	simulation *guardian.Simulation
+	killed     *bool
 }
+
+// Killed tells package robot that its shutdown stands for a death, and must save nothing.
+func (g guardedRig) Killed() bool { return *g.killed }
 
 // Guardian is called by package robot, if it has wheels without a watchdog.
 func (g guardedRig) Guardian() (*guardian.Simulation, drivers.Buses) {
@@ -22,7 +26,7 @@ func (g guardedRig) Guardian() (*guardian.Simulation, drivers.Buses) {
 func (r *run) guardRig() guardedRig {
 	simulation := &guardian.Simulation{Clock: r.clock}
 	r.guardians = append(r.guardians, simulation)
-	return guardedRig{r.rig, simulation}
+	return guardedRig{r.rig, simulation, &r.killed}
 }
 
 // awaitGuardians lets those of killed robots finish, before the rig goes away.

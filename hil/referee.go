@@ -21,7 +21,7 @@ const (
 
 // referee works out, from what the scenario did and not from what the robot
 // believes, when each joint may move. It takes the robot's word only for being
-// stopped, which can forbid motion and never allow it. A nil referee does nothing.
+// stopped, and for when auto turns on by itself where no person has forbidden that. A nil referee does nothing.
 type referee struct {
 	run     *run
 	joints  []*judged
@@ -33,6 +33,8 @@ type referee struct {
 
 	hasAuto bool // the robot has logic of its own that may move it
 	auto    bool
+	// For a robot that may turn auto on by itself: since a person last did, one has halted it, or it was killed.
+	byItself, barred bool
 
 	latched    bool // a stop or the button, not yet released
 	saturated  bool // a sensor has been, at some time
@@ -57,6 +59,8 @@ const (
 
 func (p *planner) addReferee() {
 	ref := &referee{run: p.run, tickFaulty: never, began: map[*fault]time.Duration{}, status: p.view.status, inputs: inputsOf(p.world)}
+	ref.byItself = p.config.Safety.AutoStart || p.config.Safety.AutoResume
+	ref.hasAuto = p.config.Drive != nil && len(p.config.Drive.Sources) > 0
 	for _, c := range p.world.Components() {
 		ref.hasAuto = ref.hasAuto || (c.Name == "drive/auto" || c.Name == "joint/auto") && c.WrittenBy != ""
 	}
@@ -96,8 +100,9 @@ func (ref *referee) sent(m message) {
 	switch d := ref.run.config.Drive; m.component {
 	case "safety/stop":
 		ref.latched = value.Engaged
+		ref.barred = ref.barred || value.Engaged
 	case "safety/auto":
-		ref.auto = value.Enabled && ref.hasAuto
+		ref.auto, ref.barred = value.Enabled && ref.hasAuto, !value.Enabled
 	case "drive/teleop":
 		if d == nil {
 			return
@@ -125,6 +130,7 @@ func (ref *referee) ticked(status safety.Status) {
 	if status.Stopped {
 		ref.revoke()
 	}
+	ref.auto = ref.auto || status.Auto && ref.byItself && !ref.barred
 }
 
 // robotStopped keeps only a latch that the robot had seen.
@@ -133,6 +139,7 @@ func (ref *referee) robotStopped() {
 		return
 	}
 	ref.latched = ref.latched && ref.status.Latched
+	ref.barred = ref.barred || ref.run.killed
 	ref.revoke()
 	for _, j := range ref.joints {
 		j.noteRobotDown(ref.run.clock.Now())

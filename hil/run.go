@@ -177,6 +177,7 @@ func (r *run) stopRobot(kill bool) error {
 	}
 	// Over a faulty line, saying that the stop is not confirmed is the right thing to do.
 	faultyLine := r.clock.Now() < r.lineSettles || slices.ContainsFunc(r.faults, r.onALine)
+	r.killed = kill
 	r.rig.Sever(kill)
 	if kill {
 		r.guardians[len(r.guardians)-1].Kill()
@@ -185,7 +186,7 @@ func (r *run) stopRobot(kill bool) error {
 	hung := r.robot.Status().Hung != ""
 	r.processFaults.generation.Add(1)
 	r.rig.Sever(false)
-	r.robot, r.killed = nil, kill
+	r.robot = nil
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if hung {

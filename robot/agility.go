@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/internal/logic/alike"
 	"github.com/cognet-robot/cognet/types/drive"
 )
 
@@ -35,14 +36,16 @@ func (c *Config) agility() (can agility) {
 // sideways or to turn more tightly than it can. It would otherwise seem deaf.
 type driveWarningsPart struct {
 	basePart
-	robot *Robot
-	can   agility
+	robot   *Robot
+	can     agility
+	readers []alike.Reader[drive.Auto] // one for each of the robot's driveSources
 
 	watchSideways, watchCurves bool
 }
 
 func (p *driveWarningsPart) bind(r *Robot) {
 	p.robot, p.can = r, r.config.agility()
+	p.readers = make([]alike.Reader[drive.Auto], len(r.driveSources))
 	p.watchSideways = r.config.Drive != nil && !p.can.sideways
 	p.watchCurves = p.can.turningRadius > 0
 }
@@ -52,9 +55,14 @@ func (p *driveWarningsPart) afterTick() {
 		return
 	}
 	teleop, _ := engine.Get[drive.Teleop](p.robot.world, engine.Self)
-	auto, _ := engine.Get[drive.Auto](p.robot.world, engine.Self)
 	p.check("drive/teleop", drive.Twist{Linear: teleop.Linear, Angular: teleop.Angular, Lateral: teleop.Lateral})
-	p.check("drive/auto", drive.Twist(auto))
+	for i, name := range p.robot.driveSources {
+		table, _ := p.robot.world.Table(name) // control/drive reads it, so it is there
+		if row, written := table.Find(engine.Self); written {
+			asked, _ := p.readers[i].Row(table, row)
+			p.check(name, drive.Twist(asked))
+		}
+	}
 }
 
 func (p *driveWarningsPart) check(source string, asked drive.Twist) {

@@ -44,6 +44,7 @@ type assembly struct {
 	addWarning func(yamlfile.Problem)
 
 	pads    []pad
+	sources []engine.Component // of the base's motion, best first
 	systems []engine.System
 	engine  engine.Options
 	// safetyPath names the systems without which the robot could fail to stop. It
@@ -157,6 +158,9 @@ func (r *Robot) build(a *assembly) {
 	var start []engine.Row
 	start, a.engine.Constants = r.startingValues(components)
 
+	if !r.resolveListed(a, components) {
+		return
+	}
 	world, err := engine.New(a.engine, a.systems...)
 	if err == nil {
 		err = world.Seed(start...)
@@ -173,6 +177,8 @@ func (r *Robot) build(a *assembly) {
 		for _, p := range r.parts {
 			p.bind(r)
 		}
+		r.checkSources()
+		r.checkRequests()
 	}
 }
 

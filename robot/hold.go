@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/internal/logic/unattended"
 	"github.com/cognet-robot/cognet/internal/service/autodeps"
 	"github.com/cognet-robot/cognet/internal/service/latch"
 	"github.com/cognet-robot/cognet/internal/service/stoplog"
@@ -75,7 +76,7 @@ func (p *holdPart) verdict(sinceLastTick time.Duration) safety.Hold {
 	}
 	reason := p.interrupted
 	if reason == "" && sinceLastTick > p.longestGap() {
-		reason = "the tick was held up"
+		reason = unattended.HeldUp
 	}
 	if p.robot.loop.ticking {
 		p.interrupted = ""
@@ -119,7 +120,7 @@ func (p *holdPart) bind(r *Robot) {
 		drive = new(control.DriveConfig)
 		drive.SetDefaults()
 	}
-	p.auto = autodeps.New(drive.Timeout)
+	p.auto = autodeps.New(drive.Timeout, r.autoCommands)
 }
 
 // watchPath keeps the robot stopped while any of these systems is switched off.

@@ -34,10 +34,14 @@ func (r *Robot) resolveInputs(components []engine.Component) (names []string) {
 
 func (p *inputsPart) bind(r *Robot) {
 	p.robot = r
-	options := input.Options{Now: r.clock.Now, OnStop: partOf[*holdPart](r).keeper.StopQueued}
+	options := input.Options{Now: r.clock.Now, Commands: r.autoCommands, OnStop: partOf[*holdPart](r).keeper.StopQueued}
 	for _, c := range r.world.Components() {
 		if c.WrittenBy == engine.Input {
-			options.Inputs = append(options.Inputs, input.Input{Component: c.Component, Entities: r.config.entitiesOf(c.Name)})
+			in := input.Input{Component: c.Component, Entities: r.config.entitiesOf(c.Name)}
+			if slices.Contains(r.driveSources, c.Name) {
+				in.Entities = []engine.Entity{engine.Self}
+			}
+			options.Inputs = append(options.Inputs, in)
 		}
 	}
 	r.inputs = input.New(options)

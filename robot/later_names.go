@@ -17,6 +17,7 @@ func (a *assembly) declareLater(value any, exported bool) {
 	ours.Exported = exported
 	if i := slices.IndexFunc(a.engine.Components, func(c engine.Component) bool { return c.Type == ours.Type }); i >= 0 {
 		a.engine.Components[i].Exported = a.engine.Components[i].Exported || exported // the program registered it itself
+		a.laterTypes = append(a.laterTypes, ours.Type)
 		return
 	}
 	extensions := a.config.extensions

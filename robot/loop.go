@@ -22,6 +22,8 @@ const (
 
 	maxCalls        = 256 // waiting for their turn between ticks
 	maxCallsPerTick = 16
+
+	coordinatorStopped = "the coordinator was stopped"
 )
 
 // loop ticks the world on absolute deadlines. Its fields are for its own
@@ -98,7 +100,7 @@ func (l *loop) setTicking(ticking bool, period time.Duration) error {
 		l.setPeriod(period)
 	}
 	if !ticking {
-		partOf[*holdPart](l.robot).interrupt("the coordinator was stopped")
+		partOf[*holdPart](l.robot).interrupt(coordinatorStopped)
 	}
 	l.ticking = ticking
 	l.mu.Lock()

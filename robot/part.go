@@ -41,6 +41,7 @@ func newParts() []part {
 	return []part{
 		&stateLockPart{},
 		&holdPart{},
+		&unattendedPart{},
 		&inputsPart{},
 		&driveWarningsPart{},
 		&workersPart{},

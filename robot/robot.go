@@ -93,6 +93,9 @@ type Robot struct {
 	warnings   []string
 	endpoints  []Endpoint
 	laterNames []string // as in recording.Header
+	// These are full names: of the base's sources, best first, and of all that moves the robot under auto.
+	driveSources, autoCommands []string
+	requests                   []string // the full names of safety.requests
 
 	loop     *loop
 	started  int // how many of the parts

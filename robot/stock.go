@@ -19,12 +19,13 @@ import (
 	"github.com/cognet-robot/cognet/systems/estimate"
 	"github.com/cognet-robot/cognet/systems/perceive"
 	"github.com/cognet-robot/cognet/types/power"
+	"github.com/cognet-robot/cognet/types/safety"
 )
 
 // Stock holds the sections of a config that set up the stock systems.
 type Stock struct {
 	Drive    *control.DriveConfig    `yaml:"drive" doc:"The wheeled base, if there is one."`
-	Safety   control.SafetyConfig    `yaml:"safety" doc:"What else latches a stop."`
+	Safety   control.SafetyConfig    `yaml:"safety" doc:"What else stops the robot, and whether auto may turn on by itself."`
 	Battery  estimate.BatteryConfig  `yaml:"battery" doc:"The battery, so that a flat one stops the robot."`
 	Attitude estimate.AttitudeConfig `yaml:"attitude" doc:"The attitude filter."`
 	Tracker  perceive.TrackerConfig  `yaml:"tracker" doc:"The colour tracker."`
@@ -147,7 +148,10 @@ func (c *Config) checkStock(report func(key, problem string)) {
 func (a *assembly) addStock() {
 	c := a.config
 	a.add(estimate.New(c.estimateSettings())...)
-	a.add(control.New(c.controlSettings())...)
+	settings := c.controlSettings()
+	settings.Sources = a.addSources()
+	a.declareLater(safety.Request{}, true)
+	a.add(control.New(settings)...)
 	a.addAvoid()
 	switch described := c.Battery.Chemistry != "" || c.Battery.Empty != 0; {
 	case !described && c.Drive != nil && c.measuresBattery():

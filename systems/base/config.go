@@ -25,6 +25,8 @@ type Config struct {
 	MaxSteer   float64   `yaml:"max_steer" doc:"The furthest that an ackermann base's front wheels point to either side, in radians."`
 	Angles     []float64 `yaml:"angles" doc:"Where each of an omni base's wheels is, in radians anticlockwise from straight ahead."`
 	BaseRadius float64   `yaml:"base_radius" doc:"The distance from an omni base's centre to each wheel, in metres."`
+
+	Sources []string `yaml:"sources" doc:"Components with the fields of drive/auto, of which the first that is fresh drives, below teleop; at most 32."`
 }
 
 // Clamp cuts the speeds to max_speed and the turn to max_turn, each by itself, so

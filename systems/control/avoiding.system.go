@@ -13,8 +13,9 @@ type avoidingDrive struct {
 }
 
 func (s avoidingDrive) Run(t engine.Tick) error {
-	s.Wanted.Set(engine.Self, avoid.Wanted(s.choose(t)))
-	return nil
+	twist, err := s.choose(t)
+	s.Wanted.Set(engine.Self, avoid.Wanted(twist))
+	return err
 }
 
 // avoidingGuard is control/guard on such a robot. It also passes on why the motion

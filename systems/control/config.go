@@ -11,6 +11,11 @@ import (
 // SafetyConfig is the config's safety section.
 type SafetyConfig struct {
 	MaxTilt float64 `yaml:"max_tilt" doc:"The lean from upright, in radians, beyond which a stop latches; 0 turns this off."`
+
+	// Requests is a pointer so that the section stays comparable.
+	Requests   *[]string `yaml:"requests" doc:"Components with stop, max_speed and reason, through which systems stop or slow the robot; at most 32."`
+	AutoStart  bool      `yaml:"auto_start" doc:"Turns safety/auto on after the robot starts, unless a person last stopped it or it did not shut down cleanly."`
+	AutoResume bool      `yaml:"auto_resume" doc:"Turns safety/auto on again after a brief loss of a device or a held tick."`
 }
 
 // SetDefaults sets the tilt limit to 45°.

@@ -6,6 +6,8 @@
 package control
 
 import (
+	"cmp"
+
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/systems/base"
 	"github.com/cognet-robot/cognet/types/safety"
@@ -23,6 +25,9 @@ type Settings struct {
 	Bases []base.Kind
 	// Avoids leaves drive/twist to control/avoid, which the caller adds. It is for cognet's own use.
 	Avoids bool
+	// Sources are the components that may drive the base under auto, best first. With none, it is drive/auto.
+	// It is for cognet's own use.
+	Sources []engine.Component
 }
 
 // Joint is a motor and its limits.
@@ -69,12 +74,13 @@ func thisTick[T any](r engine.Reads[T]) (T, bool) {
 }
 
 // sinceStop returns a command only if it was made after the last stop ended.
-// An async system's command counts as made when that system took its inputs.
 func sinceStop[T any](r engine.Reads[T], e engine.Entity, status safety.Status) (T, bool) {
 	value, _ := r.Get(e)
 	stamp, ok := r.Stamp(e)
-	if stamp.Answers != 0 {
-		stamp.Tick = stamp.Answers
-	}
-	return value, ok && stamp.Tick > status.Since
+	return value, ok && madeSinceStop(stamp, status)
+}
+
+// madeSinceStop counts an async system's command as made when that system took its inputs.
+func madeSinceStop(stamp engine.Stamp, status safety.Status) bool {
+	return cmp.Or(stamp.Answers, stamp.Tick) > status.Since
 }

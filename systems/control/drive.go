@@ -18,13 +18,17 @@ func (c *DriveConfig) lifetime(teleop motion.Teleop) time.Duration {
 
 // approach moves from the last twist towards the wanted one. The limits come
 // before the ramp, so the twist is always one that the wheels can follow, and
-// braking starts from the speed that the base really has.
-func (s driver) approach(last, want motion.Twist, elapsed time.Duration) motion.Twist {
+// braking starts from the speed that the base really has. Requested is a further
+// limit on every wheel, in m/s, or zero.
+func (s driver) approach(last, want motion.Twist, requested float64, elapsed time.Duration) motion.Twist {
 	if !finite(want.Linear) || !finite(want.Angular) || !finite(want.Lateral) {
 		return motion.Twist{}
 	}
 	ceilings := s.readCeilings()
 	want = s.base.Limit(want, ceilings)
+	if requested > 0 {
+		want = base.Slow(want, s.base.Fastest(want), requested)
+	}
 	if car, ok := s.base.(steered); ok {
 		want = s.base.Limit(s.nextStep(car, last, want, elapsed), ceilings)
 	}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/internal/logic/unattended"
 	"github.com/cognet-robot/cognet/portable"
 	"github.com/cognet-robot/cognet/types/body"
 	"github.com/cognet-robot/cognet/types/device"
@@ -26,6 +27,7 @@ type guard struct {
 	vital    []vital
 	wheeled  bool
 	anyJoint engine.Entity // stands for all the joints, since control/joints writes all or none
+	Requests requests
 
 	Stops    engine.Streams[safety.Stop]   `engine:"optional"`
 	Stop     engine.Reads[safety.Stop]     `engine:"optional"`
@@ -48,9 +50,9 @@ type vital struct {
 }
 
 func newGuard(s Settings) guard {
-	g := guard{maxTilt: s.Safety.MaxTilt, wheeled: s.Drive != nil}
+	g := guard{maxTilt: s.Safety.MaxTilt, wheeled: s.Drive != nil, Requests: newRequests(s)}
 	for _, key := range s.Vital {
-		g.vital = append(g.vital, vital{key, string(key) + " is starting", string(key) + " is lost"})
+		g.vital = append(g.vital, vital{key, unattended.Starting(key), unattended.Lost(key)})
 	}
 	if len(s.Joints) > 0 {
 		g.anyJoint = s.Joints[0].Key
@@ -72,7 +74,9 @@ func (s guard) judge(t engine.Tick, noTwist string) safety.Status {
 		last.Stopped = true
 	}
 	hold, _ := s.Hold.Get(engine.Self)
-	f := facts{latching: s.latching(), temporary: cmp.Or(s.loopRequest(), s.missingDevice()), noAuto: hold.NoAuto}
+	asked := s.Requests.gather()
+	// A requested stop comes before a lost device, after which auto might resume.
+	f := facts{latching: s.latching(), temporary: cmp.Or(asked.stop, s.loopRequest(), s.missingDevice(), asked.silent), noAuto: hold.NoAuto}
 	if ok {
 		f.temporary = cmp.Or(f.temporary, s.interrupted(t, noTwist))
 	}
@@ -86,7 +90,9 @@ func (s guard) judge(t engine.Tick, noTwist string) safety.Status {
 	f.release = f.release && s.Stop.Fresh(engine.Self)
 	auto, fresh := thisTick(s.Auto)
 	f.autoSet, f.autoOn = fresh, auto.Enabled
-	return withCauses(decide(last, f, t.Number()), last, f)
+	status := withCauses(decide(last, f, t.Number()), last, f)
+	status.MaxSpeed, status.SlowedFor = asked.maxSpeed, asked.slowedFor
+	return status
 }
 
 // latching returns a reason to stop that a person must clear afterwards, if there is one.

@@ -27,6 +27,9 @@ type Status struct {
 	AutoOff  string `json:"auto_off" added:"true"`  // why auto was last turned off or refused, kept after it is on again
 	// HoldingBack says why avoid is slowing or refusing the commanded motion, if it is.
 	HoldingBack string `json:"holding_back" added:"true"`
+	// MaxSpeed is the lowest speed that a request allows, or 0 for no limit, and SlowedFor is that request's reason.
+	MaxSpeed  float64 `json:"max_speed" unit:"m/s" added:"true"`
+	SlowedFor string  `json:"slowed_for" added:"true"`
 }
 
 // Button is a physical stop button, on the entity of its key. A cut wire reads

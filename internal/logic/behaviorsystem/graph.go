@@ -1,14 +1,18 @@
 package behaviorsystem
 
 import (
+	"path"
 	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/cognet-robot/cognet/behavior"
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/types/drive"
 	"github.com/cognet-robot/cognet/types/gnss"
+	"github.com/cognet-robot/cognet/types/joint"
 	ranging "github.com/cognet-robot/cognet/types/range"
+	"github.com/cognet-robot/cognet/types/safety"
 )
 
 // Graph is the robot around the behaviours. An earlier version of their own system in it is ignored.
@@ -22,6 +26,12 @@ type Graph struct {
 // readings are known by their types, since a user's own component may have one of their names.
 var readings = []reflect.Type{reflect.TypeFor[ranging.Scan](), reflect.TypeFor[ranging.Distance](), reflect.TypeFor[gnss.Fix]()}
 
+// stockTypes starts the import path of every stock component's type.
+var stockTypes = path.Dir(reflect.TypeFor[drive.Auto]().PkgPath()) + "/"
+
+// writable lists the stock components of motion and safety that a rule may write.
+var writable = []reflect.Type{reflect.TypeFor[drive.Auto](), reflect.TypeFor[joint.Auto](), reflect.TypeFor[safety.Request]()}
+
 // describe adds what is known of a stock component.
 func describe(c engine.Component) behavior.Component {
 	folder, _, _ := strings.Cut(c.Name, "/")
@@ -30,7 +40,8 @@ func describe(c engine.Component) behavior.Component {
 		slices.Contains([]string{"body/imu", "safety/button", "power/supply"}, c.Name) || slices.Contains(readings, c.Type)
 	// These are read-only even on a robot where nothing writes them, or a rule could bypass
 	// the guard or a person's command.
-	if slices.Contains([]string{"drive", "joint", "safety"}, folder) && c.Name != "drive/auto" && c.Name != "joint/auto" {
+	isStock := strings.HasPrefix(c.Type.PkgPath(), stockTypes)
+	if isStock && slices.Contains([]string{"drive", "joint", "safety"}, folder) && !slices.Contains(writable, c.Type) {
 		d.ReadOnly = "they steer through drive/auto and joint/auto, below teleop and the stop"
 	}
 	return d

@@ -26,6 +26,9 @@ var commands = []string{"safety/stop", "safety/auto", "drive/teleop", "drive/aut
 // motion. Those must be fresh, and must have been sent after the latest stop.
 func IsCommand(row engine.Row) bool { return slices.Contains(commands, row.Component) && !IsHalt(row) }
 
+// IsCommand is like the function, and also knows the commands that this robot's config adds.
+func (q *Queue) IsCommand(row engine.Row) bool { return q.history.isCommand(row) }
+
 // Source is what a route can tell of a message's past without the sender's clock.
 // Its times are on the tick's clock. The zero value is a message made just now.
 type Source struct {
@@ -77,6 +80,11 @@ type history struct {
 	freezeEnds      haltTimes     // the ends of the gaps between ticks that were too long
 	lastRound       time.Duration // zero before the first
 	longestGap      time.Duration // between two rounds, beyond which the robot was frozen; zero is no limit
+	commands        []string      // beside the stock ones; it never changes, so any goroutine may read it
+}
+
+func (h *history) isCommand(row engine.Row) bool {
+	return IsCommand(row) || slices.Contains(h.commands, row.Component)
 }
 
 // beginRound notices that no tick has come for too long, because one hung or
@@ -105,7 +113,7 @@ func (h *history) whyNotObeyed(e *entry) error {
 		sent = min(sent, e.queued-RelayDelay)
 	}
 	switch {
-	case !slices.ContainsFunc(e.Rows, IsCommand):
+	case !slices.ContainsFunc(e.Rows, h.isCommand):
 		return nil
 	case h.stops.mayFollow(sent, e.Route), h.ownStops.mayFollow(e.Sent, ""):
 		return ErrBeforeStop

@@ -35,6 +35,8 @@ var (
 // Options configure a Queue.
 type Options struct {
 	Inputs []Input
+	// Commands names the components that ask for motion, beside the stock ones. A queue Beside another takes that one's.
+	Commands []string
 	// Now is the tick's clock. Any goroutine may call it.
 	Now func() time.Duration
 	// MaxWait is how long anything but a halt may wait for a tick; it should be
@@ -91,7 +93,7 @@ type entry struct {
 func New(o Options) *Queue {
 	o.Writer, o.MaxWait = cmp.Or(o.Writer, engine.Input), cmp.Or(o.MaxWait, DefaultMaxWait)
 	q := &Queue{options: o, values: map[key]int{}, entities: map[engine.Entity]bool{engine.Self: true}}
-	q.history = new(history)
+	q.history = &history{commands: o.Commands}
 	if o.Beside != nil {
 		q.history = o.Beside.history
 	}

@@ -10,19 +10,17 @@ import (
 	"github.com/cognet-robot/cognet/engine"
 )
 
-var (
-	autoCommands = []string{"drive/auto", "joint/auto"}
-	// stopsByItself lists the systems whose silence is a stop, and which work with
-	// any input absent. Logic that reads them does not depend on all that they read.
-	stopsByItself = []string{"control/guard", "control/drive", "control/joints"}
-)
+// stopsByItself lists the systems whose silence is a stop, and which work with
+// any input absent. Logic that reads them does not depend on all that they read.
+var stopsByItself = []string{"control/guard", "control/drive", "control/joints"}
 
 // Watcher finds the systems behind the auto commands, and follows their state.
 type Watcher struct {
-	timeout time.Duration // how long one may keep failing
-	systems []*dependency
-	listed  bool
-	changes uint64 // the count that Check was given when they were listed
+	timeout  time.Duration // how long one may keep failing
+	commands []string
+	systems  []*dependency
+	listed   bool
+	changes  uint64 // the count that Check was given when they were listed
 }
 
 // dependency is one watched system. Its reasons are built beforehand, so that no tick allocates.
@@ -35,8 +33,11 @@ type dependency struct {
 	failingSince   time.Duration
 }
 
-// New returns a Watcher that lets a system fail for less than timeout.
-func New(timeout time.Duration) *Watcher { return &Watcher{timeout: timeout} }
+// New returns a Watcher that lets a system fail for less than timeout. Commands
+// names the components that move the robot under auto.
+func New(timeout time.Duration, commands []string) *Watcher {
+	return &Watcher{timeout: timeout, commands: commands}
+}
 
 // Check returns why auto must be off, or "". It runs between ticks. Changes is a
 // count that must grow whenever the world's systems may have changed; Check
@@ -76,7 +77,7 @@ func (s *dependency) count(stats engine.Stats, now time.Duration) {
 func (a *Watcher) list(w *engine.World) {
 	before, all := a.systems, w.Systems()
 	a.systems = nil
-	needed := slices.Clone(autoCommands)
+	needed := slices.Clone(a.commands)
 	for i := 0; i < len(needed); i++ {
 		writer := slices.IndexFunc(all, func(s engine.SystemInfo) bool { return slices.Contains(s.Writes, needed[i]) })
 		if writer < 0 || slices.Contains(stopsByItself, all[writer].Name) {

@@ -43,7 +43,7 @@ func TestOnlyWhatAutoSteersByCounts(t *testing.T) {
 		if err := w.SetPaused(system, true); err != nil {
 			t.Fatal(err)
 		}
-		if got := New(time.Second).Check(w, 0, 0); got != want {
+		if got := New(time.Second, []string{"drive/auto"}).Check(w, 0, 0); got != want {
 			t.Errorf("with %s paused: got %q", system, got)
 		}
 	}
@@ -51,7 +51,7 @@ func TestOnlyWhatAutoSteersByCounts(t *testing.T) {
 
 func TestAFailureCountsAfterTheTimeoutThoughTheSystemsAreListedAgain(t *testing.T) {
 	failing := "locate"
-	w, watcher := newWorld(t, &failing), New(2*time.Second)
+	w, watcher := newWorld(t, &failing), New(2*time.Second, []string{"drive/auto"})
 	for tick, wantOff := range []bool{false, false, true, false} {
 		if tick == 3 {
 			failing = ""

@@ -5,6 +5,7 @@ package stoplog
 import (
 	"context"
 	"log/slog"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -57,10 +58,11 @@ func (l *Log) Note(status safety.Status, hold safety.Hold) {
 	if status == l.last {
 		return
 	}
+	newCause := status.Stopped && cause(status.Reason) != cause(l.last.Reason)
 	switch {
-	case status.Stopped && status.Reason != l.last.Reason && (l.wasReady || status.Latched):
+	case newCause && (l.wasReady || status.Latched):
 		l.add(slog.LevelWarn, "the robot is stopped", status.Reason)
-	case status.Stopped && status.Reason != l.last.Reason:
+	case newCause:
 		l.add(slog.LevelInfo, "the robot is not ready", status.Reason)
 	case !status.Stopped && l.last.Stopped:
 		l.add(slog.LevelInfo, "the robot may move", "")
@@ -72,6 +74,12 @@ func (l *Log) Note(status safety.Status, hold safety.Hold) {
 		l.add(slog.LevelWarn, "auto is off", status.AutoOff)
 	}
 	l.last, l.wasReady = status, l.wasReady || !status.Stopped
+}
+
+// cause leaves out a request's own words, which may hold a figure that changes on every tick.
+func cause(reason string) string {
+	before, _, _ := strings.Cut(reason, ": ")
+	return before
 }
 
 func (l *Log) add(level slog.Level, message, reason string) {
