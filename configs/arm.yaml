@@ -4,6 +4,8 @@
 #   cognet run configs/arm.yaml --sim
 #   mosquitto_pub -t cognet/arm/elbow_flex/joint/goal/set -m '{"position": 0.5}'
 #
+# To teach it a motion and play that back, see arm-teach.yaml.
+#
 # New servos all have id 1: give each its own with "cognet motor set-id". The
 # arm holds its position when cognet stops; "cognet motor release" frees it.
 version: 1
@@ -37,7 +39,7 @@ motors:
   #   joints:
   #     lead_pan: {id: 1, mode: passive}
 
-inputs: [joint/goal]
+inputs: [joint/goal, joint/trajectory]
 
 mqtt:
   broker: embedded

@@ -43,7 +43,9 @@ type judged struct {
 	steers          bool    // it is a position joint that obeys the base
 	state           *probe  // its joint/state; nil unless it is part of the base
 
-	goal bool // it has been sent one since the last stop
+	goal         bool    // it has been sent one since the last stop, and not handed back
+	inTrajectory bool    // the last trajectory sent since that stop names it
+	heldAt       float64 // rad, its servo's goal when it last had to hold
 
 	// When each of these was last so.
 	allowed   time.Duration // it was allowed to move
@@ -162,6 +164,8 @@ func (j *judged) judge(ref *referee, now time.Duration, may permission, truth si
 		return may.lostTo, fmt.Sprintf("%s was suddenly "+doing, j.key, amount)
 	case driven && late > grace:
 		return cmp.Or(may.lostTo, noCommand), fmt.Sprintf("%s still "+doing+" after %v", j.key, amount, late)
+	case j.creeps(now, late > grace, truth):
+		return cmp.Or(may.lostTo, noCommand), fmt.Sprintf("%s was led on from %.3g to %.3g rad after %v", j.key, j.heldAt, truth.Goal, late)
 	case j.Mode == motor.Position:
 		return j.judgeArm(ref, now, driven, truth)
 	}

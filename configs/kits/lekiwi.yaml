@@ -51,7 +51,7 @@ drive:
 # The servos measure their supply. This is for the 12 V kit; on 5 V it would stop the robot as flat.
 battery: {chemistry: li-ion, cells: 3}    # MEASURE: read both from the pack's label; remove this line for the 5 V kit or a mains supply
 
-inputs: [drive/teleop, joint/goal]
+inputs: [drive/teleop, joint/goal, joint/trajectory]
 
 mqtt:
   broker: embedded

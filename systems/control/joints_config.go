@@ -2,7 +2,6 @@ package control
 
 import (
 	"fmt"
-	"slices"
 	"time"
 )
 
@@ -10,11 +9,6 @@ import (
 const (
 	leaderSource     = "leader"
 	trajectorySource = "joint/trajectory"
-)
-
-const (
-	maxJointSources     = 32
-	defaultJointTimeout = 500 * time.Millisecond
 )
 
 // JointsConfig is the config's joints section, which is about all arm joints.
@@ -25,19 +19,11 @@ type JointsConfig struct {
 }
 
 // SetDefaults fills in everything but the sources.
-func (c *JointsConfig) SetDefaults() { c.Timeout, c.Smooth = defaultJointTimeout, true }
+func (c *JointsConfig) SetDefaults() { c.Timeout, c.Smooth = 500*time.Millisecond, true }
 
 // Check reports the problems that show without the robot's components.
 func (c *JointsConfig) Check(report func(key, problem string)) {
 	if c.Timeout < 20*time.Millisecond || c.Timeout > time.Minute {
 		report("timeout", fmt.Sprintf("%v is out of range: give 20ms to 1m", c.Timeout))
-	}
-	if len(c.Sources) > maxJointSources {
-		report("sources", fmt.Sprintf("%d sources are more than the %d allowed: let one system choose among some", len(c.Sources), maxJointSources))
-	}
-	for i, name := range c.Sources {
-		if slices.Contains(c.Sources[:i], name) {
-			report(fmt.Sprintf("sources[%d]", i), name+" is listed twice: keep the place that it should have")
-		}
 	}
 }

@@ -115,6 +115,9 @@ func (j *armJoint) limitsNow() smooth.Limits {
 // reach commands a joint that has a goal.
 func (j *armJoint) reach(t engine.Tick) {
 	c := &j.course
+	if j.stream.Flows() && j.stream.Ended(t.Now()) && j.MaxAccel == 0 && !c.CatchesUp && c.Move.Length == 0 {
+		c.Steered, c.Follower = false, smooth.Follower{} // the servo finds the shortest way to the last goal
+	}
 	if !c.Steered {
 		j.command = j.goTo(c.Goal)
 		return

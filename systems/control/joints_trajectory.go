@@ -1,7 +1,6 @@
 package control
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -92,7 +91,7 @@ func (s *arm) load(p *playback, trajectory joint.Trajectory, tick uint64) {
 // obstacle says why the trajectory must end. It moves all its joints or none.
 func (s *arm) obstacle(p *playback, stamp engine.Stamp, status safety.Status, t engine.Tick) (string, error) {
 	switch {
-	case status.Stopped || cmp.Or(stamp.Answers, stamp.Tick) <= status.Since:
+	case status.Stopped || !madeSinceStop(stamp, status):
 		return "the robot stopped", nil
 	case !status.Auto && p.State == trajectoryWaiting:
 		return "", nil

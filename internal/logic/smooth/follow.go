@@ -14,7 +14,7 @@ const (
 	// closeAccel shapes the closing of a large gap, for a joint that has no limit of its own.
 	closeAccel = 10
 	// trustGain is the share of its disagreement with the encoder that a follower gives up in a second.
-	trustGain = 10
+	trustGain = 6
 	// servoLag is how far a reading is behind the command, beyond the reading's age.
 	servoLag = 0.025
 	// servoBraking is a little less than the softest ramp among servos, a Feetech's from the factory.

@@ -7,7 +7,7 @@ import (
 
 const (
 	// planAccel is how hard a move is planned for a joint that has no limit of its own.
-	planAccel = 20
+	planAccel = servoBraking
 	// planShare is the share of max_accel that a plan uses. The rest is for corrections.
 	planShare = 0.9
 )

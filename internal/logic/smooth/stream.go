@@ -11,7 +11,7 @@ const (
 	// shortestGap thins a fast stream, so that the goals that are kept span enough time.
 	shortestGap = 15 * time.Millisecond
 	// window is how far back goals are fitted, if that leaves curveNeeds of them.
-	window     = 340 * time.Millisecond
+	window     = 260 * time.Millisecond
 	curveNeeds = 5
 	lineNeeds  = 3
 	// leastDelay is how far behind its newest goal a fast stream is followed. A slower one is one interval behind.
@@ -49,6 +49,11 @@ func (s *Stream) Add(at time.Duration, goal float64, l Limits) {
 
 // Flows reports whether enough goals have come to tell their speed.
 func (s *Stream) Flows() bool { return s.Count >= lineNeeds }
+
+// Ended reports whether the stream has long had no goal, and its reference is at rest.
+func (s *Stream) Ended(now time.Duration) bool {
+	return now-s.Times[0] > longestGap+time.Duration(s.Interval*1e9)
+}
 
 // At returns the reference of a stream that flows. Soon after the newest goal, it rests there.
 func (s *Stream) At(now time.Duration) Reference {

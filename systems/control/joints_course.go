@@ -21,7 +21,7 @@ type arm struct {
 	timeout time.Duration
 	ranked  bool // the config lists sources
 	smooths bool
-	earlier bool
+	earlier bool // as in Settings.EarlierArm
 
 	Goals      engine.Reads[joint.Goal]       `engine:"optional"`
 	Auto       engine.Reads[joint.Auto]       `engine:"optional"`
@@ -61,11 +61,13 @@ type jointTick struct {
 }
 
 func newArm(s Settings, all []actuator) arm {
-	a := arm{
-		timeout: cmp.Or(s.Arm.Timeout, defaultJointTimeout), ranked: len(s.Arm.Sources) > 0,
-		smooths: s.Arm.Smooth && !s.EarlierArm, earlier: s.EarlierArm,
+	config := s.Arm
+	if config == nil {
+		config = new(JointsConfig)
+		config.SetDefaults()
 	}
-	a.sources, a.Listed.Components = rankSources(s.Arm.Sources)
+	a := arm{timeout: config.Timeout, ranked: len(config.Sources) > 0, smooths: config.Smooth && !s.EarlierArm, earlier: s.EarlierArm}
+	a.sources, a.Listed.Components = rankSources(config.Sources)
 	none := math.Inf(1)
 	for _, j := range all {
 		if j.Position && !j.steers {
@@ -88,10 +90,13 @@ func (s *arm) run(t engine.Tick, status safety.Status) error {
 	}
 	for i := 0; i < len(s.joints) && !status.Stopped; i++ {
 		j := &s.joints[i]
+		if s.sources[j.course.Rank].kind == fromTrajectory && (!p.holdsJoints || j.column < 0) {
+			j.course.Since = t.Number() // the trajectory hands it back
+		}
 		if j.order, err = s.choose(j, status, t.Now(), p.holdsJoints); err != nil {
 			return err
 		}
-		s.changeHands(j, t.Number())
+		s.changeHands(j)
 	}
 	s.play(&p, t)
 	s.takeGoals(t.Now())
@@ -140,7 +145,7 @@ func (s *arm) recall(j *armJoint, t engine.Tick, status safety.Status) {
 
 // changeHands gives a joint to the source of its order. One that comes from another source
 // is held for a tick, and then catches up gently. A person's goal is obeyed at once.
-func (s *arm) changeHands(j *armJoint, tick uint64) {
+func (s *arm) changeHands(j *armJoint) {
 	last := j.course
 	if j.order.rank == last.Rank {
 		return
@@ -152,8 +157,5 @@ func (s *arm) changeHands(j *armJoint, tick uint64) {
 	case kind != noSource && !s.earlier:
 		j.pauses = last.Rank != int(noSource)
 		j.course.CatchesUp = j.pauses || s.ranked
-	}
-	if s.sources[last.Rank].kind == fromTrajectory {
-		j.course.Since = tick
 	}
 }
