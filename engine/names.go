@@ -13,8 +13,13 @@ var addedSinceFirstRelease = []string{
 	"power/meter", "power/sense", "input/pad", "pad/sense",
 	"range/scan", "range/distance", "gnss/fix", "lidar/sense", "range/sense", "gnss/sense",
 	"control/avoid", "avoid/wanted", "avoid/verdict", "avoid/anchor", "avoid/last-scan", "avoid/memory",
+	"peer/power-meter", "peer/range-scan", "peer/range-distance", "peer/gnss-fix",
 	"drive/source", "safety/request",
 }
+
+// AddedLater reports whether a full name is that of a stock component or system which a
+// user's program may be older than. It is for cognet's own use.
+func AddedLater(name string) bool { return slices.Contains(addedSinceFirstRelease, name) }
 
 // IndexOfName returns the place among full names of the one that a name means,
 // or -1 if it means none or is ambiguous. A full name such as "drive/teleop"
@@ -32,7 +37,7 @@ func IndexOfName(names []string, name string) int {
 			continue
 		}
 		matches := &older
-		if slices.Contains(addedSinceFirstRelease, full) {
+		if AddedLater(full) {
 			matches = &newer
 		}
 		matches.count++

@@ -99,7 +99,7 @@ func (v *view) trouble() string {
 		return "no tick has finished"
 	case v.faultyDevice != "":
 		return strings.TrimSuffix(fmt.Sprintf("%s is %s: %s", v.faultyDevice, v.faultyHealth.State, v.faultyHealth.Error), ": ")
-	case v.status.Stopped && !v.status.Latched:
+	case v.status.Stopped && !v.status.Latched && !requestStands(v.config, v.status.Reason):
 		return "the robot is stopped: " + v.status.Reason
 	}
 	return ""

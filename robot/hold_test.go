@@ -117,7 +117,7 @@ func (Gamepad) Schedule() engine.Schedule {
 }
 
 func TestASystemThatWritesAPersonsCommandsIsWarnedOf(t *testing.T) {
-	config, err := Parse("r.yaml", []byte(withMotor), Extensions{Systems: []engine.System{Pilot{}, Gamepad{}}})
+	config, err := Parse("r.yaml", []byte(withMotor), Extensions{Systems: []engine.System{Pilot{}, Gamepad{}}}, "motors.base.joints.wheel.mode=passive")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/cognet-robot/cognet/drivers"
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/robot"
+	"github.com/cognet-robot/cognet/types/drive"
 	ranging "github.com/cognet-robot/cognet/types/range"
 )
 
@@ -113,5 +114,29 @@ func TestAShadowedAvoidOrVitalSensorIsRefused(t *testing.T) {
 		if _, err := loadRover(c.own, c.set...); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: got %v, want %q", name, err, c.want)
 		}
+	}
+}
+
+func TestAUsersNamesWinOverTheLaterStockOnesAndItsRunsReplay(t *testing.T) {
+	const readsOwn = `behaviors={variables: {deep: 0.0}, rules: {look: {on: tick, do: [set: {deep: "'mine'.source.Metres ?? 0"}]}}}`
+	_, types := writeFile(t, "drive/own.components.py", "class Source:\n    Metres: float\n")
+	for name, c := range map[string]struct {
+		own robot.Extensions
+		set []string
+	}{
+		"in Go":     {ownNames("mine/sounder", "drive/source"), nil},
+		"in Python": {robot.Extensions{}, []string{"types=" + types, "world.mine.source={Metres: 7}"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			file, world := pushAhead(t, c.own, append(c.set, readsOwn)...)
+			if theirs, err := world.Table("drive/source"); err != nil || theirs.Component().Type.Field(0).Name != "Metres" {
+				t.Errorf("drive/source is not theirs: %v", err)
+			}
+			if ours, _ := engine.Get[drive.Source](world, engine.Self); ours.Name != "drive/teleop" {
+				t.Errorf("ours is %+v", ours)
+			}
+			wantReplayed(t, file, robot.ReplayOptions{Extensions: c.own}, "control/drive", "behavior/rules")
+			wantReplayed(t, file, robot.ReplayOptions{}, "control/drive", "behavior/rules")
+		})
 	}
 }

@@ -2,6 +2,7 @@ package control
 
 import (
 	"errors"
+	"slices"
 	"testing"
 	"time"
 
@@ -71,7 +72,7 @@ var inputs = []string{
 }
 
 // newRig returns a robot that is ready to move.
-func newRig(t *testing.T, s Settings) *rig {
+func newRig(t *testing.T, s Settings, own ...engine.Component) *rig {
 	r := &rig{T: t, failing: map[string]bool{}, polled: map[engine.Entity]any{}}
 	var systems []engine.System
 	for _, system := range New(s) {
@@ -87,6 +88,10 @@ func newRig(t *testing.T, s Settings) *rig {
 	options := engine.Options{
 		Outside:    map[string][]string{engine.Input: inputs},
 		Components: engine.Exported(motion.Exports...),
+	}
+	for _, c := range own {
+		options.Components = append(options.Components, c)
+		options.Outside[engine.Input] = append(slices.Clip(options.Outside[engine.Input]), c.Name)
 	}
 	var err error
 	if r.world, err = engine.New(options, systems...); err != nil {

@@ -2,26 +2,20 @@ package codegen
 
 import (
 	"cmp"
-	"slices"
 
+	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/internal/coordinator/codegen/source"
 )
 
-// addedSinceFirstRelease lists the stock types that a project may be older than. A project's
-// own type of such a name keeps it, and ours gains the prefix Stock, as it does in a robot.
-var addedSinceFirstRelease = []string{
-	"power/meter", "range/scan", "range/distance", "gnss/fix",
-	"peer/power-meter", "peer/range-scan", "peer/range-distance", "peer/gnss-fix",
-}
-
-// giveWayTo renames the stock type that has the name of one of the project's, if it is such a type.
+// giveWayTo renames the stock type that has the name of one of the project's, if the project may be
+// older than it. The project's type keeps the name, and ours gains the prefix Stock, as it does in a robot.
 func (c *Catalog) giveWayTo(own *source.Decl) {
 	f, name := c.folder(own.Folder()), source.Kebab(own.Name)
 	ours := f.byName[name]
 	if ours == nil || !isStock(ours) {
 		return
 	}
-	if _, renamed := c.goNames[ours]; !renamed && !slices.Contains(addedSinceFirstRelease, componentName(ours)) {
+	if _, renamed := c.goNames[ours]; !renamed && !engine.AddedLater(componentName(ours)) {
 		return
 	}
 	c.goNames[ours] = c.goName(ours)

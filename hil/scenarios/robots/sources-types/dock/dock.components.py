@@ -1,0 +1,3 @@
+class Command:
+    linear: float
+    angular: float
