@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/types/device"
 	motion "github.com/cognet-robot/cognet/types/drive"
 	"github.com/cognet-robot/cognet/types/safety"
 )
@@ -91,5 +92,16 @@ func TestTheLowestRequestedSpeedHoldsForEveryWheelAndKeepsTheCurve(t *testing.T)
 	r.keep(time.Second, curve)
 	if twist, status := r.twist(), r.status(); twist.Linear != 0.5 || status.MaxSpeed != 0 || status.SlowedFor != "" {
 		t.Errorf("with no limit: %+v and %+v", twist, status)
+	}
+}
+
+// Auto may resume after a lost device, and must not if a stop was asked for meanwhile.
+func TestARequestedStopIsNotHiddenBehindALostDevice(t *testing.T) {
+	r := requesting(t)
+	r.set("base", device.Health{State: device.Lost})
+	r.polled[self] = safety.Request{Stop: true, Reason: "wait"}
+	r.run(2 * tick)
+	if got := r.status().Reason; got != "safety/request: wait" {
+		t.Errorf("got %q", got)
 	}
 }
