@@ -38,6 +38,10 @@ func TestEachChangeIsLoggedOnce(t *testing.T) {
 			[]safety.Status{{Auto: true}, {Stopped: true, Reason: "tipped", AutoOff: "tipped"}},
 			`INFO msg="auto is on"|WARN msg="the robot is stopped" reason=tipped|WARN msg="auto is off" reason=tipped`,
 		},
+		"a request whose words change": {
+			[]safety.Status{{Stopped: true, Reason: "cliff/request: 0.2 m"}, {Stopped: true, Reason: "cliff/request: 0.1 m"}},
+			`INFO msg="the robot is not ready" reason="cliff/request: 0.2 m"`,
+		},
 		"auto refused": {[]safety.Status{{AutoOff: "paused"}}, `WARN msg="auto is off" reason=paused`},
 	} {
 		got := logOf(func(l *Log) {
