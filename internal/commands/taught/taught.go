@@ -37,16 +37,16 @@ func Read(path string, from, to inquiry.Moment) (Recorded, inquiry.Notes, error)
 	recorded, count := Recorded{}, 0
 	filter := inquiry.Filter{Components: []string{"joint/state"}, From: from, To: to}
 	notes, err := inquiry.Log(path, filter, func(w *inquiry.Write, _ json.RawMessage) error {
-		var state struct{ Position *float64 }
-		if json.Unmarshal(w.Value, &state) != nil || state.Position == nil {
-			return nil // a removal, or no number
+		position, known := positionIn(w.Value)
+		if !known {
+			return nil
 		}
 		if count++; count > maxReadings {
 			return fmt.Errorf("%s has over %d readings of joints: choose a part with --from and --to", path, maxReadings)
 		}
 		key := string(w.Entity)
 		if earlier := recorded[key]; len(earlier) == 0 || w.Seconds > earlier[len(earlier)-1].time {
-			recorded[key] = append(earlier, reading{w.Seconds, *state.Position})
+			recorded[key] = append(earlier, reading{w.Seconds, position})
 		}
 		return nil
 	})
@@ -54,6 +54,15 @@ func Read(path string, from, to inquiry.Moment) (Recorded, inquiry.Notes, error)
 		err = fmt.Errorf("%s has no joint/state there, so no motion: record a robot whose arm is connected, and check --from and --to", path)
 	}
 	return recorded, notes, err
+}
+
+// positionIn is not known for a removal, or for NaN, which is recorded as text.
+func positionIn(value json.RawMessage) (position float64, known bool) {
+	var state struct{ Position *float64 }
+	if json.Unmarshal(value, &state) != nil || state.Position == nil {
+		return 0, false
+	}
+	return *state.Position, true
 }
 
 // Pair is a joint to move, and the recorded joint whose motion it gets.
