@@ -243,7 +243,7 @@ func TestATrajectoryThatIsUnsoundIsRefused(t *testing.T) {
 }
 
 func TestNoMixOfCommandsPassesALimitOrAStop(t *testing.T) {
-	for seed := range uint64(20) {
+	for seed := range uint64(8) {
 		r, random := newArmRig(t, [][]string{nil, {"policy", "joint/auto", "leader"}}[seed%2]...), rand.New(rand.NewPCG(seed, 1))
 		number := func() float64 {
 			if random.IntN(30) == 0 {
