@@ -76,9 +76,8 @@ func (b *bias) update(r *rest, motion Motion, level rotation, drift vector, dt, 
 	}
 
 	steady, rate := r.Time >= restAfter, r.Gyro.Largest()
-	unsure := vector{b.Covariance[0][0], b.Covariance[1][1], b.Covariance[2][2]}.Largest() > 4*biasInMotion
 	switch {
-	case motion == Parked && r.Time >= parkedAfter && rate < largestBias && (unsure || r.Mean.Minus(b.Value).Largest() > usualBias/2):
+	case motion == Parked && r.Time >= parkedAfter && rate < largestBias && (b.unsure() || r.Mean.Minus(b.Value).Largest() > usualBias/2):
 		// The mean replaces the estimate at once, because the filter would take too long to reach
 		// an uncalibrated gyro's bias.
 		b.Value, b.Limit = r.Mean, max(usualBias, r.Mean.Largest()+usualBias/2)
@@ -95,6 +94,11 @@ func (b *bias) update(r *rest, motion Motion, level rotation, drift vector, dt, 
 			b.measure(toIMU.apply(unit[2]), 0, float64(verticalWeakening*noise(biasInMotion, dt)))
 		}
 	}
+}
+
+// unsure reports whether the bias has not been measured lately about some axis.
+func (b *bias) unsure() bool {
+	return vector{b.Covariance[0][0], b.Covariance[1][1], b.Covariance[2][2]}.Largest() > 4*biasInMotion
 }
 
 // noise is the measurement variance at which the estimate's own settles at the one given.

@@ -67,7 +67,7 @@ func (f *Filter) Update(sample body.IMU, motion Motion) bool {
 	if usable := gyro.Largest() < maxGyro && accel.Largest() < maxAccel; !usable {
 		return false
 	}
-	dt := (sample.Time - f.Time).Seconds()
+	dt, gaps := (sample.Time - f.Time).Seconds(), f.Gaps
 	switch {
 	case !f.Started && accel.Length() == 0:
 		return false // some chips give zeros while they wake
@@ -91,8 +91,15 @@ func (f *Filter) Update(sample body.IMU, motion Motion) bool {
 	}
 	f.Time, f.Gyro = sample.Time, gyro
 	f.Compass.Waited += dt
+	if f.Gaps != gaps || f.Age < tiltTime {
+		f.Compass.Bearing.Tracking = false // the gyro may have missed a turn, or the tilt is still settling
+	}
 	if sample.MagFresh {
-		f.Compass.update(f.level().apply(geometry.From(sample.Mag)), gyro.Minus(f.Bias.Value).Length())
+		rate, doubt := gyro.Minus(f.Bias.Value).Length(), 0.0
+		if f.Bias.unsure() {
+			doubt = min(rate, largestBias)
+		}
+		f.Compass.update(f.level().apply(geometry.From(sample.Mag)), rate, doubt)
 	}
 	return true
 }
