@@ -7,12 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
-	"os"
+	"io/fs"
 	"strconv"
 	"strings"
 	"syscall"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -20,30 +18,29 @@ import (
 	"github.com/cognet-robot/cognet/internal/recorder/imucsv"
 )
 
-const (
-	maxJSONRows = 2_000_000              // one JSON object has to be held in memory; CSV is streamed
-	slowestIMU  = 500 * time.Millisecond // between samples
-	fastestGyro = 70                     // rad/s, or 4000°/s
-)
+// maxJSONRows is a limit because one JSON object has to be held in memory. CSV is streamed.
+const maxJSONRows = 2_000_000
 
 var fuseColumns = []string{"t", "qw", "qx", "qy", "qz"}
 
 func fuseCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
-		Use:   "fuse FILE.csv[.gz]",
+		Use:   "fuse FILE.csv[.gz]... | FOLDER",
 		Short: "Run the attitude filter over an IMU recording",
 		Long: `Run the robot's attitude filter over an IMU recording, and print t,qw,qx,qy,qz
 for each row: the rotation from the sensor's axes to east, north and up.
 
 The file's header is t,gx,gy,gz,ax,ay,az, in s, rad/s and m/s², and optionally
-mx,my,mz in any unit. A heading can give another unit, as in "gx (deg/s)".`,
-		Args: cobra.ExactArgs(1),
+mx,my,mz in any unit. A heading can give another unit, as in "gx (deg/s)".
+The headings of common loggers are read as they are. For one that saves each
+sensor in a file of its own, give those files or their folder.`,
+		Args: cobra.MinimumNArgs(1),
 	}
 	noMag := command.Flags().Bool("no-mag", false, "ignore the magnetometer, so that heading is relative to the start")
 	command.RunE = func(command *cobra.Command, args []string) error {
 		var rows [][5]float64
 		out := bufio.NewWriter(a.stdout)
-		count, err := fuse(command.Context(), args[0], *noMag, func(n int, row [5]float64) (err error) {
+		warnings, err := fuse(command.Context(), args, *noMag, func(n int, row [5]float64) (err error) {
 			switch {
 			case a.json && n >= maxJSONRows:
 				return fmt.Errorf("more than %d rows do not fit in one JSON object: leave out --json", maxJSONRows)
@@ -56,12 +53,11 @@ mx,my,mz in any unit. A heading can give another unit, as in "gx (deg/s)".`,
 			_, err = fmt.Fprintf(out, "%s,%.9f,%.9f,%.9f,%.9f\n", strconv.FormatFloat(row[0], 'f', -1, 64), row[1], row[2], row[3], row[4])
 			return err
 		})
-		if err = cmp.Or(err, out.Flush(), count.problem()); errors.Is(err, syscall.EPIPE) {
+		if err = cmp.Or(err, out.Flush()); errors.Is(err, syscall.EPIPE) {
 			return nil // the reader, such as head, has all that it wants
 		} else if err != nil {
-			return fmt.Errorf("%s: %w", args[0], err)
+			return fmt.Errorf("%s: %w", strings.Join(args, ", "), err)
 		}
-		warnings := count.warnings()
 		return a.print(struct {
 			Columns  []string     `json:"columns"`
 			Rows     [][5]float64 `json:"rows"`
@@ -75,83 +71,29 @@ mx,my,mz in any unit. A heading can give another unit, as in "gx (deg/s)".`,
 	return command
 }
 
-// fuse hands each row's number, time and orientation to emit.
-func fuse(ctx context.Context, path string, noMag bool, emit func(n int, row [5]float64) error) (count fuseCount, err error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return count, errors.Unwrap(err)
+// fuse hands each row's number, time and orientation to emit, and returns the log's warnings.
+func fuse(ctx context.Context, paths []string, noMag bool, emit func(n int, row [5]float64) error) (warnings []string, err error) {
+	reader, err := imucsv.Open(ctx, paths...)
+	if missing, ok := errors.AsType[*fs.PathError](err); ok && missing.Path == strings.Join(paths, "") {
+		err = missing.Err // the caller names the file
 	}
-	defer file.Close()
-	defer context.AfterFunc(ctx, func() { _ = file.Close() })() // so that a signal ends a blocked read
-	reader, err := imucsv.NewReader(file)
+	if err != nil {
+		return nil, cmp.Or(ctx.Err(), err)
+	}
+	defer reader.Close()
 	var filter fusion.Filter
-	for err == nil {
+	for n := 0; err == nil; n++ {
 		var row imucsv.Row
 		if row, err = reader.Read(); err != nil {
 			break
 		}
 		row.MagFresh = row.MagFresh && !noMag
-		used := filter.Update(row.IMU, fusion.Unknown)
+		filter.Update(row.IMU, fusion.Unknown)
 		q := filter.Attitude().Orientation
-		err = emit(count.rows, [5]float64{row.Seconds, q.W, q.X, q.Y, q.Z})
-		count.add(row, used)
+		err = cmp.Or(ctx.Err(), emit(n, [5]float64{row.Seconds, q.W, q.X, q.Y, q.Z}))
 	}
 	if errors.Is(err, io.EOF) {
-		count.wantedMag = !noMag && reader.HasMag()
-		return count, nil
+		return reader.Warnings(!noMag), nil
 	}
-	return count, cmp.Or(ctx.Err(), err)
-}
-
-// fuseCount counts the rows that point to a wrong unit or a faulty logger.
-type fuseCount struct {
-	rows, unusable, repeated, late, fast int
-	last                                 time.Duration
-	wantedMag, sawMag                    bool
-}
-
-func (c *fuseCount) add(row imucsv.Row, used bool) {
-	switch step := row.Time - c.last; {
-	case step == 0 && c.rows > 0:
-		c.repeated++
-	case step > slowestIMU:
-		c.late++
-	}
-	if !used {
-		c.unusable++
-	}
-	if rate := max(math.Abs(row.Gyro.X), math.Abs(row.Gyro.Y), math.Abs(row.Gyro.Z)); rate > fastestGyro && !math.IsInf(rate, 0) {
-		c.fast++
-	}
-	c.sawMag = c.sawMag || row.MagFresh
-	c.rows, c.last = c.rows+1, row.Time
-}
-
-func (c *fuseCount) problem() error {
-	switch {
-	case c.rows == 0:
-		return errors.New("there are no samples under the header")
-	case c.unusable == c.rows:
-		return errors.New("no row has a usable gyro and accelerometer reading: give them in rad/s and m/s², not in raw counts")
-	case 2*c.late > c.rows:
-		return fmt.Errorf(`most rows are over %v apart, too slow to follow: if t is not in seconds, name its unit, as in "t (ms)"`, slowestIMU)
-	}
-	return nil
-}
-
-func (c *fuseCount) warnings() []string {
-	warnings := []string{}
-	warn := func(rows int, what string) {
-		if rows > 0 {
-			warnings = append(warnings, fmt.Sprintf("%d of %d rows %s", rows, c.rows, what))
-		}
-	}
-	warn(c.unusable, "have a missing or impossible reading, and repeat the estimate before")
-	warn(c.repeated, "have the t of the row before, and repeat its estimate")
-	warn(c.late, fmt.Sprintf("follow a gap of over %v, in which a turn may have been missed", slowestIMU))
-	warn(c.fast, `turn faster than a gyro can measure: if it is not in rad/s, name its unit, as in "gx (deg/s)"`)
-	if c.wantedMag && !c.sawMag {
-		warn(c.rows, "lack one of mx, my and mz, so heading is relative to the start")
-	}
-	return warnings
+	return nil, cmp.Or(ctx.Err(), err)
 }

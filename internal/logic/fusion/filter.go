@@ -60,13 +60,17 @@ type Filter struct {
 	Compass   compass       `json:"compass"`
 }
 
-// Update takes the next sample and reports whether it was usable. One whose
-// gyro or accelerometer is not finite, or is absurdly large, changes nothing.
+// Usable reports whether a sample's gyro and accelerometer are finite, and not absurdly large.
+func Usable(sample body.IMU) bool {
+	return geometry.From(sample.Gyro).Largest() < maxGyro && geometry.From(sample.Accel).Largest() < maxAccel
+}
+
+// Update takes the next sample and reports whether it was used. One that is not Usable changes nothing.
 func (f *Filter) Update(sample body.IMU, motion Motion) bool {
-	gyro, accel := geometry.From(sample.Gyro), geometry.From(sample.Accel)
-	if usable := gyro.Largest() < maxGyro && accel.Largest() < maxAccel; !usable {
+	if !Usable(sample) {
 		return false
 	}
+	gyro, accel := geometry.From(sample.Gyro), geometry.From(sample.Accel)
 	dt, gaps := (sample.Time - f.Time).Seconds(), f.Gaps
 	switch {
 	case !f.Started && accel.Length() == 0:

@@ -1,12 +1,14 @@
 package imucsv
 
 import (
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
-	"math"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -31,101 +33,117 @@ const (
 
 var names = [columns]string{"t", "gx", "gy", "gz", "ax", "ay", "az", "mx", "my", "mz", "qw", "qx", "qy", "qz", "moving"}
 
-// units converts the unit that a heading may give, as in "gx (deg/s)", to SI.
-// It is keyed by the first letter of the column's name.
-var units = map[byte]map[string]float64{
-	't': {"s": 1, "sec": 1, "seconds": 1, "ms": 1e-3, "us": 1e-6, "µs": 1e-6, "ns": 1e-9},
-	'g': {"rad/s": 1, "deg/s": math.Pi / 180, "°/s": math.Pi / 180, "dps": math.Pi / 180},
-	'a': {"m/s²": 1, "m/s2": 1, "m/s^2": 1, "g": 9.80665},
-	'm': {"t": 1, "ut": 1e-6, "µt": 1e-6, "nt": 1e-9, "gauss": 1e-4},
-}
+// sensors are the x columns of the gyro, the accelerometer and the magnetometer.
+var sensors = []int{gx, ax, mx}
 
 const (
 	separators    = ",;\t| "
 	maxTitleLines = 100
+	maxColumns    = 1024
+	maxHeading    = 200 // bytes
 	headerAdvice  = "start the file with t,gx,gy,gz,ax,ay,az and, if it has them, mx,my,mz"
+)
+
+var (
+	errNoHeader = errors.New("no header line: " + headerAdvice)
+	statedRate  = regexp.MustCompile(`(?i)rate\W+(\d+(?:\.\d+)?) ?Hz`)
+	ros2Row     = regexp.MustCompile(`^\d+,\d+,(?:[A-Za-z/][^,]*)?(?:,[-+.\de]+){37}$`)
 )
 
 type header struct {
 	separator rune
 	cells     []string
+	logger    logger
 	index     [columns]int // where each column is, or -1
-	scale     [columns]float64
-	needed    int // how many cells a row must have
+	headings  [columns]heading
+	clocks    []clock // one for each column that may be the time, the best first
 }
 
-// findHeader takes the first line that names at least three known columns.
-func (r *Reader) findHeader() error {
+// findHeader takes the first line that names the three axes of a sensor.
+func (f *table) findHeader() error {
+	var first error // of a line that may have been meant for the header
 	for range maxTitleLines {
-		text, err := r.nextLine()
+		text, err := f.nextLine()
 		if errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
+			return cmp.Or(first, err)
+		}
+		if ros2Row.MatchString(text) && first == nil {
+			f.ahead = []line{{f.line, split(text, ',')}}
+			f.header, err = parseHeader(ros2Header, ',', "")
 			return err
+		}
+		if rate := statedRate.FindStringSubmatch(text); rate != nil {
+			f.rate, _ = strconv.ParseFloat(rate[1], 64)
 		}
 		for _, separator := range separators {
 			cells := split(strings.TrimPrefix(text, "#"), separator) // NumPy writes its header as a comment
-			if known := slices.DeleteFunc(slices.Clone(cells), isUnknown); len(known) < 3 {
-				continue
+			h, err := parseHeader(cells, separator, f.title)
+			if err == nil {
+				f.header = h
+				return nil
 			}
-			if r.header, err = parseHeader(cells, separator); err != nil {
-				return fmt.Errorf("line %d: %w", r.line, err)
+			if !errors.Is(err, errNoHeader) {
+				first = cmp.Or(first, fmt.Errorf("line %d: %w", f.line, err))
+				break
 			}
-			return nil
 		}
 	}
-	return errors.New("no header line: " + headerAdvice)
+	return cmp.Or(first, errNoHeader)
 }
 
-func isUnknown(cell string) bool {
-	column, _ := parseHeading(cell)
-	return column < 0
-}
-
-func parseHeading(cell string) (column int, unit string) {
-	name := strings.ToLower(cell)
-	if at := strings.IndexAny(name, "(["); at >= 0 {
-		name, unit = strings.TrimSpace(name[:at]), strings.Trim(name[at:], "()[] ")
-	}
-	if name == "time" {
-		return t, unit
-	}
-	return slices.Index(names[:], name), strings.ReplaceAll(unit, "\u03bc", "µ")
-}
-
-func parseHeader(cells []string, separator rune) (header, error) {
+// parseHeader takes the file's title for the sensor of columns that are named x, y and z.
+func parseHeader(cells []string, separator rune, title string) (header, error) {
 	h := header{separator: separator, cells: cells}
-	for column := range columns {
-		h.index[column], h.scale[column] = -1, 1
+	if len(cells) > maxColumns {
+		return h, errNoHeader
 	}
+	for column := range columns {
+		h.index[column] = -1
+	}
+	var twice [columns]int // the place, counted from 1, of a second column that is as good
+	known := 0
 	for at, cell := range cells {
-		column, unit := parseHeading(cell)
-		if column < 0 {
+		found := parseHeading(cell)
+		if len(cell) <= maxHeading && bareAxis.MatchString(cell) {
+			found = parseHeading(title + " " + cell)
+		}
+		if found.column < 0 {
 			continue
 		}
-		if h.index[column] >= 0 {
-			return h, fmt.Errorf("two columns are %s: remove or rename one", names[column])
-		}
-		h.index[column] = at
-		if column <= az {
-			h.needed = at + 1
-		}
-		if unit != "" && column <= mz {
-			h.scale[column] = units[names[column][0]][unit]
-			if h.scale[column] == 0 {
-				return h, fmt.Errorf("the unit of %.40q is unknown: use s, rad/s, m/s² and T", cell)
-			}
+		known++
+		switch best := &h.headings[found.column]; {
+		case found.column == t:
+			h.clocks = append(h.clocks, newClock(cells, at, found))
+		case h.index[found.column] < 0 || found.rank < best.rank:
+			h.index[found.column], *best, twice[found.column] = at, found, 0
+		case found.rank == best.rank:
+			twice[found.column] = at + 1
 		}
 	}
-	last := az
-	if max(h.index[mx], h.index[my], h.index[mz]) >= 0 {
-		last = mz
+	if known < 3 || !h.has(gx) && !h.has(ax) && !h.has(mx) {
+		return h, errNoHeader
 	}
-	if missing := slices.Index(h.index[:last+1], -1); missing >= 0 {
-		return h, fmt.Errorf("no column is named %s: %s", names[missing], headerAdvice)
+	for column, at := range twice {
+		if at > 0 {
+			return h, fmt.Errorf("two columns are %s, %.40q and %.40q: remove or rename one", names[column], cells[h.index[column]], cells[at-1])
+		}
 	}
+	for _, sensor := range sensors {
+		if missing := slices.Index(h.index[sensor:sensor+3], -1); missing >= 0 && h.has(sensor) {
+			return h, fmt.Errorf("no column is named %s: %s", names[sensor+missing], headerAdvice)
+		}
+	}
+	slices.SortStableFunc(h.clocks, func(a, b clock) int { return a.rank - b.rank })
+	h.logger = loggerOf(cells)
 	return h, nil
 }
+
+var bareAxis = regexp.MustCompile(`(?i)^[xyz](\W?axis)?\s*([(\[].*)?$`)
+
+// has reports whether the file has any column of a sensor.
+func (h *header) has(sensor int) bool { return slices.Max(h.index[sensor:sensor+3]) >= 0 }
 
 func split(line string, separator rune) []string {
 	cells := strings.Split(line, string(separator))

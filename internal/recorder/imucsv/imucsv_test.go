@@ -78,6 +78,8 @@ func TestBadFilesAreExplained(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                                    "no header line",
 		rows:                                  "no header line",
+		"gx,gy,gz,ax,ay,az\n":                 "# rate: 100 Hz",
+		"PK\x03\x04":                          "unpack it",
 		"t,gx,gy,ax,ay,az\n":                  "line 1: no column is named gz",
 		"t,gx,gy,gz,ax,ay,az,mx\n":            "no column is named my",
 		"t,gx,gx,gy,gz,ax,ay,az\n":            "two columns are gx",
@@ -101,6 +103,7 @@ func TestBadFilesAreExplained(t *testing.T) {
 func FuzzReader(f *testing.F) {
 	f.Add(clean)
 	f.Add(zipped(clean))
+	f.Add(logOf(turn(45)[80:140], "rtcTime,stamp.sec,stamp.nsec,aX,aY,aZ,gyro_rad[0],gY,gZ,mX,mY,mZ", "{clock},{sec,nsec},{mg},{deg/s},{uT}"))
 	f.Add("x\n\"t\";gx;gy;gz;ax;ay;az (g)\n0,5;;0;0;0;0;1\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		samples, _ := readAll(text)
