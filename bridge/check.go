@@ -16,6 +16,7 @@ import (
 const (
 	maxRate    = 1000   // messages a second on one topic
 	maxBacklog = 10_000 // messages of one component
+	maxPath    = 256    // bytes of a path into a message
 )
 
 // Check reports every problem that can be found without the robot's components
@@ -38,14 +39,15 @@ func (c *Config) Check(report func(key, problem string)) {
 		report("max_delay", "must be from 100ms to 1m, such as 1s")
 	}
 	checkRate(report, "rate", c.Rate)
+	if c.MaxQoS != nil {
+		checkQoS(report, "max_qos", *c.MaxQoS)
+	}
 	for _, name := range slices.Sorted(maps.Keys(c.Export)) {
 		e, key := c.Export[name], "export."+name
 		if e.Rate != 0 {
 			checkRate(report, key+".rate", e.Rate)
 		}
-		if e.QoS < 0 || e.QoS > 2 {
-			report(key+".qos", fmt.Sprintf("MQTT has no QoS %d: use 0, 1 or 2", e.QoS))
-		}
+		checkQoS(report, key+".qos", e.QoS)
 		if e.Repeat < 0 {
 			report(key+".repeat", "must not be negative")
 		}
@@ -141,6 +143,9 @@ func (i *Import) check(report func(key, problem string)) {
 		if i.Entity != "" || i.Component != "" || i.Fields != nil || i.Status != "" {
 			report("", "entity, component, fields and status belong to a topic, not to a robot: remove them")
 		}
+		if i.Paths != nil {
+			report("paths", "a robot's fields need no paths: remove them")
+		}
 	default:
 		i.checkTopic(report)
 	}
@@ -161,12 +166,23 @@ func (i *Import) checkTopic(report func(key, problem string)) {
 	if len(i.Components) > 0 {
 		report("components", "a topic becomes one component: use component")
 	}
+	for _, name := range slices.Sorted(maps.Keys(i.Paths)) {
+		if path := i.Paths[name]; path == "" || len(path) > maxPath {
+			report("paths."+name, fmt.Sprintf("must be 1 to %d bytes: the keys that lead to the value, such as sensors.0.celsius", maxPath))
+		}
+	}
 	for _, name := range slices.Sorted(maps.Keys(i.Fields)) {
 		if !validField(name) {
-			report("fields."+name, "a field's name takes letters, digits, - and _")
+			report("fields."+name, "a field's name takes letters, digits, - and _: choose such a name, and under paths say where in the message it is")
 		} else if fieldTypes[i.Fields[name]] == nil {
 			report("fields."+name, fmt.Sprintf("unknown type %q: use number, boolean or string", i.Fields[name]))
 		}
+	}
+}
+
+func checkQoS(report func(key, problem string), key string, qos int) {
+	if qos < 0 || qos > 2 {
+		report(key, fmt.Sprintf("MQTT has no QoS %d: use 0, 1 or 2", qos))
 	}
 }
 

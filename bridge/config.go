@@ -25,6 +25,8 @@ type Config struct {
 	Export         map[string]Export `yaml:"export" doc:"Settings for single components, by name; naming one exports it."`
 	Import         []Import          `yaml:"import" doc:"Other robots' components, and other JSON topics, to bring into this world."`
 	HomeAssistant  HomeAssistant     `yaml:"home_assistant" doc:"Home Assistant discovery."`
+	NoRetain       bool              `yaml:"no_retain" doc:"Send nothing retained, not even the will, for a broker that forbids it."`
+	MaxQoS         *int              `yaml:"max_qos" doc:"The highest QoS to send with, for a broker that forbids more: 0, 1 or 2."`
 }
 
 // TLS names PEM files.
@@ -55,6 +57,7 @@ type Import struct {
 	Fields     map[string]string `yaml:"fields" doc:"That component's fields, each number, boolean or string, unless it is declared in code."`
 	Status     string            `yaml:"status" doc:"A topic on which the source says online or offline."`
 	Timeout    time.Duration     `yaml:"timeout" doc:"Silence for this long also marks the source offline."`
+	Paths      map[string]string `yaml:"paths" doc:"Where in a message a field is, such as DS18B20.Temperature, if its name does not find it."`
 }
 
 // HomeAssistant describes the robot to Home Assistant.

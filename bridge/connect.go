@@ -11,7 +11,6 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"sync"
 	"syscall"
 	"time"
 
@@ -27,7 +26,6 @@ const (
 	maxBackoff   = 2 * time.Second
 	steadyAfter  = 10 * time.Second // a link that ends sooner was short
 	watchPeriod  = 100 * time.Millisecond
-	troubleShown = 5 * time.Second
 )
 
 // keepConnected makes one link after another, and reports on them.
@@ -39,18 +37,20 @@ func (b *Bridge) keepConnected(ctx context.Context) {
 	address := broker.PublicAddress(b.address)
 	var lastErr error
 	shortLinks := 0 // in a row
+	allowed := b.config.wanted()
 	for backoff := firstBackoff; ctx.Err() == nil; backoff = min(2*backoff, maxBackoff) {
 		b.importer.forgetStatus()
 		began := time.Now()
-		l, err := b.dial(ctx)
+		l, err := b.dial(ctx, allowed)
 		if err != nil {
 			lastErr = fmt.Errorf("cannot connect to %s: %w%s", address, withoutTokens(withoutAddresses(err), b.address), b.advice(err))
 		} else {
-			b.watch(ctx, l, lastErr)
-			lastErr = fmt.Errorf("lost the link to %s: %w", address, withoutTokens(withoutAddresses(l.Err()), b.address))
+			b.watch(ctx, l, allowed, lastErr)
+			err = l.Err()
+			lastErr = fmt.Errorf("lost the link to %s: %w", address, withoutTokens(withoutAddresses(err), b.address))
 			shortLinks++
 			if time.Since(began) > steadyAfter {
-				backoff, shortLinks = firstBackoff, 0
+				backoff, shortLinks, err = firstBackoff, 0, nil
 			}
 			if shortLinks >= 3 && b.config.ClientID != "" {
 				lastErr = fmt.Errorf("%w; it keeps being dropped, as when two robots have the same name or client id: give each its own", lastErr)
@@ -59,6 +59,12 @@ func (b *Bridge) keepConnected(ctx context.Context) {
 		if ctx.Err() == nil {
 			b.robot.Health(device.Lost, lastErr)
 		}
+		if next := b.reconsider(ctx, allowed, err); next != allowed {
+			allowed, backoff, shortLinks = next, firstBackoff, 0
+			if forbidden := b.config.forbidden(allowed); forbidden != nil {
+				b.robot.Log.Warn("the MQTT broker limits what the robot may send", "error", forbidden)
+			}
+		}
 		select {
 		case <-time.After(backoff/2 + rand.N(backoff/2)): // so that a fleet does not return all at once
 		case <-ctx.Done():
@@ -66,21 +72,29 @@ func (b *Bridge) keepConnected(ctx context.Context) {
 	}
 }
 
-func (b *Bridge) dial(ctx context.Context) (*link.Link, error) {
-	secrets, err := b.config.loadSecrets()
+func (b *Bridge) dial(ctx context.Context, allowed link.Allowed) (*link.Link, error) {
+	options, err := b.linkOptions(allowed)
 	if err != nil {
 		return nil, err
 	}
+	return link.Dial(ctx, options)
+}
+
+func (b *Bridge) linkOptions(allowed link.Allowed) (link.Options, error) {
+	secrets, err := b.config.loadSecrets()
+	if err != nil {
+		return link.Options{}, err
+	}
 	address, err := url.Parse(b.address)
 	if err != nil {
-		return nil, err
+		return link.Options{}, err
 	}
 	address.Host = net.JoinHostPort(address.Hostname(), cmp.Or(address.Port(), defaultPorts[address.Scheme]))
 	topics := slices.Concat(b.commands.filters(), b.presence.filters(), b.importer.filters(), b.assistant.filters())
 	options := link.Options{
 		Broker: address, Username: b.config.Username, Password: secrets.password,
-		ClientID: b.clientID(),
-		Will:     b.presence.status(offline), Timeout: b.config.KeepAlive, MaxDelay: b.config.MaxDelay,
+		ClientID: b.clientID(), Allowed: allowed,
+		Will: b.presence.status(offline), Timeout: b.config.KeepAlive, MaxDelay: b.config.MaxDelay,
 		Topics: topics, Receive: b.receive,
 	}
 	if b.embedded != nil {
@@ -92,7 +106,7 @@ func (b *Bridge) dial(ctx context.Context) (*link.Link, error) {
 	if b.config.StopLink {
 		options.UrgentTopics, options.Urgent = []string{b.commands.stopTopic + "/#"}, b.commands.isStop
 	}
-	return link.Dial(ctx, options)
+	return options, nil
 }
 
 // clientID is unique to this run unless the config sets it. Two robots of one name
@@ -110,7 +124,7 @@ func (b *Bridge) stopClientID() string {
 }
 
 // watch hands a link to the publisher, and keeps its health current until it ends.
-func (b *Bridge) watch(ctx context.Context, l *link.Link, lastErr error) {
+func (b *Bridge) watch(ctx context.Context, l *link.Link, allowed link.Allowed, lastErr error) {
 	select {
 	case b.links <- l:
 	case <-l.Done():
@@ -123,11 +137,15 @@ func (b *Bridge) watch(ctx context.Context, l *link.Link, lastErr error) {
 	if lastErr != nil {
 		lastErr = fmt.Errorf("connected now; the last error was: %w", lastErr)
 	}
+	lastErr = cmp.Or(b.config.forbidden(allowed), lastErr)
 	ticker := time.NewTicker(watchPeriod)
 	defer ticker.Stop()
 	shown := errors.New("nothing has been shown yet")
 	for {
 		b.importer.updateAllLinks(true)
+		if !allowed.Retain {
+			b.presence.repeat()
+		}
 		problem := cmp.Or(b.presence.checkName(), b.trouble.current())
 		if l.Late() {
 			problem = errLate
@@ -181,29 +199,4 @@ func (b *Bridge) advice(err error) string {
 		return ": check that the scheme of mqtt.broker is the one for that port, and whether it needs a client certificate"
 	}
 	return ""
-}
-
-// trouble is a problem that loses single messages but not the link. It shows in the link's
-// health for a while, and further ones are not shown meanwhile.
-type trouble struct {
-	mu    sync.Mutex
-	err   error
-	until time.Time
-}
-
-func (t *trouble) note(err error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.err == nil || time.Now().After(t.until) || t.err.Error() == err.Error() {
-		t.err, t.until = err, time.Now().Add(troubleShown)
-	}
-}
-
-func (t *trouble) current() error {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if time.Now().After(t.until) {
-		return nil
-	}
-	return t.err
 }

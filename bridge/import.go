@@ -1,13 +1,11 @@
 package bridge
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
-	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -17,7 +15,6 @@ import (
 	"github.com/cognet-robot/cognet/bridge/internal/link"
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/internal/logic/input"
-	"github.com/cognet-robot/cognet/internal/text/schema"
 )
 
 const (
@@ -131,7 +128,7 @@ func (im *importer) take(r route, wild []string, m link.Message) error {
 	if name == "" || len(e) > 128 {
 		return fmt.Errorf("its entity's name must be 1 to 128 bytes long, not %d", len(e))
 	}
-	value, err := decodeImport(r.component, m.Payload)
+	value, doubt, err := r.decode(m.Payload)
 	if err != nil {
 		return err
 	}
@@ -155,6 +152,9 @@ func (im *importer) take(r route, wild []string, m link.Message) error {
 	mutation := engine.Mutation{Entity: e, Rows: []engine.Row{row}, Time: im.robot.Now() - age, Origin: "mqtt " + m.Topic}
 	if err := im.put(mutation, m); err != nil {
 		return err
+	}
+	if doubt != nil {
+		im.trouble.note(fmt.Errorf("imported only a part of %.200q: %w", m.Topic, doubt))
 	}
 	entity.components[row.Component] = true
 	if value == nil {
@@ -205,20 +205,6 @@ func (im *importer) put(mutation engine.Mutation, m link.Message) error {
 		im.waiting.Add(-size)
 	}
 	return err
-}
-
-// decodeImport returns nil for an empty message, which is a removal.
-func decodeImport(c engine.Component, payload []byte) (value any, err error) {
-	if len(payload) == 0 {
-		return nil, nil
-	}
-	v, codec := reflect.New(c.Type).Elem(), schema.Of(c.Type)
-	if c.Type.NumField() == 1 && !bytes.ContainsRune(payload, '{') && len(codec.Fields()) == 1 {
-		err = codec.DecodeField(codec.Fields()[0].Path, payload, v)
-	} else {
-		err = codec.Decode(payload, v, schema.Options{Lenient: true, SkipUnknown: true, Unknowns: isAny(c, nonFinite...), MaxBytes: link.MaxPayload})
-	}
-	return v.Interface(), err
 }
 
 // ageOf trusts the sender's clock only for a retained message, whose time of

@@ -2,6 +2,7 @@ package bridge_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -128,4 +129,29 @@ func TestARemovedImportGivesUpItsPlace(t *testing.T) {
 	r.awaitValue("tag.1023", "peer/link", "")
 	client.Send("t/new", "2")
 	r.awaitValue("tag.new", "a/tag", "{2}")
+}
+
+func TestAMessageWithoutTheFieldsIsNoFreshZero(t *testing.T) {
+	url, client := newBroker(t)
+	r := rover(t, url, "import: [{topic: home/+, entity: room, component: home/air, fields: {Humidity: number, Temperature: number}}]")
+	client.Send("home/shed", `{"temperature":1}`)
+	r.awaitHealth(device.Degraded, `there is "temperature"`)
+	client.Send("home/Front hall", `{"DS18B20":{"Temperature":21.5}}`)
+	r.awaitValue("room.Front hall", "home/air", "{NaN 21.5}")
+	r.awaitValue("room.shed", "home/air", "")
+	r.awaitValue("room.shed", "peer/link", "")
+}
+
+func TestBadPathsAndLimitsAreExplained(t *testing.T) {
+	const topic = "import: [{topic: a, entity: a, component: a/b, "
+	for section, want := range map[string]string{
+		topic + "fields: {warm: boolean}, paths: {wram: a.b}}]": `did you mean "warm"`,
+		topic + "fields: {warm: boolean}, paths: {warm: ''}}]":  "the keys that lead",
+		topic + "fields: {a.warm: boolean}}]":                   "under paths",
+		"max_qos: 3":                                            "no QoS 3",
+	} {
+		if _, err := plan(section); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", section, err, want)
+		}
+	}
 }

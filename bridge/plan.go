@@ -41,6 +41,7 @@ type route struct {
 	*Import
 	filter    string
 	component engine.Component
+	fields    []string // the component's
 }
 
 // NewPlan resolves a checked config. It reports problems as Config.Check does.
@@ -99,7 +100,9 @@ func (p *Plan) addImport(imp *Import, report func(key, problem string)) {
 				p.imports = append(p.imports, c)
 			}
 		}
-		p.routes = append(p.routes, route{imp, filter, c})
+		r := route{imp, filter, c, fieldNames(c)}
+		r.checkPaths(report)
+		p.routes = append(p.routes, r)
 	}
 	for i, name := range imp.Components {
 		if theirs, ours, err := p.peerComponent(name); err != nil {

@@ -22,6 +22,8 @@ const (
 	duplicateForgotten = 4 * duplicateRepeat
 )
 
+const unretainedRepeat = 2 * time.Second
+
 type info struct {
 	Name       string `json:"name"`
 	Version    string `json:"version"`
@@ -54,12 +56,16 @@ func (p *presence) status(state string) link.Outgoing {
 	return link.Outgoing{Topic: p.prefix + "status", Payload: []byte(state), QoS: 1, Retain: true}
 }
 
+func (p *presence) info() link.Outgoing {
+	payload, _ := json.Marshal(info{p.robot.Name, p.robot.Version, p.robot.ConfigHash, p.instance}) // strings cannot fail
+	return link.Outgoing{Topic: p.prefix + "info", Payload: payload, QoS: 1, Retain: true}
+}
+
 func (p *presence) announce(l *link.Link) {
 	if !p.due.Swap(false) {
 		return
 	}
-	payload, _ := json.Marshal(info{p.robot.Name, p.robot.Version, p.robot.ConfigHash, p.instance}) // strings cannot fail
-	l.Publish(link.Outgoing{Topic: p.prefix + "info", Payload: payload, QoS: 1, Retain: true})
+	l.Publish(p.info())
 	l.Publish(p.status(online))
 }
 
@@ -89,6 +95,15 @@ func (p *presence) announceSoon() {
 	p.announced = time.Now()
 	p.due.Store(true)
 	p.wake()
+}
+
+// repeat keeps saying that the robot is online, to those who join a broker that retains nothing.
+func (p *presence) repeat() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if time.Since(p.announced) > unretainedRepeat {
+		p.announceSoon()
+	}
 }
 
 // checkName returns an error while another robot has this one's name, and keeps

@@ -37,6 +37,7 @@ type Options struct {
 	ClientID           string
 	Username, Password string
 	Will               Outgoing
+	Allowed            Allowed       // the will and every message are cut down to this
 	Timeout            time.Duration // the longest that the broker may take over anything
 	MaxDelay           time.Duration // beyond this a message is Late
 
@@ -107,8 +108,7 @@ func Dial(ctx context.Context, o Options) (*Link, error) {
 
 func (l *Link) open() error {
 	o := l.options
-	options := mqtt.NewClientOptions().SetClientID(o.ClientID)
-	if err := l.connect(options.SetBinaryWill(o.Will.Topic, o.Will.Payload, o.Will.QoS, o.Will.Retain), false); err != nil {
+	if err := l.connectMain(); err != nil {
 		return err
 	}
 	if len(o.UrgentTopics) > 0 {
@@ -125,6 +125,12 @@ func (l *Link) open() error {
 	l.earliestLeft = l.proven.Load()
 	l.receiving.Unlock()
 	return l.subscribe(l.clients[0], o.Topics)
+}
+
+func (l *Link) connectMain() error {
+	will := l.options.Allowed.limit(l.options.Will)
+	options := mqtt.NewClientOptions().SetClientID(l.options.ClientID)
+	return l.connect(options.SetBinaryWill(will.Topic, will.Payload, will.QoS, will.Retain), false)
 }
 
 func (l *Link) connect(options *mqtt.ClientOptions, onSecond bool) error {
@@ -191,7 +197,12 @@ func (l *Link) await(token mqtt.Token, limit time.Duration) error {
 }
 
 // Publish sends a message, and blocks for at most the timeout. A failure ends the link.
-func (l *Link) Publish(m Outgoing) {
+func (l *Link) Publish(m Outgoing) { l.publish(m, false) }
+
+// publish keeps a message among those in flight if the broker is to acknowledge it. With
+// always it does so at QoS 0 too, where a message is settled once it has been written.
+func (l *Link) publish(m Outgoing, always bool) {
+	m = l.options.Allowed.limit(m)
 	if len(l.inFlight) == maxInFlight {
 		l.settle(maxInFlight/2, l.options.Timeout)
 	}
@@ -200,7 +211,7 @@ func (l *Link) Publish(m Outgoing) {
 	}
 	// If the connection dies just now, the client blocks for its whole timeout.
 	queued := make(chan mqtt.Token, 1)
-	go func() { queued <- l.clients[0].Publish(m.Topic, m.QoS, m.Retain, m.Payload) }()
+	go func() { queued <- l.send(m) }()
 	var token mqtt.Token
 	select {
 	case token = <-queued:
@@ -209,9 +220,13 @@ func (l *Link) Publish(m Outgoing) {
 	}
 	if err := token.Error(); err != nil && l.clients[0].IsConnectionOpen() { // a lost connection reports its own cause
 		l.fail(fmt.Errorf("sending to %s: %w", m.Topic, err))
-	} else if m.QoS > 0 {
+	} else if m.QoS > 0 || always {
 		l.inFlight = append(l.inFlight, token)
 	}
+}
+
+func (l *Link) send(m Outgoing) mqtt.Token {
+	return l.clients[0].Publish(m.Topic, m.QoS, m.Retain, m.Payload)
 }
 
 // settle waits until the n oldest messages in flight are acknowledged.
@@ -241,7 +256,7 @@ func (l *Link) Abort() { l.fail(net.ErrClosed) }
 func (l *Link) Close(limit time.Duration) {
 	defer time.AfterFunc(limit, l.Abort).Stop()
 	defer l.Abort()
-	l.Publish(l.options.Will)
+	l.publish(l.options.Will, true)
 	l.settle(len(l.inFlight), limit)
 	for _, client := range l.clients {
 		if l.Err() == nil {

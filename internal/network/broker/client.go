@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io"
 	"net"
-	"strings"
 	"sync"
 	"time"
 
@@ -170,16 +169,6 @@ func (c *client) receive(p *packets.PublishPacket) error {
 	}
 	c.acknowledge(p)
 	c.waitForRobot()
-	return nil
-}
-
-func checkMessage(topic string, qos byte) error {
-	if topic == "" || strings.ContainsAny(topic, "+#") {
-		return violationf("nothing can be published on %.200q: a topic must not be empty, or hold + or #", topic)
-	}
-	if qos > 2 {
-		return violationf("MQTT has no QoS %d: use 0, 1 or 2", qos)
-	}
 	return nil
 }
 

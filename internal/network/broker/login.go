@@ -60,6 +60,8 @@ func (c *client) check(p *packets.ConnectPacket) error {
 	switch code := p.Validate(); {
 	case code == packets.ErrProtocolViolation:
 		return violationf("a malformed CONNECT packet")
+	case code == packets.ErrRefusedIDRejected:
+		return c.refuse(code, "it asks for a lasting session with an empty client id: give it an id, or a clean session")
 	case code != packets.Accepted:
 		return c.refuse(code, packets.ConnErrors[code].Error())
 	case c.isRobot:

@@ -8,6 +8,7 @@ import (
 	"io"
 	"net"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/eclipse/paho.mqtt.golang/packets"
@@ -49,11 +50,14 @@ func readBody(in io.Reader, h packets.FixedHeader) (packets.ControlPacket, error
 		return nil, violation{err}
 	}
 	body := &io.LimitedReader{R: in, N: int64(h.RemainingLength)}
-	err = packet.Unpack(body)
+	seen := &lastRead{Reader: body}
+	err = packet.Unpack(seen)
 	_, lost := errors.AsType[net.Error](err)
 	switch {
 	case lost:
 		return packet, err
+	case err != nil && strings.Contains(err.Error(), " string (length "): // the codec's words for a bad name
+		return packet, badName(h.MessageType, seen.last)
 	case err != nil:
 		return packet, violationf("a malformed %s packet: %w", packets.PacketNames[h.MessageType], err)
 	case body.N > 0:

@@ -25,6 +25,9 @@ func (c *client) subscribe(p *packets.SubscribePacket) error {
 			b.warnings.add("has no room for a subscription: use fewer, with wildcards", "client", s.id, "filter", filter)
 		default:
 			codes[i] = p.Qoss[i]
+			if isSpecial(filter) {
+				b.warnings.add("has no $SYS statistics and no shared subscriptions, so this filter is taken literally: use another broker", "client", s.id, "filter", filter)
+			}
 		}
 	}
 	c.reply(acknowledgement(packets.Suback, p.MessageID, codes...))

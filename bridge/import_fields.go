@@ -1,0 +1,125 @@
+package bridge
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/cognet-robot/cognet/bridge/internal/link"
+	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/internal/logic/input"
+	"github.com/cognet-robot/cognet/internal/text/schema"
+	"github.com/cognet-robot/cognet/internal/text/suggest"
+)
+
+// fieldNames lists the members of a component's JSON object.
+func fieldNames(c engine.Component) (names []string) {
+	for _, f := range schema.Of(c.Type).Fields() {
+		names = append(names, f.Path[:strings.IndexAny(f.Path+".", ".[")])
+	}
+	return slices.Compact(names)
+}
+
+// decode returns a message as the route's component, or nil for an empty one, which is a
+// removal. With a value, doubt says what the message lacked.
+func (r route) decode(payload []byte) (value any, doubt, err error) {
+	if len(payload) == 0 {
+		return nil, nil, nil
+	}
+	c := r.component
+	v, codec := reflect.New(c.Type).Elem(), schema.Of(c.Type)
+	if c.Type.NumField() == 1 && !bytes.ContainsRune(payload, '{') && len(r.Paths) == 0 && len(codec.Fields()) == 1 {
+		err = codec.DecodeField(codec.Fields()[0].Path, payload, v)
+		return v.Interface(), nil, err
+	}
+	options := schema.Options{Lenient: true, SkipUnknown: true, Unknowns: isAny(c, nonFinite...), MaxBytes: link.MaxPayload}
+	err = codec.Decode(payload, v, options)
+	// Another robot's export has the right form, unless it turns out to hold nothing.
+	if len(payload) > link.MaxPayload || len(r.fields) == 0 || r.Robot != "" && (err != nil || !v.IsZero()) {
+		return v.Interface(), nil, err
+	}
+	m, isJSON := parseMessage(payload)
+	if !isJSON {
+		if err == nil && v.IsZero() && !r.zeroHalts() {
+			err = errors.New("it is not valid JSON")
+		}
+		return v.Interface(), nil, err
+	}
+	found, moved, missing := r.locate(m)
+	if len(found) == 0 && !r.zeroHalts() {
+		return nil, nil, fmt.Errorf("it has none of the fields of %s: %s", c.Name, r.explain(m, missing))
+	}
+	if moved {
+		object, _ := json.Marshal(found) // they are parts of valid JSON
+		err = codec.Decode(object, v, options)
+	}
+	if err == nil && len(missing) > 0 {
+		doubt = r.markMissing(v, m, missing)
+	}
+	return v.Interface(), doubt, err
+}
+
+func (r route) isCommand() bool { return input.IsCommand(engine.Row{Component: r.component.Name}) }
+
+// zeroHalts reports whether the component's zero value brings the robot to rest, so
+// that it is the safe reading of any message. A joint's would move it to position 0.
+func (r route) zeroHalts() bool {
+	return r.isCommand() && strings.HasPrefix(r.component.Name, "drive/")
+}
+
+// locate finds each field in a message. Moved says that the message cannot be decoded as it is.
+func (r route) locate(m *message) (found map[string]json.RawMessage, moved bool, missing []string) {
+	found = map[string]json.RawMessage{}
+	// Nothing moves the robot on a guess.
+	searches := r.Robot == "" && !r.isCommand()
+	for _, name := range r.fields {
+		path, given := r.Paths[name]
+		value := m.top[name]
+		if given {
+			value, moved = m.at(path), true
+		} else if value == nil && searches {
+			if places := m.named(name); len(places) == 1 {
+				value, moved = places[0].value, true
+			}
+		}
+		if value == nil {
+			missing = append(missing, name)
+		} else {
+			found[name] = value
+		}
+	}
+	return found, moved, missing
+}
+
+// markMissing makes NaN of the missing numbers, in a component that the config describes, and
+// says what is missing. In a command or an export, what is left out means zero.
+func (r route) markMissing(v reflect.Value, m *message, missing []string) error {
+	if r.Robot != "" || r.isCommand() {
+		missing = slices.DeleteFunc(missing, func(name string) bool { return m.nearMiss(name, r.fields) == "" })
+	}
+	for _, name := range missing {
+		if r.Fields[name] == "number" {
+			f, _ := schema.Of(v.Type()).Field(name)
+			f.In(v).SetFloat(math.NaN())
+		}
+	}
+	if len(missing) == 0 {
+		return nil
+	}
+	return errors.New(r.explain(m, missing))
+}
+
+// checkPaths reports the paths that are for no field of the route's component.
+func (r route) checkPaths(report func(key, problem string)) {
+	for _, name := range slices.Sorted(maps.Keys(r.Paths)) {
+		if !slices.Contains(r.fields, name) {
+			report("paths."+name, fmt.Sprintf("%s has no such field: %s", r.component.Name, suggest.ClosestOrList(name, r.fields)))
+		}
+	}
+}
