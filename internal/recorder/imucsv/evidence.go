@@ -14,9 +14,10 @@ const (
 	// allowedMisfit is, in radians for each span, what noise and a gyro's bias may well cause.
 	allowedMisfit = 0.01
 
-	quietAccel = 0.03 // of gravity: the most noise of an IMU that is not shaken
-	fastSpin   = 7    // rad/s
-	loudGyro   = 0.05 // rad/s of noise, some ten times what gyros have
+	quietAccel  = 0.03 // of gravity: the most noise of an IMU that is not shaken
+	steadyAccel = 0.25 // of gravity: how far it strays on average in a span, on a rover
+	fastSpin    = 7    // rad/s
+	loudGyro    = 0.05 // rad/s of noise, some ten times what gyros have
 )
 
 // spans cuts the rows ahead into short runs, in which the gyro and accelerometer miss no reading.
@@ -90,14 +91,15 @@ func (r *Reader) signsOfDegrees() (spins, jitters bool) {
 	var jitter []float64
 	for span := range r.spans() {
 		weight := span[0].vector(ax).Length()
-		var mean geometry.Vector
+		var rate geometry.Vector
+		strayed, share := 0.0, 1/float64(len(span))
 		for i := range span {
-			mean = mean.PlusScaled(1/float64(len(span)), span[i].vector(gx))
+			rate = rate.PlusScaled(share, span[i].vector(gx))
+			strayed += share * span[i].vector(ax).Minus(span[0].vector(ax)).Length()
 		}
-		shake := roughness(span, ax) / weight
-		level := span[0].vector(ax).Minus(span[len(span)-1].vector(ax)).Length() < weight/3
-		spins = spins || mean.Length() > fastSpin && level
-		if shake < quietAccel && level {
+		steady := strayed < steadyAccel*weight
+		spins = spins || steady && rate.Length() > fastSpin
+		if steady && roughness(span, ax) < quietAccel*weight {
 			jitter = append(jitter, roughness(span, gx))
 		}
 	}

@@ -88,13 +88,15 @@ func (r *Reader) settleAccel() (inG bool) {
 func (r *Reader) settleGyro(inG bool) {
 	asRead, asDegrees := r.misfit(1, ax, mx), r.misfit(degree, ax, mx)
 	const clearly = 3 // times better
-	if clearly*asRead < asDegrees {
+	if clearly*asRead < asDegrees || clearly*r.misfit(1, mx) < r.misfit(degree, mx) {
 		return
 	}
 	spins, jitters := r.signsOfDegrees()
 	sure, why := true, ""
 	switch {
 	case clearly*asDegrees < asRead:
+		// A magnetometer that is stuck, or has a large offset, also turns less than the gyro.
+		sure = spins || jitters || inG || clearly*asDegrees < 2*r.misfit(0, ax, mx)
 		why = "turns far more than gravity and the magnetic field do"
 	case r.lastsAbove(fastestGyro):
 		why = "turns faster than a gyro can measure"

@@ -53,6 +53,20 @@ func TestUnitsThatCannotBeRightAreCorrectedOrWarnedOf(t *testing.T) {
 	}
 }
 
+func TestAStuckMagnetometerDoesNotChangeTheGyrosUnit(t *testing.T) {
+	want := turn(120)
+	for i := range want {
+		want[i].mag = want[0].mag
+	}
+	r, err := NewReader(strings.NewReader(logOf(want, plain9, "{s},{rad/s},{m/s2},{uT}")))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := expectMoments(t, r, want, true); !strings.Contains(got, "taken to be in rad/s, yet it turns far more") {
+		t.Error(got)
+	}
+}
+
 func TestAGuessedUnitHoldsBeyondTheRowsThatShowedIt(t *testing.T) {
 	got, err := readAll("# rate: 100 Hz\ngx,gy,gz,ax,ay,az\n" + strings.Repeat("0,0,90,0,0,1\n", samplesAhead+1))
 	if err != nil || math.Abs(got[samplesAhead].Gyro.Z-math.Pi/2) > 1e-9 || got[samplesAhead].Accel.Z != gravity {

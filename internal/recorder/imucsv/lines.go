@@ -55,6 +55,9 @@ func (f *table) nextLine() (string, error) {
 	for f.lines.Scan() && f.lines.Err() == nil { // a line that an error cut short is not data
 		f.line++
 		text := f.lines.Text()
+		if stamp, rest, stamped := strings.Cut(text, " -> "); stamped && timeOfDay.MatchString(stamp) {
+			text = rest // Arduino's Serial Monitor puts that before every line
+		}
 		rest := strings.TrimLeft(text, separators+"\"\u00a0")
 		if rest != "" && (rest[0] != '#' || f.header.cells == nil || spreadsheetError.MatchString(rest)) {
 			return text, nil

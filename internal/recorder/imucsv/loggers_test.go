@@ -147,6 +147,7 @@ func TestLoggersAreReadAsTheyWrite(t *testing.T) {
 		"MbientLab":          {"epoch (ms),time (-05:00),elapsed (s)" + xyz("*-axis (g)", "xyz") + xyz("*-axis (deg/s)", "xyz"), "{epoch ms},2025-03-09T07.48.45.830,{s},{g},{deg/s}"},
 		"PX4":                {"timestamp" + xyz("gyro_rad[*]", "012") + ",gyro_integral_dt,accelerometer_timestamp_relative" + xyz("accelerometer_m_s2[*]", "012"), "{us},{rad/s},4000,0,{m/s2}"},
 		"a sketch":           {"millis" + xyz("acc*_g", "XYZ") + xyz("gyro_*_dps", "xyz") + ",T", "{ms},{g},{deg/s},21.5"},
+		"the Serial Monitor": {"10:00:00.000 -> time_ms" + xyz("Ac*_g", "XYZ") + xyz("Gy*_dps", "XYZ"), "{clock}0 -> {ms},{g},{deg/s}"},
 		"a row of units":     {"time,ax,ay,az,gx,gy,gz\nms,g,g,g,°/s,°/s,°/s", "{ms},{g},{deg/s}"},
 		"ours among others":  {"t,gx,gy,gz,ax,ay,az" + xyz("gyro_*_raw", "xyz") + xyz("acc_*", "xyz"), "{s},{rad/s},{m/s2},1,2,3,4,5,6"},
 	} {

@@ -81,14 +81,15 @@ func (f *table) prepare() error {
 	return nil
 }
 
-// takeUnitsRow takes the first row for a part of the header, if it holds the sensors' units.
+// takeUnitsRow takes the first row for a part of the header, if it holds units.
 func (f *table) takeUnitsRow() {
 	h := &f.header
 	if len(f.ahead) == 0 {
 		return
 	}
 	under := func(at int) string { return squash(f.ahead[0].cell(at)) }
-	if !slices.ContainsFunc(sensors, func(sensor int) bool { return units[sensor][under(h.index[sensor])] != 0 }) {
+	ofSensor := slices.ContainsFunc(sensors, func(sensor int) bool { return units[sensor][under(h.index[sensor])] != 0 })
+	if !ofSensor && !slices.ContainsFunc(h.clocks, func(c clock) bool { return units[t][under(c.at)] != 0 }) {
 		return
 	}
 	for column := gx; column <= mz; column++ {
