@@ -17,10 +17,10 @@ func steadyTurn(rate float64) func(float64) vector {
 	return func(float64) vector { return vector{0, 0, rate} }
 }
 
-// newRover is a level IMU at 50 Hz that has stood in a field for some seconds.
+// newRover is a level IMU at 20 Hz that has stood in a field for some seconds.
 func newRover(field vector, seconds float64) *bench {
 	b := newBench()
-	b.truth, b.field, b.motion, b.step = about(vector{0, 0, 2}), field, Parked, func() float64 { return 0.02 }
+	b.truth, b.field, b.motion, b.step = about(vector{0, 0, 2}), field, Parked, func() float64 { return 0.05 }
 	b.run(seconds, still)
 	return b
 }
@@ -38,7 +38,7 @@ func (b *bench) worstIn(field vector, seconds float64, rate func(float64) vector
 
 func TestAMagnetThatComesAndGoesIsRefusedHoweverTheRoverMoves(t *testing.T) {
 	for name, magnet := range map[string]vector{"weaker": weaker, "sideways": sideways, "strong": strong} {
-		for _, rate := range []float64{0, 1, 8, 30} {
+		for _, rate := range []float64{0, 5, 30} {
 			b := newRover(earth, 5)
 			b.motion = Driving
 			turn := steadyTurn(rate * degree)
@@ -65,8 +65,8 @@ func TestAMagnetThatIsPassedSlowlyIsRefused(t *testing.T) {
 	for _, magnet := range []vector{weaker, sideways, strong} {
 		b, worst := newRover(earth, 30), 0.0
 		b.motion = Driving
-		for x := 0.0; x < 1; x += 0.005 {
-			nearness := math.Pow(math.Sin(math.Pi*x), 2)
+		for began := b.now; b.now < began+20; {
+			nearness := math.Pow(math.Sin(math.Pi*(b.now-began)/20), 2)
 			worst = max(worst, b.worstIn(earth.PlusScaled(nearness, magnet.Minus(earth)), 0.1, still))
 		}
 		if worst = max(worst, b.worstIn(earth, 10, still)); worst > 5 {

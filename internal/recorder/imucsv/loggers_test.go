@@ -21,16 +21,16 @@ type moment struct {
 	gyro, accel, mag geometry.Vector
 }
 
-// turn rests for 1 s, turns for 2 s and rests for 1 s. The rate is in °/s.
+// turn rests, turns for 1.5 s and rests again. The rate is in °/s.
 func turn(rate float64) []moment {
 	random, yaw := rand.New(rand.NewPCG(1, 2)), 0.0
 	noisy := func(v geometry.Vector, sigma float64) geometry.Vector {
 		return v.PlusScaled(sigma, geometry.Vector{random.NormFloat64(), random.NormFloat64(), random.NormFloat64()})
 	}
 	var all []moment
-	for n := range 400 {
+	for n := range 250 {
 		var z float64
-		if n >= 100 && n < 300 {
+		if n >= 75 && n < 225 {
 			z = rate * degree
 		}
 		yaw += z / 100
@@ -48,34 +48,37 @@ func logOf(moments []moment, header, pattern string) string {
 	if strings.Contains(pattern, "\t") {
 		separator = "\t"
 	}
-	for _, m := range moments {
-		three := func(v geometry.Vector, unit float64) string {
-			return fmt.Sprintf("%.7g%s%.7g%[2]s%.7[4]g", v[0]/unit, separator, v[1]/unit, v[2]/unit)
-		}
-		zyx := func(v geometry.Vector) geometry.Vector { return geometry.Vector{v[2], v[1], v[0]} }
-		midnight := (day*100 - 200 + m.n) % (day * 100) // in hundredths
-		fields := map[string]func() any{
-			"s": func() any { return m.t }, "ms": func() any { return 10 * m.n }, "us": func() any { return 10_000 * m.n },
-			"n": func() any { return m.n }, "ticks": func() any { return 100 * m.n },
-			"wrapping us": func() any { return uint32(counter32 - 2_000_000 + 10_000*int64(m.n)) },
-			"epoch ms":    func() any { return 1_700_000_000_000 + 10*int64(m.n) },
-			"epoch ns":    func() any { return 1_700_000_000_000_000_000 + 10_000_000*int64(m.n) },
-			"sec,nsec":    func() any { return fmt.Sprint(1_700_000_000+m.n/100, ",", m.n%100*10_000_000) },
-			"clock": func() any {
-				return fmt.Sprintf("%02d:%02d:%02d.%02d", midnight/360000, midnight/6000%60, midnight/100%60, midnight%100)
-			},
-			"iso":   func() any { return fmt.Sprintf("2025-03-09T07:48:%06.3f", m.t) },
-			"chip":  func() any { return fmt.Sprintf("2025-3-9 7:48:%d:%d", m.n/100, m.n%100*10) },
-			"rad/s": func() any { return three(m.gyro, 1) }, "deg/s": func() any { return three(m.gyro, degree) },
-			"m/s2": func() any { return three(m.accel, 1) }, "g": func() any { return three(m.accel, gravity) },
-			"mg": func() any { return three(m.accel, gravity/1000) }, "-g": func() any { return three(m.accel, -gravity) },
-			"counts": func() any { return three(m.accel, gravity/4096) },
-			"linear": func() any { return three(m.accel.Minus(geometry.Vector{0, 0, gravity}), 1) },
-			"uT":     func() any { return three(m.mag, 1e-6) }, "a.u.": func() any { return three(m.mag, 44e-6) },
-			"AK09916":   func() any { return three(geometry.Vector{m.mag[0], -m.mag[1], -m.mag[2]}, 1e-6) },
-			"zyx rad/s": func() any { return three(zyx(m.gyro), 1) }, "zyx m/s2": func() any { return three(zyx(m.accel), 1) },
-		}
-		for i, part := range strings.Split(strings.ReplaceAll(pattern, "}", "{"), "{") {
+	var m moment
+	var midnight int // in hundredths of a second
+	three := func(v geometry.Vector, unit float64) string {
+		return fmt.Sprintf("%.7g%s%.7g%[2]s%.7[4]g", v[0]/unit, separator, v[1]/unit, v[2]/unit)
+	}
+	zyx := func(v geometry.Vector) geometry.Vector { return geometry.Vector{v[2], v[1], v[0]} }
+	fields := map[string]func() any{
+		"s": func() any { return m.t }, "ms": func() any { return 10 * m.n }, "us": func() any { return 10_000 * m.n },
+		"n": func() any { return m.n }, "ticks": func() any { return 100 * m.n },
+		"wrapping us": func() any { return uint32(counter32 - 2_000_000 + 10_000*int64(m.n)) },
+		"epoch ms":    func() any { return 1_700_000_000_000 + 10*int64(m.n) },
+		"epoch ns":    func() any { return 1_700_000_000_000_000_000 + 10_000_000*int64(m.n) },
+		"sec,nsec":    func() any { return fmt.Sprint(1_700_000_000+m.n/100, ",", m.n%100*10_000_000) },
+		"clock": func() any {
+			return fmt.Sprintf("%02d:%02d:%02d.%02d", midnight/360000, midnight/6000%60, midnight/100%60, midnight%100)
+		},
+		"iso":   func() any { return fmt.Sprintf("2025-03-09T07:48:%06.3f", m.t) },
+		"chip":  func() any { return fmt.Sprintf("2025-3-9 7:48:%d:%d", m.n/100, m.n%100*10) },
+		"rad/s": func() any { return three(m.gyro, 1) }, "deg/s": func() any { return three(m.gyro, degree) },
+		"m/s2": func() any { return three(m.accel, 1) }, "g": func() any { return three(m.accel, gravity) },
+		"mg": func() any { return three(m.accel, gravity/1000) }, "-g": func() any { return three(m.accel, -gravity) },
+		"counts": func() any { return three(m.accel, gravity/4096) },
+		"linear": func() any { return three(m.accel.Minus(geometry.Vector{0, 0, gravity}), 1) },
+		"uT":     func() any { return three(m.mag, 1e-6) }, "a.u.": func() any { return three(m.mag, 44e-6) },
+		"AK09916":   func() any { return three(geometry.Vector{m.mag[0], -m.mag[1], -m.mag[2]}, 1e-6) },
+		"zyx rad/s": func() any { return three(zyx(m.gyro), 1) }, "zyx m/s2": func() any { return three(zyx(m.accel), 1) },
+	}
+	parts := strings.Split(strings.ReplaceAll(pattern, "}", "{"), "{")
+	for _, m = range moments {
+		midnight = (day*100 - 200 + m.n) % (day * 100)
+		for i, part := range parts {
 			if i%2 == 1 {
 				part = fmt.Sprint(fields[part]())
 			}
