@@ -8,7 +8,7 @@ import (
 
 // simulate puts emulators behind the buses and cameras of options.
 func (a *app) simulate(config *robot.Config, options *robot.Options) (closeRig func(), err error) {
-	rig, err := sim.New(config, sim.Options{Clock: options.Clock, Own: a.emulators, Buses: options.Buses})
+	rig, err := sim.New(config, sim.Options{Clock: options.Clock, Own: a.emulators, Buses: options.Buses, Log: a.log})
 	if err != nil {
 		return nil, err
 	}

@@ -102,6 +102,7 @@ func (r *run) perform(config *robot.Config) (err error) {
 	if r.folder, err = newFolder(r, config); err != nil {
 		return err
 	}
+	r.rig.Warn(r.folder.logger())
 	if r.link, err = r.newLink(config.Name); err != nil {
 		return err
 	}

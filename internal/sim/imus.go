@@ -60,7 +60,7 @@ func (r *Rig) motionOf(key string, mounting imu.Mounting) (emulate.MotionSource,
 		if err != nil {
 			return nil, err
 		}
-		motion = played.at
+		motion, r.warnings = played.at, append(r.warnings, played.warnings...)
 	}
 	if r.options.Handling != nil {
 		motion = r.options.Handling

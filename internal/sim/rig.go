@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/fnv"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"slices"
@@ -49,6 +50,8 @@ type Options struct {
 	// Buses and Cameras open the real devices. Nil is this machine's.
 	Buses   drivers.Buses
 	Cameras camera.Opener
+	// Log, if not nil, is handed to Warn.
+	Log *slog.Logger
 }
 
 // Rig is a drivers.Buses. It runs from Build until Close.
@@ -80,7 +83,8 @@ type Rig struct {
 	sensors    []*wiring
 	joints     []*joint
 	faults     map[string]map[string]Switch // by what they strike, then by kind
-	realFor    map[string]string            // the real device that a key belongs to
+	warnings   []string
+	realFor    map[string]string // the real device that a key belongs to
 
 	closed atomic.Bool
 
@@ -100,6 +104,9 @@ func Build(h Hardware, o Options) (*Rig, error) {
 	if err != nil {
 		return nil, err
 	}
+	if o.Log != nil {
+		r.Warn(o.Log)
+	}
 	if err := r.allowReal(); err != nil {
 		return nil, err
 	}
@@ -107,6 +114,13 @@ func Build(h Hardware, o Options) (*Rig, error) {
 		return nil, err
 	}
 	return r, nil
+}
+
+// Warn logs what is doubtful about the files that the rig plays.
+func (r *Rig) Warn(log *slog.Logger) {
+	for _, warning := range r.warnings {
+		log.Warn("an IMU recording is doubtful", "warning", warning)
+	}
 }
 
 func (r *Rig) start() error {
