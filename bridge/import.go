@@ -44,11 +44,12 @@ type importer struct {
 func newImporter(robot Robot, plan *Plan, commands *commands, trouble *trouble) *importer {
 	im := &importer{
 		robot: robot, prefix: robot.topicPrefix(), commands: commands, trouble: trouble,
-		routes: plan.routes, sources: map[string]*source{}, up: map[string]bool{},
+		routes: slices.Clone(plan.routes), sources: map[string]*source{}, up: map[string]bool{},
 		// A value that waited is still written: its age shows it.
 		queue: input.New(input.Options{Writer: Writer, Now: robot.Now, Beside: robot.Inputs, MaxWait: math.MaxInt64}),
 	}
-	for _, r := range im.routes {
+	for i, r := range im.routes {
+		im.routes[i].isSource = im.queue.IsCommand(engine.Row{Component: r.component.Name})
 		if name := r.Robot + r.Entity; name != "*" && !strings.Contains(r.Topic, "+") {
 			if s := im.source(r, name); s != nil {
 				s.named = true
@@ -143,7 +144,7 @@ func (im *importer) take(r route, wild []string, m link.Message) error {
 		return fmt.Errorf("%d entities are imported, which is the limit: remove some with empty messages", maxImported)
 	}
 	defer im.updateLinks(name, s)
-	if input.IsCommand(row) {
+	if im.queue.IsCommand(row) {
 		if err := im.checkCommand(entity, row, m); err != nil {
 			return err
 		}
@@ -197,7 +198,7 @@ func (im *importer) put(mutation engine.Mutation, m link.Message) error {
 	topic := m.Topic
 	err := im.queue.Put(mutation, im.commands.sourceOf(m), func(r input.Result) {
 		im.waiting.Add(-size)
-		if input.IsCommand(mutation.Rows[0]) {
+		if im.queue.IsCommand(mutation.Rows[0]) {
 			im.commands.refuse(topic, r.Err)
 		}
 	})

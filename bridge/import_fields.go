@@ -65,7 +65,7 @@ func (r route) decode(payload []byte) (value any, doubt, err error) {
 	return v.Interface(), doubt, err
 }
 
-func (r route) isCommand() bool { return input.IsCommand(engine.Row{Component: r.component.Name}) }
+func (r route) isCommand() bool { return r.isSource || input.IsCommand(engine.Row{Component: r.component.Name}) }
 
 // zeroHalts reports whether the component's zero value brings the robot to rest, so
 // that it is the safe reading of any message. A joint's would move it to position 0.
@@ -97,14 +97,15 @@ func (r route) locate(m *message) (found map[string]json.RawMessage, moved bool,
 	return found, moved, missing
 }
 
-// markMissing makes NaN of the missing numbers, in a component that the config describes, and
-// says what is missing. In a command or an export, what is left out means zero.
+// markMissing says what is missing. What is left out means zero, and in a command or an export
+// is no cause for doubt. A number that the message seems to have under another name is unknown.
 func (r route) markMissing(v reflect.Value, m *message, missing []string) error {
+	leftOut := func(name string) bool { return r.Paths[name] == "" && m.nearMiss(name, r.fields) == "" }
 	if r.Robot != "" || r.isCommand() {
-		missing = slices.DeleteFunc(missing, func(name string) bool { return m.nearMiss(name, r.fields) == "" })
+		missing = slices.DeleteFunc(missing, leftOut)
 	}
 	for _, name := range missing {
-		if r.Fields[name] == "number" {
+		if r.Fields[name] == "number" && !leftOut(name) {
 			f, _ := schema.Of(v.Type()).Field(name)
 			f.In(v).SetFloat(math.NaN())
 		}

@@ -36,7 +36,7 @@ func TestAnImportFindsItsFieldsOrSaysWhyNot(t *testing.T) {
 		{climate(map[string]string{"Temperature": "DS-2.Temperature"}), two, "{40 2}", ""},
 		{climate(map[string]string{"Temperature": "DS-3.Temperature"}), `{"Humidity":4,"Temperature":1}`, "{4 NaN}", "Temperature is missing"},
 		{climate(map[string]string{"Temperature": "Temperature.0.pm2.5"}), `{"Humidity":4,"Temperature":[{"pm2.5":7}]}`, "{4 7}", ""},
-		{anywhere, `{"Humidity":40}`, "{40 NaN}", `Temperature is missing among ["Humidity"]`},
+		{anywhere, `{"Humidity":40}`, "{40 0}", `Temperature is missing among ["Humidity"]`},
 		{anywhere, `{"bme":{"temperature":21}}`, "", `there is "bme.temperature": if that is it, add paths: {Temperature: "bme.temperature"}`},
 		{anywhere, `{"Temprature":21,"Humidity":40}`, "{40 NaN}", `there is "Temprature"`},
 		{anywhere, `{"POWER":"ON"}`, "", `none of the fields of home/climate: Humidity is missing among ["POWER"]`},

@@ -137,7 +137,7 @@ func TestAMessageWithoutTheFieldsIsNoFreshZero(t *testing.T) {
 	client.Send("home/shed", `{"temperature":1}`)
 	r.awaitHealth(device.Degraded, `there is "temperature"`)
 	client.Send("home/Front hall", `{"DS18B20":{"Temperature":21.5}}`)
-	r.awaitValue("room.Front hall", "home/air", "{NaN 21.5}")
+	r.awaitValue("room.Front hall", "home/air", "{0 21.5}")
 	r.awaitValue("room.shed", "home/air", "")
 	r.awaitValue("room.shed", "peer/link", "")
 }

@@ -42,6 +42,7 @@ type route struct {
 	filter    string
 	component engine.Component
 	fields    []string // the component's
+	isSource  bool     // the robot's config ranks the component among its sources of motion
 }
 
 // NewPlan resolves a checked config. It reports problems as Config.Check does.

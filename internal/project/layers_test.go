@@ -21,7 +21,7 @@ const (
 var pure = []string{
 	"engine", "behavior", "types", "systems", "portable",
 	"internal/logic/avoid", "internal/logic/fusion", "internal/logic/behaviorsystem", "internal/text/yamlfile", "internal/text/suggest", "internal/text/textfile",
-	"internal/text/shortname", "internal/text/jsonfield", "internal/logic/geometry",
+	"internal/text/shortname", "internal/text/jsonfield", "internal/logic/geometry", "internal/logic/alike", "internal/logic/unattended",
 }
 
 var (
