@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -21,26 +23,33 @@ func replayCommand(a *app) *cobra.Command {
 	}
 	load := a.configFlags(command)
 	configPath := command.Flags().String("config", "", "use this config instead of the recorded one")
+	options := robot.ReplayOptions{Extensions: a.extensions}
+	command.Flags().BoolVar(&options.Rerun, "rerun", false, "also run async and lagged systems, and start the workers that the recording names")
+	command.Flags().BoolVar(&options.Strict, "strict", false, "as --rerun, and fail if the replay is partial")
+	command.Flags().StringVar(&options.Project, "project", "", "with --rerun, the folder that holds the workers' files now")
 	command.RunE = func(command *cobra.Command, args []string) (err error) {
-		options := robot.ReplayOptions{Extensions: a.extensions}
-		if *configPath != "" {
+		if options.Project != "" && (*configPath != "" || !options.Rerun && !options.Strict) {
+			return usageError("--project says where the recorded config's workers are: use it with --rerun or --strict, and without --config")
+		}
+		if options.Overrides, err = overridesOf(command); err == nil && *configPath != "" {
 			options.Config, err = load(*configPath)
-		} else {
-			options.Overrides, err = overridesOf(command)
 		}
 		if err != nil {
 			return err
 		}
 		report, err := untilInterrupted(command.Context(), func() (*robot.ReplayReport, error) { return robot.Replay(args[0], options) })
-		if err != nil {
+		if report == nil {
 			return err
 		}
 		a.printNotes(inquiry.Notes{Gaps: report.Gaps, Damage: report.Damage})
-		if report.Identical {
+		if report.Identical && err == nil {
 			return a.print(report, func(w io.Writer) { printReplay(w, report) })
 		}
 		if !a.json {
-			printReplay(a.stdout, report)
+			printReplay(textOnly(a.stdout), report)
+		}
+		if report.Identical {
+			return &failure{code: "partial", err: errors.New(printable(err.Error())), data: report}
 		}
 		return &failure{code: "different", err: fmt.Errorf("first difference at %s", printable(report.Difference.String())), data: report}
 	}
@@ -49,12 +58,7 @@ func replayCommand(a *app) *cobra.Command {
 
 func overridesOf(command *cobra.Command) ([]string, error) {
 	overrides, err := command.Flags().GetStringArray("set")
-	for _, o := range overrides {
-		if !strings.Contains(o, "=") {
-			return nil, usageError("--set %s has no value: write --set key=value", o)
-		}
-	}
-	return overrides, err
+	return overrides, cmp.Or(err, checkOverrides(overrides))
 }
 
 func printReplay(w io.Writer, r *robot.ReplayReport) {
@@ -69,15 +73,21 @@ func printReplay(w io.Writer, r *robot.ReplayReport) {
 		}
 	}
 	list("run again", r.Rerun)
+	for _, count := range r.Runs {
+		text := fmt.Sprintf("  %s: %d runs compared", count.System, count.Compared)
+		if count.AsRecorded > 0 {
+			text += fmt.Sprintf(", %d taken as recorded", count.AsRecorded)
+		}
+		if count.File != "" {
+			text += ", from " + count.File
+		}
+		fmt.Fprintln(w, printable(text))
+	}
 	var edges, others []string
 	for _, s := range r.StandIns {
 		switch s.Reason {
 		case replay.Sensor, replay.Actuator:
 			edges = append(edges, s.System)
-		case replay.Digest:
-			others = append(others, fmt.Sprintf("%s (from tick %d it read a digest: list %s under record.full)", s.System, s.From, s.Detail))
-		case replay.Missing:
-			others = append(others, fmt.Sprintf("%s (%s)", s.System, strings.TrimSuffix("not in this build: "+s.Detail, ": ")))
 		default:
 			others = append(others, fmt.Sprintf("%s (%s)", s.System, s.Reason))
 		}
@@ -89,12 +99,22 @@ func printReplay(w io.Writer, r *robot.ReplayReport) {
 	if r.RecordedFailures+r.ReplayedFailures > 0 {
 		fmt.Fprintf(w, "failed runs: %d recorded, %d replayed\n", r.RecordedFailures, r.ReplayedFailures)
 	}
-	if r.Identical {
-		fmt.Fprintf(w, "identical: %d ticks\n", r.Ticks)
-	} else {
-		fmt.Fprintf(w, "different: %d of %d ticks\n", r.DifferingTicks, r.Ticks)
-		if r.Version != version.String() {
-			fmt.Fprintln(w, "another build made this recording, and a result may have been corrected since: docs/recording.md lists those")
-		}
+	printVerdict(w, r)
+}
+
+func printVerdict(w io.Writer, r *robot.ReplayReport) {
+	verdict, conjunction := fmt.Sprintf("identical: %d ticks", r.Ticks), "but"
+	if !r.Identical {
+		verdict, conjunction = fmt.Sprintf("different: %d of %d ticks", r.DifferingTicks, r.Ticks), "and"
+	}
+	if !r.Complete {
+		verdict += ", " + conjunction + " the replay is partial:"
+	}
+	fmt.Fprintln(w, verdict)
+	for _, omission := range r.Partial {
+		fmt.Fprintln(w, "  "+printable(omission.String()))
+	}
+	if !r.Identical && r.Version != version.String() {
+		fmt.Fprintln(w, "another build made this recording, and a result may have been corrected since: docs/recording.md lists those")
 	}
 }

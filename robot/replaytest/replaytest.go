@@ -8,6 +8,7 @@
 package replaytest
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/cognet-robot/cognet/internal/recorder/replay"
@@ -17,25 +18,28 @@ import (
 // Identical fails the test unless the systems reproduce every write of the
 // recording. It also fails if that would prove little: if the file holds no
 // ticks, or if a recorded system that could be run is not among the extensions.
+// Whatever else makes the replay partial is logged, and with the option Strict fails too.
 func Identical(t testing.TB, path string, options robot.ReplayOptions) {
 	t.Helper()
 	report, err := robot.Replay(path, options)
-	if err != nil {
+	if report == nil {
 		t.Errorf("%v", err)
 		return
-	}
-	if report.Damage != "" {
-		t.Logf("%s", report.Damage)
 	}
 	if report.Ticks == 0 {
 		t.Errorf("%s holds no ticks", path)
 	}
-	for _, s := range report.StandIns {
-		switch s.Reason {
-		case replay.Missing:
-			t.Errorf("%s: %s was recorded but not run: add it to the options' Extensions. %s", path, s.System, s.Detail)
-		case replay.Digest:
-			t.Logf("%s: %s was not run from tick %d on, since %s is not under record.full", path, s.System, s.From, s.Detail)
+	for _, omission := range report.Partial {
+		missing := slices.ContainsFunc(report.StandIns, func(s replay.StandIn) bool {
+			return s.System == omission.System && s.Reason == replay.Missing
+		})
+		switch {
+		case missing:
+			t.Errorf("%s: %s was recorded but not run, since %s: add it to the options' Extensions, or name a worker's Project", path, omission.System, omission.Why)
+		case options.Strict:
+			t.Errorf("%s is replayed only in part: %v", path, omission)
+		default:
+			t.Logf("%s is replayed only in part: %v", path, omission)
 		}
 	}
 	if !report.Identical {

@@ -22,6 +22,14 @@ type Difference struct {
 	Field     string `json:"field"`     // such as "accel.x"; empty if the whole write differs
 	Recorded  string `json:"recorded"`  // JSON, or words such as "no write"
 	Replayed  string `json:"replayed"`
+
+	// Answers is the tick whose inputs the run took, if it is async or lagged.
+	Answers uint64 `json:"answers,omitempty"`
+	// Camera, if not empty, is the one whose picture the run was given, and Frame that picture's sequence number.
+	Camera string `json:"camera,omitempty"`
+	Frame  uint64 `json:"frame,omitempty"`
+	// Unsteady says that the system was given the same inputs once more, and gave yet another result.
+	Unsteady bool `json:"unsteady,omitempty"`
 }
 
 func (d *Difference) String() string {
@@ -32,7 +40,17 @@ func (d *Difference) String() string {
 	if d.Field != "" {
 		place += ", field " + d.Field
 	}
-	return fmt.Sprintf("tick %d, system %s%s: recorded %s, replayed %s", d.Tick, d.System, place, d.Recorded, d.Replayed)
+	text := fmt.Sprintf("tick %d, system %s%s: recorded %s, replayed %s", d.Tick, d.System, place, d.Recorded, d.Replayed)
+	switch {
+	case d.Camera != "":
+		text += fmt.Sprintf("; that run took frame %d of %s, in tick %d", d.Frame, d.Camera, cmp.Or(d.Answers, d.Tick))
+	case d.Answers != 0:
+		text += fmt.Sprintf("; that run took the values of tick %d", d.Answers)
+	}
+	if d.Unsteady {
+		text += "; a second run on the same inputs gave another result again, so the system is random, or depends on more than its inputs"
+	}
+	return text
 }
 
 const (
@@ -76,9 +94,10 @@ func (p *replayer) compared(e *engine.Event) *component {
 		return nil
 	}
 	c := p.components[e.Component.Name]
-	if c.writer.standIn {
+	if c.writer.asRecorded() {
 		return nil
 	}
+	delete(c.digests, e.Entity)
 	if !p.recorded[c.Name] {
 		if !slices.Contains(p.report.Unrecorded, c.Name) {
 			p.report.Unrecorded = append(p.report.Unrecorded, c.Name)
@@ -110,13 +129,18 @@ func (p *replayer) noteDifference() {
 		return
 	}
 	order := func(d Difference) int {
-		if s := p.systems[d.System]; s != nil {
+		switch s := p.systems[d.System]; {
+		case s == nil:
+			return -1
+		case s.landing != nil: // before any system ran
+			return s.order - len(p.systems) - 1
+		default:
 			return s.order
 		}
-		return -1
 	}
 	first := slices.MinFunc(found, func(a, b Difference) int { return cmp.Compare(order(a), order(b)) })
 	first.Tick = p.tick.Number
+	p.nameInputs(&first)
 	p.report.Difference = &first
 }
 

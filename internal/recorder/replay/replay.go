@@ -3,6 +3,7 @@ package replay
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/cognet-robot/cognet/engine"
@@ -26,58 +27,15 @@ type Program struct {
 	// Seeds are the other config's starting values.
 	Seeds []engine.Row
 
+	// Rerun, if set, has async and lagged systems run again too.
+	Rerun *Rerun
+	// Advice says why some systems are not run, where the program knows better than
+	// the recording. They are stood in for even if they are among Systems.
+	Advice map[string]Omission
+
 	// AfterTick, if set, sees the world after each tick.
 	AfterTick func(*engine.World)
 }
-
-// Report is the outcome of a replay.
-type Report struct {
-	Ticks     uint64 `json:"ticks"`
-	Identical bool   `json:"identical"`
-	// Difference is the first, or nil. The replay goes on after it, on the recorded inputs.
-	Difference     *Difference `json:"difference,omitempty"`
-	DifferingTicks uint64      `json:"differingTicks"`
-	// RecordedFailures and ReplayedFailures count the failed runs on each side.
-	RecordedFailures uint64 `json:"recordedFailures"`
-	ReplayedFailures uint64 `json:"replayedFailures"`
-
-	Rerun    []string  `json:"rerun"` // the systems that were run again throughout
-	StandIns []StandIn `json:"standIns"`
-	// Unrecorded lists the components that were written but are unknown to the
-	// recording, so that there was nothing to compare them with.
-	Unrecorded []string `json:"unrecorded,omitempty"`
-
-	Gaps   []recording.Gap `json:"gaps,omitempty"`
-	Damage string          `json:"damage,omitempty"` // why the file ended early
-	// Warnings are parts of the recorded config that this build did not understand.
-	Warnings []string `json:"warnings,omitempty"`
-
-	Robot     string `json:"robot"`
-	Simulated bool   `json:"simulated"`
-	Version   string `json:"version"`  // of the build that made the recording
-	Platform  string `json:"platform"` // on which it ran
-}
-
-// StandIn is a system whose recorded writes were used instead of running it.
-type StandIn struct {
-	System string `json:"system"`
-	Reason Reason `json:"reason"`
-	Detail string `json:"detail,omitempty"`
-	From   uint64 `json:"fromTick"`
-}
-
-// Reason is why a system was stood in for.
-type Reason string
-
-// The reasons.
-const (
-	Sensor   Reason = "sensor"
-	Actuator Reason = "actuator"
-	Async    Reason = "async" // remote systems too
-	Lagged   Reason = "lagged"
-	Digest   Reason = "digest"  // it read a value that was recorded only as a digest
-	Missing  Reason = "missing" // the program does not have it
-)
 
 type replayer struct {
 	program Program
@@ -89,6 +47,12 @@ type replayer struct {
 	next  uint64          // the tick that will be run next
 	rerun map[string]bool // false once a system has been stood in for
 	data  []byte
+
+	counts      map[string]*RunCount
+	definitions map[string]engine.Definition // as they were recorded
+	advice      map[string]Omission          // the program's, and what the replay has found out
+	digested    map[string]bool              // the components of which the file holds a digest
+	halted      string                       // why the replay ended before the file did
 }
 
 // Run replays the rest of a recording. A file that ends early is no error: the
@@ -96,10 +60,15 @@ type replayer struct {
 func Run(r *recording.Reader, program Program) (*Report, error) {
 	h := &r.Header
 	p := &replayer{program: program, header: h, rerun: map[string]bool{}}
+	p.counts, p.definitions = map[string]*RunCount{}, map[string]engine.Definition{}
+	p.advice, p.digested = maps.Collect(maps.All(program.Advice)), map[string]bool{}
 	p.report = Report{Robot: h.Robot, Simulated: h.Simulated, Version: h.Version, Platform: h.Platform, Rerun: []string{}, StandIns: []StandIn{}}
 	for e := range readAhead(r.Events()) {
 		if err := p.take(e); err != nil {
 			return nil, fmt.Errorf("at tick %d: %w", e.Tick.Number, err)
+		}
+		if p.halted != "" {
+			break
 		}
 	}
 	if err := p.step(); err != nil {
@@ -108,13 +77,7 @@ func Run(r *recording.Reader, program Program) (*Report, error) {
 	if damage := r.Damage(); damage != nil {
 		p.report.Damage = damage.Error()
 	}
-	for name, throughout := range p.rerun {
-		if throughout {
-			p.report.Rerun = append(p.report.Rerun, name)
-		}
-	}
-	slices.Sort(p.report.Rerun)
-	p.report.Identical = p.report.Difference == nil
+	p.conclude()
 	return &p.report, nil
 }
 
@@ -124,7 +87,7 @@ func (p *replayer) take(e *recording.Event) error {
 	case recording.Wrote, recording.Landed, recording.Failed:
 		return p.gather(e)
 	}
-	if err := p.step(); err != nil {
+	if err := p.step(); err != nil || p.halted != "" {
 		return err
 	}
 	switch e.Kind {
@@ -140,6 +103,7 @@ func (p *replayer) take(e *recording.Event) error {
 		return p.change(e.Change)
 	case recording.Switched:
 		if s := e.Switch; p.systems[s.System] != nil {
+			p.noteSwitch(s)
 			_ = p.world.SetPaused(s.System, s.Paused) // fails only for an unknown name
 			return p.world.SetDisabled(s.System, s.Disabled)
 		}
@@ -167,6 +131,7 @@ func (p *replayer) mutate(m *recording.Mutation) error {
 // standIn stops running a system, until the next snapshot.
 func (p *replayer) standIn(s *system, reason Reason, detail string) {
 	s.standIn, p.rerun[s.name] = true, false
+	delete(p.offTick, s.name)
 	_ = p.world.StandIn(s.name, true) // the world is a replay, and has the system
 	if !slices.ContainsFunc(p.report.StandIns, func(known StandIn) bool { return known.System == s.name }) {
 		p.report.StandIns = append(p.report.StandIns, StandIn{s.name, reason, detail, p.next})

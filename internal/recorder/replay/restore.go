@@ -90,6 +90,9 @@ func (p *replayer) decode(c *component, entity recording.Entity, data []byte) (e
 	if digest && !c.hasDigest {
 		p.noteDigest(c)
 	}
+	if digest {
+		c.digests[row.Entity] = true
+	}
 	row.Value = value.Interface()
 	return row, nil
 }

@@ -71,6 +71,10 @@ func (p *replayer) step() error {
 	}
 	t.open = false
 	injected := p.standInForInjected()
+	if err := p.landReruns(); err != nil || p.halted != "" {
+		return err
+	}
+	starting := p.prepareReruns()
 	if err := p.supply(); err != nil {
 		return err
 	}
@@ -92,6 +96,7 @@ func (p *replayer) step() error {
 	if p.program.AfterTick != nil {
 		p.program.AfterTick(p.world)
 	}
+	p.startReruns(starting)
 	return nil
 }
 
@@ -107,6 +112,9 @@ func (p *replayer) standInForInjected() (injected []*system) {
 	}
 	return injected
 }
+
+// asRecorded reports whether the system's recorded outcome is used in this tick.
+func (s *system) asRecorded() bool { return s.standIn && s.landing == nil }
 
 // supply gives the stand-ins their outcomes. A digest among them makes
 // stand-ins of its readers, whose outcomes are then needed too.
@@ -124,9 +132,10 @@ func (p *replayer) supply() error {
 		for i := range t.writes {
 			w := &t.writes[i]
 			c := w.component
-			if w.supplied || c.writer == nil || !c.writer.standIn {
+			if w.supplied || c.writer == nil || !c.writer.asRecorded() {
 				continue
 			}
+			delete(c.digests, engine.Entity(w.entity))
 			hadDigest := c.hasDigest
 			row, err := p.decode(c, w.entity, t.value(w))
 			if err != nil {
@@ -141,12 +150,12 @@ func (p *replayer) supply() error {
 		}
 	}
 	for _, landing := range t.landings {
-		if s := p.systems[landing.System]; s != nil && s.standIn {
+		if s := p.systems[landing.System]; s != nil && s.asRecorded() {
 			outcomeOf(s).Answers = landing.Answers
 		}
 	}
 	for _, f := range t.failures {
-		if s := p.systems[f.System]; s != nil && s.standIn {
+		if s := p.systems[f.System]; s != nil && s.asRecorded() {
 			outcome := outcomeOf(s)
 			outcome.Answers, outcome.Error = f.Tick, f.Error
 		}

@@ -25,6 +25,8 @@ type replayWorld struct {
 
 	systems    map[string]*system
 	components map[string]*component
+	offTick    map[string]*offTickSystem // the async and lagged systems that are run again
+	opening    *recording.Snapshot
 }
 
 type ownSystem struct {
@@ -37,6 +39,7 @@ type system struct {
 	order   int
 	standIn bool
 	outcome engine.Outcome // for the tick that is being gathered
+	landing *run           // what lands in that tick in place of the recorded outcome, or nil
 }
 
 type component struct {
@@ -45,12 +48,15 @@ type component struct {
 	mode      schema.Mode
 	writer    *system // nil if no system writes it
 	hasDigest bool    // one of its values was recorded only as a digest
+	// digests are the entities whose present value is one.
+	digests map[engine.Entity]bool
 }
 
 // build makes a world with the systems of a snapshot, and those that the
 // program has gained since.
 func (p *replayer) build(s *recording.Snapshot) error {
 	p.replayWorld = &replayWorld{own: map[string]ownSystem{}, catalog: map[string]engine.Component{}, recorded: map[string]bool{}, missing: map[string]string{}}
+	p.offTick, p.opening = map[string]*offTickSystem{}, s
 	p.addRecorded(s.Components)
 	options := p.program.Options
 	options.Replay, options.Components = true, slices.Clone(options.Components)
@@ -117,6 +123,7 @@ func (p *replayer) describeProgram(options engine.Options) {
 func (p *replayer) choose(recorded []engine.Definition, systems []engine.System, preferOwn bool) ([]engine.System, map[string]bool) {
 	var absent []engine.Definition
 	for _, d := range recorded {
+		p.definitions[d.Name] = d
 		if slices.Contains(p.program.Removed, d.Name) && d.Edge != engine.Sensor {
 			continue
 		}
@@ -162,6 +169,8 @@ func (p *replayer) codeFor(d engine.Definition, preferOwn bool) engine.System {
 	delete(p.missing, d.Name)
 	own, isOwn := p.own[d.Name]
 	switch {
+	case p.canRerun(d.Name):
+		return own.System
 	case !recording.Reruns(&d) && (!isOwn || !recording.Reruns(&own.definition)):
 		return nil
 	case isOwn && (preferOwn || own.definition.Source == d.Source):
@@ -199,6 +208,14 @@ const constantWriter = "config"
 func (p *replayer) change(stored *recording.Change) error {
 	p.addRecorded(stored.Components)
 	change := engine.Change{Remove: slices.DeleteFunc(stored.Removed, func(name string) bool { return p.systems[name] == nil })}
+	for _, d := range stored.Added {
+		if p.systems[d.Name] != nil && !slices.Contains(change.Remove, d.Name) {
+			change.Remove = append(change.Remove, d.Name) // the program has from the start what the robot was given later
+		}
+	}
+	for _, name := range change.Remove {
+		delete(p.offTick, name)
+	}
 	change.Add, _ = p.choose(stored.Added, nil, false)
 	for _, c := range stored.Components {
 		change.Components = append(change.Components, p.catalog[c.Name])
@@ -217,23 +234,36 @@ func (p *replayer) index() {
 	for i, info := range p.world.Systems() {
 		s := &system{name: info.Name, order: i}
 		p.systems[s.name] = s
-		switch _, seen := p.rerun[s.name]; {
-		case info.StandIn:
-			p.standIn(s, reasonFor(info.Schedule), p.missing[s.name])
-		case !seen:
+		if _, seen := p.rerun[s.name]; !seen {
 			p.rerun[s.name] = true
+		}
+		switch {
+		case info.StandIn && p.canRerun(s.name):
+			s.standIn = true // to the engine, which is supplied with the outcomes of its reruns
+			p.follow(info.Definition)
+		case info.StandIn:
+			p.standIn(s, p.reasonFor(info.Definition), p.missing[s.name])
 		}
 	}
 	for _, info := range p.world.Components() {
 		c := &component{ComponentInfo: info, codec: schema.Of(info.Type), mode: p.header.Mode(info.Name), writer: p.systems[info.WrittenBy]}
+		c.digests = map[engine.Entity]bool{}
 		p.components[c.Name] = c
 		if old := before[c.Name]; old != nil && old.hasDigest {
+			c.digests = old.digests
 			p.noteDigest(c)
 		}
 	}
 }
 
-func reasonFor(s engine.Schedule) Reason {
+func (p *replayer) reasonFor(d engine.Definition) Reason {
+	if d.Edge == "" && p.program.Rerun != nil && p.lacks(d.Name) {
+		return Missing
+	}
+	return scheduleReason(d.Schedule)
+}
+
+func scheduleReason(s engine.Schedule) Reason {
 	switch {
 	case s.Edge == engine.Sensor:
 		return Sensor
@@ -249,7 +279,7 @@ func reasonFor(s engine.Schedule) Reason {
 
 // noteDigest makes stand-ins of a component's readers, which would get a digest in place of its value.
 func (p *replayer) noteDigest(c *component) {
-	c.hasDigest = true
+	c.hasDigest, p.digested[c.Name] = true, true
 	for _, name := range c.ReadBy {
 		if s := p.systems[name]; !s.standIn {
 			p.standIn(s, Digest, c.Name)

@@ -1,0 +1,32 @@
+package languages
+
+import (
+	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/internal/coordinator/codegen"
+	"github.com/cognet-robot/cognet/internal/coordinator/workers"
+)
+
+// Replayed returns the workers listed under start, by their systems' names, for a replay
+// to start. Their SDKs go in the folder scratch. Those of the systems that are
+// theirs are changed to wait for them as a replay does. The caller closes the hub.
+func (p *Project) Replayed(scratch string, systems []engine.System) (map[string]*workers.Replayed, error) {
+	c := p.config
+	launcher := &workers.Launcher{Catalog: p.catalog, Scratch: scratch, Dir: c.Dir, Python: p.program(c.Python), Node: p.program(c.Node), Log: c.Log}
+	all := map[string]*workers.Replayed{}
+	for _, file := range c.Start {
+		name, err := codegen.SystemName(file)
+		if err == nil {
+			all[name], err = p.Hub.Replayed(launcher, file)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	for i, s := range systems {
+		if dynamic, is := s.(engine.Dynamic); is && all[dynamic.Definition.Name] != nil {
+			dynamic.Func = all[dynamic.Definition.Name].Func
+			systems[i] = dynamic
+		}
+	}
+	return all, nil
+}
