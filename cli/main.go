@@ -10,6 +10,7 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -17,6 +18,7 @@ import (
 
 	"github.com/cognet-robot/cognet/hil/emulate"
 	"github.com/cognet-robot/cognet/internal/board/guardian"
+	"github.com/cognet-robot/cognet/internal/host/hints"
 	"github.com/cognet-robot/cognet/internal/host/version"
 	"github.com/cognet-robot/cognet/internal/service/motorguard"
 	"github.com/cognet-robot/cognet/robot"
@@ -41,7 +43,8 @@ type app struct {
 // If wheels without a watchdog use a protocol or a driver of your own, the program is started
 // a second time as their guardian, and main runs again up to this call.
 func Main(options ...Option) {
-	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	hints.SetProgram(hints.Typed(os.Args[0]))
+	a := &app{stdin: os.Stdin, stdout: hints.Writer{To: os.Stdout}, stderr: hints.Writer{To: os.Stderr}}
 	for _, option := range options {
 		option.apply(a)
 	}
@@ -73,14 +76,23 @@ func (a *app) execute(ctx context.Context, args []string) (status int) {
 	return a.printError(command, err)
 }
 
+// verbatim lists the commands whose standard output is not searched for hints: it is a
+// user's own data or, with new, about another project than this program's.
+var verbatim = []string{"get", "set", "tune", "system", "coordinator", "debug", "fuse", "new", "version", "completion"}
+
 func (a *app) root() *cobra.Command {
 	root := &cobra.Command{
-		Use:              "cognet",
-		Short:            "Run, test and inspect a robot described in one YAML file",
-		Version:          version.String(),
-		SilenceErrors:    true,
-		SilenceUsage:     true,
-		PersistentPreRun: func(*cobra.Command, []string) { a.openLog() },
+		Use:           "cognet",
+		Short:         "Run, test and inspect a robot described in one YAML file",
+		Version:       version.String(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		PersistentPreRun: func(command *cobra.Command, _ []string) {
+			if path := strings.Fields(command.CommandPath()); len(path) > 1 && slices.Contains(verbatim, path[1]) {
+				a.stdout = hints.Unwrap(a.stdout)
+			}
+			a.openLog()
+		},
 	}
 	root.SetIn(a.stdin)
 	root.SetOut(a.stdout)

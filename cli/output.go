@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/cognet-robot/cognet/internal/host/hints"
 	"github.com/cognet-robot/cognet/internal/text/yamlfile"
 )
 
@@ -76,7 +77,7 @@ func (a *app) printError(command *cobra.Command, err error) (status int) {
 	problems, _ := errors.AsType[yamlfile.Problems](err)
 	stderr := textOnly(a.stderr)
 	switch {
-	case a.json && a.printJSON(envelope{Data: f.data, Error: &errorBody{f.code, err.Error(), problems}}) == nil:
+	case a.json && a.printJSON(envelope{Data: f.data, Error: &errorBody{f.code, hints.Rewrite(err.Error()), problems}}) == nil:
 	case f.code == usageCode:
 		fmt.Fprintf(stderr, "cognet: %v\nSee %s --help.\n", err, command.CommandPath())
 	case len(problems) > 0:

@@ -79,6 +79,13 @@ func TestRecordingCommands(t *testing.T) {
 
 	t.Run("replay", func(t *testing.T) {
 		wantEveryStockSystem(t, replayReport(t, 0, file))
+		dir := t.TempDir()
+		runCommandLine(t, 0, "hil", "run", tourScenario, "--keep", dir, "--set", "record.full=[vision/frame]")
+		whole := keptRecording(t, dir)
+		if report := replayReport(t, 0, whole, "--strict"); !report.Complete || !slices.Contains(report.Rerun, "perceive/blobs") {
+			t.Errorf("got %+v", report)
+		}
+		runCommandLine(t, 1, "replay", cutCopy(t, whole), "--strict")
 		wantEveryStockSystem(t, replayReport(t, 0, file, "--config", tourConfig))
 		changed := replayReport(t, 1, file, "--config", tourConfig, "--set", "drive.track=0.2")
 		if d := changed.Difference; changed.Identical || d.System != "control/drive" || d.Entity != "self" || d.Field != "linear" {
@@ -98,6 +105,26 @@ func TestRecordingCommands(t *testing.T) {
 		{"replay FILE --set drive.wheel_radius=0.04", 1, "different: ", "first difference at tick"},
 		{"replay FILE --set drive.wheel_radus=0.04", 1, "", "wheel_radius"},
 		{"replay FILE --set mqtt.broker=off", 1, "", "takes no override of mqtt"},
+		{"replay FILE", 0, "but the replay is partial:\n  perceive/blobs was not run: it ran beside the tick, and the file has only a digest of its vision/frame", ""},
+		{"replay FILE --rerun --json", 0, `"complete":false`, ""},
+		{"replay FILE --strict", 1, "partial", "perceive/blobs was not run"},
+		{"replay FILE --strict --json", 1, `"code":"partial"`, ""},
+		{"replay FILE --project .", 2, "", "use it with --rerun"},
+		{"replay FILE --set drive.wheel_radius=0.035", 0, "identical: ", ""},
+		{"replay FILE --set safety.max_tilt=1.2", 0, "identical: ", ""},
+		{"replay FILE --set tracker.min_area=0.2", 1, "", "can have no effect: perceive/blobs was not run"},
+		{"replay FILE --set systems.chase.speed=1", 1, "", "neither the recording nor this program has a system chase"},
+		{"replay FILE --set systems.guard.speed=1", 1, "", "guard is a stock system"},
+		{"replay FILE --set motors.base.joints.left.counts_per_turn=100", 1, "", "no system that a replay runs reads it"},
+		{"replay FILE --set drive.max_speed=0.9 --set name=other", 1, "", "--set name can have no effect"},
+		{"replay FILE --set tick=20ms", 1, "", "keeps its recorded time"},
+		{"replay FILE --set workers.python=python3", 1, "", "add --rerun"},
+		{"replay FILE --config " + tourConfig + " --set mqtt.keep_alive=7s", 1, "", "can have no effect"},
+		{"replay CUT", 0, "the file is cut or damaged after tick", ""},
+		{"debug why joint/command FILE --entity left --tick 180", 0, "after drive/teleop of self", ""},
+		{"debug why joint/command FILE --entity left --depth 2", 0, "\n  after safety/button of estop: pressed false → true", ""},
+		{"debug why joint/command FILE --filter tleop", 1, "", "in its name"},
+		{"debug why joint/command FILE --depth -1", 2, "", "is negative"},
 		{"replay " + tourConfig, 1, "", "does not start like an MCAP file"},
 		{"replay CUT", 0, "identical: ", "cut short"},
 		{"debug log FILE --component goal", 0, `"entity":"pan","component":"joint/goal","value":{"position":0.7`, ""},

@@ -199,7 +199,13 @@ func TestARecordingIsARegressionTestThatNeedsNoOtherFile(t *testing.T) {
 	for _, file := range files {
 		replaytest.Identical(t, file, robot.ReplayOptions{Extensions: trailing})
 	}
+	replaytest.Identical(t, files[1], robot.ReplayOptions{Extensions: trailing, Strict: true})
+	_, err := robot.Replay(files[1], robot.ReplayOptions{Overrides: []string{"systems.measurer.offset=1"}})
+	if !strings.Contains(fmt.Sprint(err), "can have no effect: robot/measurer was not run: this program does not have it") {
+		t.Errorf("a setting of a missing system gave %v", err)
+	}
 	for want, options := range map[string]robot.ReplayOptions{
+		"robot/trailer was recorded but not run":           {Extensions: robot.Extensions{Systems: []engine.System{measurer{}}}, Rerun: true},
 		"robot/measurer was recorded but not run":          {},
 		"system robot/measurer, entity self, robot/behind": {Extensions: robot.Extensions{Systems: []engine.System{trailer{}, measurer{Offset: 1e-9}}}},
 	} {

@@ -150,6 +150,23 @@ func TestWhyWalksBackToSamplesAndMessages(t *testing.T) {
 	wantError(t, err, "no entity holds toy/goal at tick 2")
 }
 
+func TestWhyKeepsToItsScope(t *testing.T) {
+	file := record(t)
+	for want, scope := range map[string]inquiry.Scope{
+		" toy/idea@91 raise --depth to go on\n":                                                {Depth: new(0)},
+		" toy/idea@91\n  read toy/total@90 raise --depth to go on\n":                           {Depth: new(1)},
+		" toy/idea@91\n  read toy/total@90\n    read toy/goal@6 came from mqtt toy/goal/set\n": {Filter: []string{"goal"}},
+		" toy/idea@91 none of its inputs matches the filter\n":                                 {Filter: []string{"verdict"}},
+	} {
+		why, err := scope.Why(file, "idea", "self", new(uint64(92)))
+		if err != nil || outline(why.Values, "") != want {
+			t.Errorf("got %+v, %v; want\n%s", why, err, want)
+		}
+	}
+	_, err := inquiry.Scope{Filter: []string{"prbe"}}.Why(file, "idea", "", nil)
+	wantError(t, err, `did you mean "probe"?`)
+}
+
 func TestWhyFollowsAValueThatWasWrittenLongBefore(t *testing.T) {
 	r := toy.New(t).Start(toy.Systems()...).Set(toy.Goal{Speed: 2}).Step(20)
 	r.Must(r.World.SetPaused("integrate", true))

@@ -13,7 +13,7 @@ import (
 const (
 	maxShown  = 16   // values of one component under one run
 	maxCauses = 5000 // in all
-	maxPasses = 16   // over the file, to reach values that were written long before
+	maxPasses = 24   // over the file, to reach values that were written long before
 )
 
 // Cause is a value, and the values that its writer was given.
@@ -31,7 +31,9 @@ type Cause struct {
 
 // Explanation is where a component's values at one tick came from.
 type Explanation struct {
-	Tick   uint64   `json:"tick"`
+	Tick uint64 `json:"tick"`
+	// Path leads from the last change among the values back to its likeliest cause.
+	Path   []*Step  `json:"path"`
 	Values []*Cause `json:"values"`
 	Notes
 }
@@ -39,7 +41,8 @@ type Explanation struct {
 type walk struct {
 	path      string
 	windows   []*window
-	explained map[run]bool
+	scope     Scope
+	explained map[run]int // at which depth
 	causes    int
 }
 
@@ -52,7 +55,15 @@ type run struct {
 // if tick is nil, to the sensor samples and inputs that they were made from. An
 // empty entity means all.
 func Why(path, component, entity string, tick *uint64) (*Explanation, error) {
+	return Scope{}.Why(path, component, entity, tick)
+}
+
+// Why is the function of that name, within the scope.
+func (s Scope) Why(path, component, entity string, tick *uint64) (*Explanation, error) {
 	w, err := load(path, tick)
+	if err == nil {
+		err = s.check(w)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -73,10 +84,15 @@ func Why(path, component, entity string, tick *uint64) (*Explanation, error) {
 		}
 		values = []*value{holders[entity]}
 	}
-	k := &walk{path: path, windows: []*window{w}, explained: map[run]bool{}}
+	k := &walk{path: path, windows: []*window{w}, scope: s, explained: map[run]int{}}
 	e := &Explanation{Tick: w.last, Notes: w.notes}
+	e.Path = k.pathTo(slices.MaxFunc(values, func(a, b *value) int { return cmp.Compare(a.since, b.since) }))
 	for _, v := range values {
-		e.Values = append(e.Values, k.explain(v, "", nil))
+		c := k.explain(v, "", nil)
+		if len(s.Filter) > 0 && !s.prune(c) && c.End == "" {
+			c.End = "none of its inputs matches the filter"
+		}
+		e.Values = append(e.Values, c)
 	}
 	return e, nil
 }
@@ -87,23 +103,20 @@ func (k *walk) explain(v *value, how string, above []string) *Cause {
 	c := &Cause{Write: v.Write, How: how, Since: v.since}
 	this := run{v.Writer, cmp.Or(v.Answers, v.Tick)}
 	k.causes++
+	depth, shown := k.explained[this]
 	switch {
-	case v.Snapshot && v.Tick == 0:
-		c.End = "a starting value"
-	case v.Snapshot:
-		c.End = "written before this part of the recording"
-	case v.by == nil:
-		c.End = "came from " + cmp.Or(v.Origin, "outside")
-	case v.by.Edge == engine.Sensor:
-		c.End = "a sensor's sample"
-	case k.explained[this]:
+	case v.origin() != "":
+		c.End = v.origin()
+	case shown && (k.scope.Depth == nil || depth <= len(above)): // or else the depth may have cut it shorter there
 		c.End = "its run is shown above"
+	case k.scope.isBeyond(len(above) + 1):
+		c.End = beyondDepth
 	case slices.Contains(above, v.Writer):
 		c.End = fmt.Sprintf("an earlier run: ask about tick %d to go on", v.since)
 	case k.causes > maxCauses:
 		c.End = "too much is shown already: ask about this value to go on"
 	default:
-		k.explained[this] = true
+		k.explained[this] = len(above)
 		if err := k.addInputs(c, v, append(slices.Clip(above), v.Writer)); err != nil {
 			c.End = err.Error()
 		}

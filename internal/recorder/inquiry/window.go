@@ -20,6 +20,7 @@ type window struct {
 	*scanner
 	first, last uint64 // the ticks at whose end the world is known
 	until       uint64
+	opened      uint64 // the tick of the snapshot that it goes by
 	systems     map[string]*engine.Definition
 	history     map[string]map[recording.Entity][]*value
 }
@@ -29,6 +30,7 @@ type value struct {
 	Write
 	by    *engine.Definition // nil unless a system wrote it
 	since uint64             // the first tick of the row of equal writes that it ends
+	began uint64             // the first tick of the row of unequal writes that led to it
 }
 
 // load reads a file up to the end of a tick, or to its end if the tick is nil.
@@ -86,6 +88,7 @@ func (w *window) follow(e *recording.Event) {
 	w.last = e.Tick.Number
 	if e.Kind == recording.Snapped {
 		w.systems, w.history = map[string]*engine.Definition{}, map[string]map[recording.Entity][]*value{}
+		w.opened = w.last
 		w.first = max(w.last, w.until-min(w.until, windowTicks))
 	}
 	var orphans []string
@@ -116,9 +119,11 @@ func (w *window) add(write *Write) {
 		w.history[write.Component] = entities
 	}
 	list := entities[write.Entity]
-	next := value{Write: *write, by: w.systems[write.Writer], since: write.Tick}
+	next := value{Write: *write, by: w.systems[write.Writer], since: write.Tick, began: write.Tick}
 	if n := len(list); n > 0 && bytes.Equal(list[n-1].Value, write.Value) {
-		next.since = list[n-1].since
+		next.since, next.began = list[n-1].since, list[n-1].began
+	} else if n > 0 && list[n-1].since == list[n-1].Tick {
+		next.began = list[n-1].began
 	}
 	switch {
 	case write.Tick <= w.first && len(write.Value) == 0:

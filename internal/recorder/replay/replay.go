@@ -44,7 +44,7 @@ type replayer struct {
 
 	*replayWorld
 	tick  recordedTick
-	next  uint64          // the tick that will be run next
+	next  uint64          // the tick that is being run, or else the next
 	rerun map[string]bool // false once a system has been stood in for
 	data  []byte
 

@@ -59,7 +59,6 @@ const (
 	Missing  Reason = "missing" // the program does not have it
 )
 
-
 // Omission is something that a replay did not check, and how to have it checked.
 type Omission struct {
 	System string `json:"system,omitempty"` // empty if it is ticks that are missing

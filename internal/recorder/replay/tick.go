@@ -84,7 +84,6 @@ func (p *replayer) step() error {
 	} else {
 		p.world.Step(t.Time)
 	}
-	p.next++
 	p.report.Ticks++
 	if !p.matches() {
 		p.noteDifference()
@@ -97,6 +96,7 @@ func (p *replayer) step() error {
 		p.program.AfterTick(p.world)
 	}
 	p.startReruns(starting)
+	p.next++
 	return nil
 }
 
