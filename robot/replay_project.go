@@ -7,17 +7,19 @@ import (
 )
 
 // project tells a recording where the workers are. It is nil if the robot starts none.
-func (c *Config) project() *recording.Project {
+func (r *Robot) project() *recording.Project {
+	c := r.config
 	if len(c.Workers.Start) == 0 {
 		return nil
 	}
 	absolute := func(path string) string {
-		if full, err := filepath.Abs(path); err == nil && path != "" {
+		if full, err := filepath.Abs(path); err == nil {
 			return full
 		}
 		return path
 	}
-	p := &recording.Project{Dir: absolute(filepath.Dir(c.file)), Types: absolute(c.Types)}
+	dir, types := partOf[*workersPart](r).project.Folders()
+	p := &recording.Project{Dir: absolute(dir), Types: absolute(types)}
 	for _, file := range c.Workers.Start {
 		p.Workers = append(p.Workers, absolute(file))
 	}

@@ -21,11 +21,15 @@ func (s *replaySetup) withWorkers(c *Config) *Robot {
 	if s.project.Present() == 0 {
 		return r
 	}
-	c.file, c.Types = filepath.Join(s.project.Dir, filepath.Base(s.path)), s.project.Types
-	c.Workers.Remote, c.Workers.Start = nil, slices.DeleteFunc(slices.Clone(s.project.Workers), func(file string) bool {
-		_, err := os.Stat(file)
+	isMissing := func(path string) bool {
+		_, err := os.Stat(path)
 		return err != nil
-	})
+	}
+	c.file, c.Types = filepath.Join(s.project.Dir, filepath.Base(s.path)), s.project.Types
+	if isMissing(c.Types) { // its workers may use stock types only
+		c.Types = ""
+	}
+	c.Workers.Remote, c.Workers.Start = nil, slices.DeleteFunc(slices.Clone(s.project.Workers), isMissing)
 	r.parts = append(r.parts, &workersPart{})
 	return r
 }

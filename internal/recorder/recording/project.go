@@ -7,8 +7,8 @@ import (
 
 // Project says where a robot's files in other languages were.
 type Project struct {
-	Dir     string   `json:"dir"`             // of its config
-	Types   string   `json:"types,omitempty"` // if the config names that folder
+	Dir     string   `json:"dir"`             // in which the workers are started: that of the config
+	Types   string   `json:"types,omitempty"` // the folder of their types
 	Workers []string `json:"workers"`         // the files that it started
 }
 

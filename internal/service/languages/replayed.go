@@ -11,7 +11,7 @@ import (
 // theirs are changed to wait for them as a replay does. The caller closes the hub.
 func (p *Project) Replayed(scratch string, systems []engine.System) (map[string]*workers.Replayed, error) {
 	c := p.config
-	launcher := &workers.Launcher{Catalog: p.catalog, Scratch: scratch, Dir: c.Dir, Python: p.program(c.Python), Node: p.program(c.Node), Log: c.Log}
+	launcher := &workers.Launcher{Catalog: p.catalog, Scratch: scratch, Dir: c.Dir, Python: c.Python, Node: c.Node, Log: c.Log}
 	all := map[string]*workers.Replayed{}
 	for _, file := range c.Start {
 		name, err := codegen.SystemName(file)
@@ -30,3 +30,7 @@ func (p *Project) Replayed(scratch string, systems []engine.System) (map[string]
 	}
 	return all, nil
 }
+
+// Folders returns the one in which the workers are started, and that of their types.
+// It is for a project that has workers, and no problems.
+func (p *Project) Folders() (dir, types string) { return p.config.Dir, p.catalog.Dir() }
