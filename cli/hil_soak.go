@@ -13,6 +13,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/cognet-robot/cognet/hil"
+	"github.com/cognet-robot/cognet/internal/host/hints"
 )
 
 func hilSoakCommand(a *app) *cobra.Command {
@@ -56,7 +57,7 @@ func hilSoakCommand(a *app) *cobra.Command {
 
 // soakProgress draws a bar on a terminal, and elsewhere a line for each tenth.
 func soakProgress(w io.Writer, seeds int) (report func(done, failed int), finish func()) {
-	if file, is := w.(*os.File); !is || !term.IsTerminal(int(file.Fd())) {
+	if file, is := hints.Unwrap(w).(*os.File); !is || !term.IsTerminal(int(file.Fd())) {
 		return func(done, failed int) {
 			if done%max(seeds/10, 100) == 0 {
 				fmt.Fprintf(w, "soak: %d of %d seeds, %d failed\n", done, seeds, failed)

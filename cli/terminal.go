@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"golang.org/x/term"
+
+	"github.com/cognet-robot/cognet/internal/host/hints"
 )
 
 // statusLine is one line that is rewritten on a terminal, and a log elsewhere.
@@ -20,7 +22,7 @@ type statusLine struct {
 
 func newStatusLine(out io.Writer) *statusLine {
 	s := &statusLine{out: out}
-	if file, ok := out.(*os.File); ok {
+	if file, ok := hints.Unwrap(out).(*os.File); ok {
 		s.width, _, _ = term.GetSize(int(file.Fd())) // it fails for all but a terminal
 		s.width = max(s.width, 0)
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/cognet-robot/cognet/internal/host/clock"
+	"github.com/cognet-robot/cognet/internal/host/hints"
 	"github.com/cognet-robot/cognet/robot"
 )
 
@@ -71,7 +72,7 @@ func (f *folder) copyState(stateDir string) error {
 
 // logger stamps lines with the robot's clock, as failures are.
 func (f *folder) logger() *slog.Logger {
-	var handler slog.Handler = slog.NewTextHandler(f.log, &slog.HandlerOptions{ReplaceAttr: func(groups []string, a slog.Attr) slog.Attr {
+	var handler slog.Handler = slog.NewTextHandler(hints.Writer{To: f.log}, &slog.HandlerOptions{ReplaceAttr: func(groups []string, a slog.Attr) slog.Attr {
 		if a.Key == slog.TimeKey && len(groups) == 0 {
 			return slog.String("at", fmt.Sprintf("%.3fs", f.clock.Now().Seconds()))
 		}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/hil/internal/scenario"
+	"github.com/cognet-robot/cognet/internal/recorder/recording"
 	"github.com/cognet-robot/cognet/robot"
 )
 
@@ -15,19 +16,24 @@ const unrecordedAtHang = 100 * time.Millisecond
 // checkReplay runs the stopped robot's recordings again, from the files alone.
 func (r *run) checkReplay() error {
 	const rule = "the recording replays identically"
-	if !r.config.Record.Enabled {
+	switch {
+	case !r.config.Record.Enabled && r.scenario.Replay != "":
+		return r.fail(0, rule, "no recording, since record.enabled is false")
+	case !r.config.Record.Enabled:
 		return nil
 	}
 	mayBeCut := slices.ContainsFunc(r.scenario.Steps, func(s scenario.Step) bool { return s.Verb == scenario.Inject && s.Subject == "disk_full" })
 	var replayed uint64
 	for _, path := range r.folder.recordings() {
-		report, err := robot.Replay(path, robot.ReplayOptions{Extensions: r.options.Extensions})
+		report, err := robot.Replay(path, robot.ReplayOptions{
+			Extensions: r.options.Extensions, Rerun: r.scenario.Replay == "rerun", Strict: r.scenario.Replay == "strict", Project: projectOf(path),
+		})
 		switch {
-		case err != nil && mayBeCut:
+		case report != nil && report.Difference != nil:
+			return r.fail(0, rule, report.Difference.String())
+		case report == nil && mayBeCut:
 		case err != nil:
 			return r.fail(0, rule, err.Error())
-		case report.Difference != nil:
-			return r.fail(0, rule, report.Difference.String())
 		default:
 			replayed += report.Ticks
 		}
@@ -36,4 +42,17 @@ func (r *run) checkReplay() error {
 		return r.fail(0, rule, fmt.Sprintf("%d of its %d ticks", replayed, r.ticks))
 	}
 	return nil
+}
+
+// projectOf is where a run's workers were, so that no other copy of them is taken.
+func projectOf(path string) string {
+	file, err := recording.Open(path)
+	if err != nil {
+		return "" // the replay reports it
+	}
+	defer file.Close()
+	if project := file.Header.Project; project != nil {
+		return project.Dir
+	}
+	return ""
 }

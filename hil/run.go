@@ -112,7 +112,7 @@ func (r *run) perform(config *robot.Config) (err error) {
 	defer func() {
 		err = cmp.Or(err, r.stopRobot(false))
 		r.awaitGuardians()
-		if err == nil && r.referee != nil {
+		if err == nil && (r.referee != nil || r.scenario.Replay != "") {
 			err = r.checkReplay()
 		}
 	}()

@@ -39,6 +39,8 @@ type Options struct {
 	Sensors []recording.Sensor
 	// Later is as in the recording's header. It is for cognet's own use.
 	Later []string
+	// Project says where the robot's workers are. It is for cognet's own use.
+	Project *recording.Project
 }
 
 // Recorder records one world. The tick only swaps journals; one task encodes
@@ -92,7 +94,7 @@ func describe(world *engine.World, config Config, options Options) (recording.He
 		Robot: options.Robot, Version: options.Version, Platform: runtime.GOOS + "/" + runtime.GOARCH,
 		Simulated: options.Simulated, Config: options.Settings, Outside: map[string]string{}, Sensors: options.Sensors, Later: options.Later,
 	}
-	header.Capture = describeCapture(options.Capture)
+	header.Capture, header.Project = describeCapture(options.Capture), options.Project
 	var problems []error
 	config.Check(func(key, problem string) { problems = append(problems, fmt.Errorf("record.%s: %s", key, problem)) })
 	if config.Dir == "" {

@@ -61,7 +61,7 @@ func (p *recordingPart) start(r *Robot) (err error) {
 	p.recorder, err = record.Start(r.world, config, record.Options{
 		Robot: r.config.Name, Version: version.String(), Simulated: r.options.Sim,
 		Settings: string(r.config.publicYAML()), Clock: r.clock, Disk: r.options.Disk, Capture: p.capture,
-		Sensors: r.describeSensors(), Later: r.laterNames,
+		Sensors: r.describeSensors(), Later: r.laterNames, Project: r.project(),
 		Health: func(problem error) {
 			if problem == nil {
 				unit.Report(device.OK, nil)

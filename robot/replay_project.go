@@ -29,6 +29,9 @@ func (r *Robot) project() *recording.Project {
 // recordedProject says where the workers were. A file that does not say has
 // only the paths in its config, from a folder that is unknown.
 func (s *replaySetup) recordedProject() recording.Project {
+	if s.header.Project != nil {
+		return *s.header.Project
+	}
 	root := s.recorded.root
 	p := recording.Project{Dir: "."}
 	if types := root.Get("types"); types != nil {

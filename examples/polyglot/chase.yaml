@@ -1,6 +1,7 @@
 version: 1
 name: The rover drives up to the ball
 config: robot.yaml
+replay: strict    # at the end, every system runs again on the recording
 steps:
   - set: safety/auto
     to: {enabled: true}

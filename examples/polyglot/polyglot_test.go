@@ -126,7 +126,7 @@ func start(t *testing.T, project string) *rover {
 	text, err := os.ReadFile("robot.yaml")
 	r.must(err)
 	config, err := robot.Parse(filepath.Join(project, "robot.yaml"), text, robot.Extensions{},
-		"mqtt.broker=off", "api.listen=off", "workers.hang_limit=1s")
+		"mqtt.broker=off", "api.listen=off", "workers.hang_limit=1s", "record=null") // frames could cost a gap on a busy machine
 	r.must(err)
 	wall := clock.NewReal()
 	r.rig, err = sim.New(config, sim.Options{Clock: wall})

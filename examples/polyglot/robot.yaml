@@ -23,6 +23,9 @@ workers:
     - src/drive/chase.system.ts
   hang_limit: 2s    # neither loads a model, so a longer silence is a hang
 
+record:
+  full: [vision/frame]    # so that a replay can run the detector again
+
 inputs: [drive/teleop]
 
 sim:

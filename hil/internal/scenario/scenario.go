@@ -29,6 +29,8 @@ type Scenario struct {
 	// Invariants adds the checks of a soak to those of the steps.
 	Invariants bool
 	Steps      []Step
+	// Replay is "rerun" or "strict" if the recording is to be replayed with that option, and is otherwise empty.
+	Replay string
 }
 
 type file struct {
@@ -39,6 +41,7 @@ type file struct {
 	Seed       uint64           `yaml:"seed"`
 	Realtime   bool             `yaml:"realtime"`
 	Invariants bool             `yaml:"invariants"`
+	Replay     string           `yaml:"replay"`
 	Steps      []*yamlfile.Node `yaml:"steps" required:"true"`
 }
 
@@ -51,6 +54,9 @@ func (f *file) Check(report func(key, problem string)) {
 	}
 	if f.With != nil && f.With.Kind != yamlfile.Map && f.With.Kind != yamlfile.Null {
 		report("with", "expected keys of the config and their values, such as {drive.timeout: 500ms}")
+	}
+	if f.Replay != "" && f.Replay != "rerun" && f.Replay != "strict" {
+		report("replay", "write rerun or strict, as the options of cognet replay, or leave it out")
 	}
 	if len(f.Steps) > maxSteps {
 		report("steps", fmt.Sprintf("a scenario has %d steps at most: split it", maxSteps))
@@ -70,7 +76,8 @@ func Parse(path string, data []byte, lookupEnv func(string) (string, bool)) (*Sc
 	problems = append(problems, root.Expand(lookupEnv)...)
 	problems = append(problems, yamlfile.Decode(root, &f)...)
 	s := &Scenario{File: path, Name: f.Name, Config: f.Config, With: f.With, Seed: f.Seed, Realtime: f.Realtime, Invariants: f.Invariants}
-	checks := s.Invariants
+	s.Replay = f.Replay
+	checks := s.Invariants || s.Replay != ""
 	for _, n := range f.Steps[:min(len(f.Steps), maxSteps)] {
 		step, mistakes := parseStep(n)
 		for _, p := range mistakes {
@@ -106,6 +113,9 @@ func (s *Scenario) Marshal(path string) []byte {
 	}
 	if s.Invariants {
 		out = append(out, "invariants: true\n"...)
+	}
+	if s.Replay != "" {
+		out = fmt.Appendf(out, "replay: %s\n", s.Replay)
 	}
 	out = append(out, "steps:"...)
 	if len(s.Steps) == 0 {

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/internal/host/clock"
+	"github.com/cognet-robot/cognet/internal/host/hints"
 )
 
 // logPatience is how long the guardian's exit waits for a stalled standard error.
@@ -40,7 +41,8 @@ func Serve(entry Entry, stopper Stopper) {
 	signal.Ignore(syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGABRT, syscall.SIGTSTP, syscall.SIGPIPE)
 	_ = os.WriteFile("/proc/self/comm", []byte(processName), 0) // ps would otherwise call it exe
 
-	log, lines := slog.New(slog.NewTextHandler(os.Stderr, nil)), new(sync.WaitGroup)
+	hints.SetProgram(os.Getenv(variable + "_OF"))
+	log, lines := slog.New(slog.NewTextHandler(hints.Writer{To: os.Stderr}, nil)), new(sync.WaitGroup)
 	say := func(message string, details ...any) { lines.Go(func() { log.Error(message, details...) }) }
 	status := 0
 	if w, err := takeOrders(newSocket(socketFD), stopper); err != nil {

@@ -11,6 +11,8 @@ import (
 	"syscall"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/cognet-robot/cognet/internal/host/hints"
 )
 
 const (
@@ -94,7 +96,7 @@ func startProcess(entry Entry, socket *os.File) (*os.Process, error) {
 	})
 	// This path leads to the running program even if its file has been replaced.
 	return os.StartProcess("/proc/self/exe", []string{processName, strconv.Itoa(os.Getpid())}, &os.ProcAttr{
-		Env: append(environment, variable+"="+string(entry)), Files: files,
+		Env: append(environment, variable+"="+string(entry), variable+"_OF="+hints.Program()), Files: files,
 		// No signal to cognet's group or terminal reaches it, and if it is paused, cognet's death wakes it.
 		Sys: &syscall.SysProcAttr{Setsid: true, Pdeathsig: syscall.SIGCONT},
 	})

@@ -3,14 +3,10 @@ package workers
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
-	"crypto/subtle"
 	"errors"
 	"fmt"
 	"log/slog"
 	"maps"
-	"net"
-	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -50,26 +46,16 @@ func (h *Hub) Launch(l *Launcher, files []string) error {
 	if len(files) == 0 {
 		return nil
 	}
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	url, token, err := h.serveLoopback()
 	if err != nil {
-		return fmt.Errorf("opening a loopback port for workers: %w", err)
+		return err
 	}
-	token := rand.Text()
-	server := &http.Server{ReadHeaderTimeout: greetingLimit, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if subtle.ConstantTimeCompare([]byte(r.URL.Query().Get("token")), []byte(token)) == 0 {
-			w.WriteHeader(http.StatusUnauthorized)
-			return
-		}
-		h.ServeHTTP(w, r)
-	})}
-	h.serving.Go(func() { _ = server.Serve(listener) }) // until it is closed
-	context.AfterFunc(h.closed, func() { _ = server.Close() })
 	for _, file := range files {
 		name, err := codegen.SystemName(file)
 		if err != nil {
 			return err
 		}
-		w := launched{launcher: l, file: file, name: name, url: "ws://" + listener.Addr().String(), token: token, hub: h, hung: make(chan struct{}, 1)}
+		w := launched{launcher: l, file: file, name: name, url: url, token: token, hub: h, hung: make(chan struct{}, 1)}
 		h.mu.Lock()
 		h.hangs[name] = w.hung
 		h.mu.Unlock()

@@ -58,6 +58,8 @@ type Header struct {
 	Started []string `json:"started"`
 	// Outside gives the writer of each component that no system writes.
 	Outside map[string]string `json:"outside,omitempty"`
+	// Project is nil unless the robot started workers.
+	Project *Project `json:"project,omitempty"`
 	// Capture is nil unless the run captured its bus traffic.
 	Capture *Capture `json:"capture,omitempty"`
 	// Sensors lists the entries under sensors, as the recording program understood them.
