@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -182,7 +183,7 @@ func (im *importer) checkCommand(entity *imported, row engine.Row, m link.Messag
 		return im.commands.whyNotObeyed(m)
 	}
 	older := newest.at.Sub(this.at)
-	if older > 0 && older < longestResend || older == 0 && this.value == newest.value {
+	if older > 0 && older < longestResend || older == 0 && reflect.DeepEqual(this.value, newest.value) {
 		return cmp.Or(im.commands.whyNotObeyed(m), errResent)
 	}
 	entity.commanded[row.Component] = this

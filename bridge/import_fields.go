@@ -65,7 +65,9 @@ func (r route) decode(payload []byte) (value any, doubt, err error) {
 	return v.Interface(), doubt, err
 }
 
-func (r route) isCommand() bool { return r.isSource || input.IsCommand(engine.Row{Component: r.component.Name}) }
+func (r route) isCommand() bool {
+	return r.isSource || input.IsCommand(engine.Row{Component: r.component.Name})
+}
 
 // zeroHalts reports whether the component's zero value brings the robot to rest, so
 // that it is the safe reading of any message. A joint's would move it to position 0.
