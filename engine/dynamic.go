@@ -13,6 +13,9 @@ type Dynamic struct {
 	Components []Component
 	// Func is its work. It may be nil in a replay, where recorded writes stand in for it.
 	Func func(t Tick, a Access) error
+	// Settings, if not nil, points to a struct that stands for a Go system's own
+	// fields: see Access.Settings. It is for cognet's own use.
+	Settings any
 }
 
 // Run implements System.

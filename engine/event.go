@@ -19,6 +19,7 @@ const (
 	Changed                   // Change
 	Switched                  // System, Paused, Disabled
 	Forced                    // System
+	Tuned                     // System, Tuning. It is for cognet's own use.
 )
 
 // Event is one thing that happened to a world.
@@ -36,4 +37,5 @@ type Event struct {
 	Failure          *Failure
 	Mutation         *Mutation
 	Change           *Applied
+	Tuning           *Tuning // It is for cognet's own use.
 }

@@ -51,6 +51,7 @@ func (w *World) launch(n *node) {
 		return
 	}
 	n.setDue(false)
+	n.takeTuning()
 	for _, in := range n.reads {
 		in.table.copyFrom(&in.column.table)
 	}

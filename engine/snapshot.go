@@ -31,6 +31,7 @@ type SystemState struct {
 	LastRun          time.Duration     // negative if it has not run
 	Unread           []Row             // of its streams, oldest first
 	Lost             map[string]uint64 // by stream
+	Tuning           Tuning            // Zero if it was never tuned. It is for cognet's own use.
 }
 
 // Snapshot copies the world. Slices inside values are shared, as they never change.
@@ -46,7 +47,7 @@ func (w *World) Snapshot() *Snapshot {
 	for _, n := range w.nodes {
 		state := SystemState{
 			Definition: *n.def, Paused: n.paused, Disabled: n.disabled,
-			Due: n.isDue(), Forced: n.isForced, LastRun: n.lastRun, Lost: map[string]uint64{},
+			Due: n.isDue(), Forced: n.isForced, LastRun: n.lastRun, Lost: map[string]uint64{}, Tuning: n.settings.tuning,
 		}
 		for i, in := range n.streams {
 			if slices.Index(n.def.Streams, in.column.Name) == i {
@@ -171,5 +172,5 @@ func (w *World) restoreNode(n *node, state SystemState) error {
 		in.inbox.push(b)
 		in.inbox.lost += state.Lost[in.column.Name]
 	}
-	return nil
+	return w.restoreTuning(n, state.Tuning)
 }

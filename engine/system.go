@@ -95,12 +95,18 @@ func Configure(s System, edit func(name string, settings any)) System {
 		n.System = s
 	}
 	original := reflect.Indirect(reflect.ValueOf(n.System))
-	if original.Kind() != reflect.Struct || original.Type() == reflect.TypeFor[Dynamic]() {
+	if original.Kind() != reflect.Struct {
 		return s
 	}
-	private := reflect.New(original.Type())
-	private.Elem().Set(original)
-	n.System, n.name = private.Interface().(System), cmp.Or(n.name, nameOf(original.Type()))
+	if d, isDynamic := reflect.TypeAssert[Dynamic](original); isDynamic {
+		if d.Settings == nil {
+			return s
+		}
+		d.Settings, n.name = copyOf(reflect.ValueOf(d.Settings)).Interface(), cmp.Or(n.name, d.Definition.Name)
+		edit(n.name, d.Settings)
+		return named{d, n.name}
+	}
+	n.System, n.name = copyOf(original).Interface().(System), cmp.Or(n.name, nameOf(original.Type()))
 	edit(n.name, n.System)
 	return n
 }

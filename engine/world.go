@@ -38,6 +38,9 @@ type Options struct {
 	Await func(done <-chan struct{})
 	// Replay runs no sensor, actuator, async or lagged system: see Supply.
 	Replay bool
+	// Retune puts a Tuning's values into a shallow copy of a system's first settings, which it
+	// is given a pointer to, or refuses them. It is for cognet's own use.
+	Retune func(values string, settings any) error
 }
 
 // World is the components and the systems that work on them. Its methods are
@@ -113,6 +116,7 @@ type node struct {
 	supplied         *Outcome
 	flight           *flight // nil unless it is async or lagged
 	worker           *worker // nil unless it is a worker
+	settings         settings
 }
 
 const noSystem = -1

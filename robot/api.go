@@ -74,7 +74,7 @@ func (p *apiPart) bind(r *Robot) {
 	}
 	c := r.config.API
 	p.options = coordinator.Options{
-		Loop: p.loop, Inputs: r.inputs, Hub: partOf[*workersPart](r).project.Hub, Log: r.log,
+		Loop: p.loop, Inputs: r.inputs, Hub: partOf[*workersPart](r).project.Hub, Tuner: partOf[*tuningPart](r).tuner, Log: r.log,
 		Listen: c.Listen, Token: c.Token, Hosts: c.Hosts, Metrics: resolve("metrics", c.Metrics), Full: resolve("full", c.Full),
 	}
 }

@@ -41,7 +41,7 @@ func (p *workersPart) declare(a *assembly) {
 	})
 	a.giveWayTo(p.project.Components...)
 	a.engine.Components = append(a.engine.Components, p.project.Components...)
-	a.add(p.project.Systems...)
+	a.addOwnSystems(p.project.Systems)
 }
 
 func (p *workersPart) bind(r *Robot) { p.project.CheckFields(r.world) }

@@ -195,6 +195,45 @@ paths:
         "200": {description: How the run went., content: {application/json: {schema: {$ref: "#/components/schemas/Execution"}}}}
         default: *error
 
+  /api/v1/ecs/{robot}/tuning:
+    parameters: *robot
+    get:
+      operationId: listTuning
+      summary: The settings that can change while the robot runs
+      responses:
+        "200":
+          description: The drive's limits, then each system's settings.
+          content: {application/json: {schema: &settings {type: array, items: {$ref: "#/components/schemas/Setting"}}}}
+        default: *error
+    patch:
+      operationId: tune
+      summary: Change some settings between two ticks, all or none; a limit only to the safe side of the config
+      description: A refusal is 422 check_failed, with every problem. 507 not_durable means that the change was made, but not saved.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                set: {type: object, maxProperties: 256, description: Values by key. An object stands for the keys inside it.}
+                reset: {type: array, items: {type: string}, description: Keys that go back to the config's value.}
+                reset_all: {type: boolean, description: Reset every key that set lacks.}
+                save: {type: boolean, description: "Keep the values of those keys across restarts or, without keys, of all."}
+      responses:
+        "200":
+          description: The settings that it named or changed.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [tick, settings]
+                properties:
+                  tick: {type: integer, description: The first tick that has the new values.}
+                  settings: *settings
+        default: *error
+
   /api/v1/ecs/{robot}/entities:
     parameters: *robot
     get:
@@ -317,6 +356,22 @@ components:
         mutations_applied: {type: integer}
         dry_run: {type: boolean}
         error: {type: string, description: Why the run failed.}
+    Setting:
+      type: object
+      required: [key, system, type, value, config, limit]
+      properties:
+        key: {type: string, description: As in the config.}
+        system: {type: string}
+        type: {enum: [number, integer, boolean, string, duration, list]}
+        value: {description: What it is now.}
+        config: {description: "What the config gave it, or else its default."}
+        saved: {description: "Its saved value, if it has one."}
+        min: {type: [number, string], description: Text for a duration. In a list it holds for each item.}
+        max: {type: [number, string]}
+        enum: *names
+        unit: {type: string}
+        doc: {type: string}
+        limit: {type: boolean, description: "One of the robot's limits, whose max is the config's value."}
     Mutation:
       type: object
       additionalProperties: false

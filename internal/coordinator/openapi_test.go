@@ -140,12 +140,17 @@ func TestOpenAPIListsExactlyTheServersRoutes(t *testing.T) {
 func TestOpenAPIHasEveryKeyOfADefinition(t *testing.T) {
 	properties := spec().Components.Schemas["Definition"]["properties"].(map[string]any)
 	definition := reflect.TypeFor[workers.Definition]()
+	keys := 0
 	for field := range definition.Fields() {
+		if !field.IsExported() {
+			continue
+		}
+		keys++
 		if key, _, _ := strings.Cut(field.Tag.Get("json"), ","); properties[key] == nil {
 			t.Errorf("%s is not documented", key)
 		}
 	}
-	if len(properties) != definition.NumField() {
-		t.Errorf("%d keys are documented, and a definition has %d", len(properties), definition.NumField())
+	if len(properties) != keys {
+		t.Errorf("%d keys are documented, and a definition has %d", len(properties), keys)
 	}
 }

@@ -42,6 +42,8 @@ func (s *Server) routes() []route {
 		{"POST", robotPath + "systems/{name}/pause", s.switchSystem(s.Systems.setPaused, true)},
 		{"POST", robotPath + "systems/{name}/resume", s.switchSystem(s.Systems.setPaused, false)},
 		{"POST", robotPath + "systems/{name}/execute", s.execute},
+		{"GET", robotPath + "tuning", s.listTuning},
+		{"PATCH", robotPath + "tuning", s.tune},
 		{"GET", robotPath + "entities", s.listEntities},
 		{"GET", robotPath + "entities/{id}", s.getEntity},
 		{"GET", robotPath + "dashboard/ws", s.serveViewer},

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/internal/coordinator/tuning"
 	"github.com/cognet-robot/cognet/internal/coordinator/workers"
 	"github.com/cognet-robot/cognet/internal/logic/input"
 	"github.com/cognet-robot/cognet/internal/network/admission"
@@ -68,6 +69,7 @@ type Options struct {
 	Inputs  *input.Queue
 	Hub     *workers.Hub
 	Systems *Registry
+	Tuner   *tuning.Tuner
 	Log     *slog.Logger
 
 	Listen  string
@@ -86,6 +88,8 @@ type Server struct {
 	executions slots
 	viewers    slots
 	stoppedAt  atomic.Int64 // when the coordinator was last told to stop
+
+	savingTuning sync.Mutex
 
 	closed  context.Context
 	close   context.CancelFunc

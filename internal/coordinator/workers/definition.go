@@ -51,6 +51,8 @@ type Definition struct {
 
 	// Components holds the JSON Schemas of components that the robot may not have yet.
 	Components map[string]json.RawMessage `json:"components,omitempty"`
+
+	settings any // points to a struct of their defaults, if it was read from a file that declares any
 }
 
 // Update sets the keys that a JSON object gives, and leaves the others. On a
@@ -160,7 +162,7 @@ func (d Definition) declare() (engine.Dynamic, error) {
 		Schedule: engine.Schedule{
 			Async: true, Timeout: d.timeout(), On: d.On, After: d.RunsAfter, Before: d.RunsBefore, Priority: d.Priority,
 		},
-	}}
+	}, Settings: d.settings}
 	if len(d.On)+len(system.Definition.Reads)+len(d.Streams) == 0 {
 		system.Definition.On = []string{engine.Clock}
 	}

@@ -20,7 +20,12 @@ func ReadFile(file string, catalog *codegen.Catalog) (Definition, error) {
 		return d, err
 	}
 	var problems source.Problems
+	var own any
 	for _, s := range settings {
+		if s.Key == settingsKey {
+			own = settingsOf(file, s.Tunables, &problems)
+			continue
+		}
 		var value any = s.Number
 		if s.Number == nil {
 			names := []string{}
@@ -37,7 +42,7 @@ func ReadFile(file string, catalog *codegen.Catalog) (Definition, error) {
 			problems.Add(file, s.Line, "%v", err)
 		}
 	}
-	d.Name = name
+	d.Name, d.settings = name, own
 	if len(problems) > 0 {
 		return Definition{}, problems
 	}

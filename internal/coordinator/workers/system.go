@@ -123,6 +123,7 @@ func encodeRun(d Definition, t engine.Tick, a engine.Access) (*request, error) {
 
 	r := &request{json: fmt.Appendf(make([]byte, 0, 1024), `{"type":"run","tick":%d,"timeout_ms":%d,"now":`, t.Number(), d.timeout().Milliseconds())}
 	r.seconds(t.Now())
+	r.settings(a.Settings())
 	r.raw(`,"entities":[`)
 	for row := 0; len(hasAll) > 0 && row < hasAll[0].Len(); row++ {
 		r.match(hasAll[0].Entity(row), hasAll)

@@ -35,6 +35,7 @@ const (
 	Changed  Kind = "change"
 	Switched Kind = "switch"
 	Forced   Kind = "force"
+	Tuned    Kind = "tune"
 	// Captured is an entry of one device's bus traffic, on /cognet/wire/<device>.
 	// Only a Reader that asks for that device gets it.
 	Captured Kind = "wire"
@@ -148,6 +149,7 @@ type System struct {
 	LastRun    time.Duration     `json:"last_run"`
 	Unread     []Row             `json:"unread,omitempty"`
 	Lost       map[string]uint64 `json:"lost,omitempty"`
+	Tuning     *Tuning           `json:"tuning,omitempty"`
 }
 
 // Gap says that the ticks from First to Last were not recorded. A snapshot follows it.

@@ -34,6 +34,7 @@ type Event struct {
 	Change   *Change
 	Switch   *Switch
 	Force    *Force
+	Tuning   *Tuning
 	Entry    *wire.Entry
 }
 
@@ -196,6 +197,8 @@ func (r *Reader) decode(m mcap.Message, from source) (known bool, err error) {
 		err = decodeInto(m, &e.Switch)
 	case Forced:
 		err = decodeInto(m, &e.Force)
+	case Tuned:
+		err = decodeInto(m, &e.Tuning)
 	case Captured:
 		if r.device == "" || string(from.row.Entity) != r.device {
 			return false, nil

@@ -31,7 +31,7 @@ func (h *Header) storeSnapshot(s *engine.Snapshot) *Snapshot {
 	for _, state := range s.Systems {
 		stored.Systems = append(stored.Systems, System{
 			Definition: state.Definition, Paused: state.Paused, Disabled: state.Disabled, Due: state.Due, Forced: state.Forced,
-			LastRun: state.LastRun, Unread: storeRows(state.Unread, mode), Lost: state.Lost,
+			LastRun: state.LastRun, Unread: storeRows(state.Unread, mode), Lost: state.Lost, Tuning: storeTuning(state.Tuning),
 		})
 	}
 	return stored

@@ -126,6 +126,8 @@ func (w *Writer) Journal(j *engine.Journal, stop func() bool) (last uint64) {
 			w.event(Switched, &Switch{e.System, e.Paused, e.Disabled})
 		case engine.Forced:
 			w.event(Forced, &Force{e.System})
+		case engine.Tuned:
+			w.event(Tuned, storeTuning(*e.Tuning))
 		}
 	}
 	return w.now.Number

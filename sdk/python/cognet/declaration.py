@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Callable, Sequence
+from typing import Any, Callable, Sequence
 
 from .tick import Tick
-from .values import Component
+from .values import Component, Json
 
 
 @dataclass(frozen=True)
@@ -14,7 +14,22 @@ class System:
     """A function and its definition, in the form that the robot takes."""
 
     definition: dict[str, object]
-    run: Callable[[Tick], None]
+    run: Callable[..., None]
+    settings: type | None = None
+
+    def call(self, tick: Tick, values: Json) -> None:
+        """Run the function. A setting that the robot did not send has its default."""
+        if self.settings is None:
+            self.run(tick)
+            return
+        settings: Any = object.__new__(self.settings)
+        for name, value in values.items():
+            object.__setattr__(settings, name, _with_tuples(value))  # which a frozen dataclass allows too
+        self.run(tick, settings)
+
+
+def _with_tuples(value: Json) -> Json:
+    return tuple(map(_with_tuples, value)) if isinstance(value, list) else value
 
 
 def system(
@@ -31,7 +46,8 @@ def system(
     runs_before: Sequence[str] = (),
     priority: int = 0,
     timeout_ms: int = 0,
-) -> Callable[[Callable[[Tick], None]], System]:
+    settings: type | None = None,
+) -> Callable[[Callable[..., None]], System]:
     """Make a function the system of this file.
 
     Write the arguments out as literals: the robot reads them without running the file.
@@ -46,6 +62,8 @@ def system(
     on: what runs it: components, "clock" or a beat such as "10hz". By default, a change in what it reads.
     runs_after, runs_before, priority: its place among the other systems.
     timeout_ms: how long a run may take; one second by default.
+    settings: a class of this file whose fields have types and defaults. The function then takes an instance
+        after the tick, with the values from the config and from cognet tune.
     """
     lists: dict[str, Sequence[type[Component] | str]] = {
         "has_all": has_all, "include_resources": include_resources, "reads": reads, "recalls": recalls,
@@ -55,4 +73,4 @@ def system(
     definition: dict[str, object] = {"priority": priority, "timeout_ms": timeout_ms}
     for key, items in lists.items():
         definition[key] = [item if isinstance(item, str) else item.__component__ for item in items]
-    return lambda run: System(definition, run)
+    return lambda run: System(definition, run, settings)

@@ -82,7 +82,7 @@ class _Session:
             arrays = np.frombuffer(self._link.receive() if where else b"", np.uint8)
         tick = Tick(self._system.definition, message, arrays)
         try:
-            self._system.run(tick)
+            self._system.call(tick, message.get("settings", {}))
             if tick._fault:
                 raise UndeclaredError(tick._fault)
             json.dumps(tick._mutations, allow_nan=False)  # a value of the wrong type fails this run only

@@ -76,7 +76,7 @@ export interface Tick {
   remove(entity: string, component: Component): void;
 }
 
-export interface System {
+export interface System<Settings = unknown> {
   /** The system gets the entities that hold all of these. */
   readonly hasAll?: readonly Component[];
   /** Components on the entity "world". */
@@ -98,13 +98,15 @@ export interface System {
   readonly priority?: number;
   /** How long a run may take; one second by default. */
   readonly timeoutMs?: number;
-  run(tick: Tick): void | Promise<void>;
+  /** Its settings, each at its default. A run gets them with the values from the config and from cognet tune. */
+  readonly settings?: Settings;
+  run(tick: Tick, settings: Settings): void | Promise<void>;
 }
 
 /**
  * Defines the system of this file, which must be its default export. Write the declarations out as
  * literals: the robot reads them without running the file.
  */
-export function system(definition: System): System {
+export function system<Settings = unknown>(definition: System<Settings>): System<Settings> {
   return definition;
 }

@@ -11,6 +11,7 @@ export interface RunMessage {
   run: number;
   tick: number;
   now: number;
+  settings?: Record<string, unknown>;
   entities: { entity_id: string; components: Record<string, unknown> }[];
   resources: Record<string, unknown>;
   reads: Tables<unknown>;

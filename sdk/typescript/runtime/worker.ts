@@ -100,7 +100,7 @@ class Session {
     const run = new Run(this.system, message, await this.receiveArrays(message));
     const result = { type: "result", run: message.run };
     try {
-      await this.system.run(run);
+      await this.system.run(run, { ...(this.system.settings as object | undefined), ...message.settings });
       if (run.fault) {
         throw run.fault;
       }
