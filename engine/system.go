@@ -102,9 +102,9 @@ func Configure(s System, edit func(name string, settings any)) System {
 		if d.Settings == nil {
 			return s
 		}
-		d.Settings, n.name = copyOf(reflect.ValueOf(d.Settings)).Interface(), cmp.Or(n.name, d.Definition.Name)
-		edit(n.name, d.Settings)
-		return named{d, n.name}
+		d.Settings, d.Definition.Name = copyOf(reflect.ValueOf(d.Settings)).Interface(), cmp.Or(n.name, d.Definition.Name)
+		edit(d.Definition.Name, d.Settings)
+		return d
 	}
 	n.System, n.name = copyOf(original).Interface().(System), cmp.Or(n.name, nameOf(original.Type()))
 	edit(n.name, n.System)
