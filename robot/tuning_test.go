@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"flag"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/internal/coordinator/tuning"
 	"github.com/cognet-robot/cognet/internal/host/clock"
+	"github.com/cognet-robot/cognet/internal/recorder/inquiry"
 	"github.com/cognet-robot/cognet/robot"
 )
 
@@ -152,6 +154,30 @@ systems:
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("want %q in:\n%v", want, err)
+		}
+	}
+}
+
+func TestLogAndWhyShowATune(t *testing.T) {
+	const sample = "testdata/tuning-v1.mcap"
+	var log string
+	_, err := inquiry.Log(sample, inquiry.Filter{Components: []string{"cognet/tuning"}}, func(w *inquiry.Write, _ json.RawMessage) error {
+		log += fmt.Sprintln(w.Tick, w.Entity, string(w.Value), w.Origin)
+		return nil
+	})
+	want := `1 test/integrator {"settings":{"bias":0.5}} the saved tuning
+11 test/integrator {"settings":{"bias":0.5,"gain":3}} a test
+`
+	if err != nil || log != want {
+		t.Errorf("got %s%v", log, err)
+	}
+	for tick, want := range map[uint64]string{10: "came from the saved tuning", 11: "came from a test"} {
+		why, err := inquiry.Why(sample, "integral", "", &tick)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if first := why.Values[0].Inputs[0]; first.How != "tuned" || first.End != want {
+			t.Errorf("at tick %d: %+v", tick, first)
 		}
 	}
 }

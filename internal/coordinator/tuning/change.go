@@ -33,7 +33,7 @@ type Result struct {
 	Tick     uint64    `json:"tick"`     // the first that has the new values
 	Settings []Setting `json:"settings"` // those that it named, or changed
 
-	everything bool // it was about all settings, so the saved ones are replaced
+	resetAll bool // so saving it also forgets the keys that this robot lacks
 }
 
 // Apply checks a change and makes it, but saves nothing: see Save. The error is
@@ -57,12 +57,12 @@ func (t *Tuner) Apply(w *engine.World, change Change, origin string) (Result, er
 	if len(p.problems) > 0 {
 		return Result{}, p.problems
 	}
-	result := Result{Tick: w.Now().Tick + 1, Settings: []Setting{}, everything: change.ResetAll || len(p.named) == 0}
-	before := t.tuned
+	result := Result{Tick: w.Now().Tick + 1, Settings: []Setting{}, resetAll: change.ResetAll}
+	before, everything := t.tuned, change.ResetAll || len(p.named) == 0
 	t.tuned = p.next
 	for i, now := range t.List() {
 		s := t.settings[i]
-		if slices.Contains(p.named, s) || result.everything && (before[s] != nil || t.tuned[s] != nil || change.Save && now.Saved != nil) {
+		if slices.Contains(p.named, s) || everything && (before[s] != nil || t.tuned[s] != nil || change.Save && now.Saved != nil) {
 			result.Settings = append(result.Settings, now)
 		}
 	}

@@ -65,8 +65,8 @@ func sameText(a, b json.RawMessage) bool {
 // It waits for the disk, so it is not called between ticks. One call ends before the next begins.
 func (t *Tuner) Save(result Result) error {
 	saved := map[string]savedValue{}
-	if !result.everything {
-		onDisk, err := t.store.load() // a person may have edited it
+	if !result.resetAll {
+		onDisk, err := t.store.load() // a person or another robot may have changed it
 		if err != nil {
 			return err
 		}

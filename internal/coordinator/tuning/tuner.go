@@ -125,8 +125,8 @@ func (t *Tuner) unknown(key string) error {
 		}
 	}
 	if !strings.HasPrefix(key, "systems.") && !slices.Contains(keys, "systems."+key) {
-		allowed := strings.Join(append(limits, "the settings of your own systems, under systems"), ", ")
-		return fmt.Errorf("this cannot change while the robot runs: edit the config and restart. What can is %s", allowed)
+		allowed := strings.Join(append(limits, "systems.NAME.SETTING"), ", ")
+		return fmt.Errorf("this is not among what can be tuned (%s): to change any other key, edit the config and restart", allowed)
 	}
 	if hint := suggest.Hint("systems."+strings.TrimPrefix(key, "systems."), keys); hint != "" {
 		return fmt.Errorf("there is no such setting%s", hint)
