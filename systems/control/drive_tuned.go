@@ -21,11 +21,11 @@ func untuned(c *DriveConfig) tuned { return tuned{c.MaxSpeed, c.MaxTurn, c.MaxAc
 // withinTuned slows a motion as a whole, so that a curve keeps its shape. A limit that is still the
 // config's is left to the base, since applying it twice would change the last bit of a replay.
 func (s driver) withinTuned(want motion.Twist) motion.Twist {
-	if s.tuned.MaxTurn < s.config.MaxTurn {
-		want = base.Slow(want, want.Angular, s.tuned.MaxTurn)
+	if s.Tuned.MaxTurn < s.config.MaxTurn {
+		want = base.Slow(want, want.Angular, s.Tuned.MaxTurn)
 	}
-	if s.tuned.MaxSpeed < s.config.MaxSpeed {
-		want = base.Slow(want, s.base.Fastest(want), s.tuned.MaxSpeed)
+	if s.Tuned.MaxSpeed < s.config.MaxSpeed {
+		want = base.Slow(want, s.base.Fastest(want), s.Tuned.MaxSpeed)
 	}
 	return want
 }
@@ -33,10 +33,10 @@ func (s driver) withinTuned(want motion.Twist) motion.Twist {
 // gently returns how far the ramp should aim in this tick under a tuned max_accel. All
 // that has to slow down does so first, at the config's rate, and only gains are held back.
 func (s driver) gently(last, want motion.Twist, ceilings []float64, elapsed time.Duration) motion.Twist {
-	if lowered := s.tuned.MaxAccel < s.config.MaxAccel; !lowered {
+	if lowered := s.Tuned.MaxAccel < s.config.MaxAccel; !lowered {
 		return want
 	}
-	gain := float64(s.tuned.MaxAccel * elapsed.Seconds())
+	gain := float64(s.Tuned.MaxAccel * elapsed.Seconds())
 	if _, isCar := s.base.(steered); isCar { // nextStep has chosen the curve, and never reverses it
 		return base.Slow(want, want.Linear, math.Abs(last.Linear)+gain)
 	}

@@ -37,7 +37,7 @@ func TestALowerMaxAccelNeverBrakesLessAndGainsNoFaster(t *testing.T) {
 	const rounding = 1e-9
 	for kind, plain := range tunedDrivers(t) {
 		random, gentle := rand.New(rand.NewPCG(1, 2)), plain
-		gentle.tuned.MaxAccel = 0.1
+		gentle.Tuned.MaxAccel = 0.1
 		for range 2000 {
 			last, want := plain.base.Limit(randomTwist(random), plain.readCeilings()), randomTwist(random)
 			usual, got := plain.approach(last, want, 0, tick), gentle.approach(last, want, 0, tick)
@@ -61,7 +61,7 @@ func TestALowerMaxAccelNeverBrakesLessAndGainsNoFaster(t *testing.T) {
 func TestATunedDriveArrivesAtTheWantedCurveWithinItsLimits(t *testing.T) {
 	for kind, d := range tunedDrivers(t) {
 		random := rand.New(rand.NewPCG(3, 4))
-		d.tuned = tuned{MaxSpeed: 0.2, MaxTurn: 0.5, MaxAccel: 0.5}
+		d.Tuned = tuned{MaxSpeed: 0.2, MaxTurn: 0.5, MaxAccel: 0.5}
 		var twist motion.Twist
 		for range 100 {
 			want := randomTwist(random)
@@ -83,7 +83,7 @@ func TestNoTunedValueMakesTheDriveFaster(t *testing.T) {
 	for kind, plain := range tunedDrivers(t) {
 		for _, value := range []float64{100, math.Inf(1), math.NaN()} {
 			d, last, want := plain, motion.Twist{Linear: 0.49}, motion.Twist{Linear: 9, Angular: 9}
-			d.tuned = tuned{value, value, value}
+			d.Tuned = tuned{value, value, value}
 			if got, usual := d.approach(last, want, 0, tick), plain.approach(last, want, 0, tick); got != usual {
 				t.Errorf("%s with limits of %v: %+v, not %+v", kind, value, got, usual)
 			}
