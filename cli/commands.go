@@ -21,6 +21,7 @@ var commands = []maker{
 
 	getCommand,
 	setCommand,
+	tuneCommand,
 	systemCommand,
 	coordinatorCommand,
 

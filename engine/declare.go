@@ -59,6 +59,9 @@ func (c *checker) declareDynamic(n *node, d Dynamic, name string) {
 	for _, component := range d.Components {
 		c.register(component)
 	}
+	if d.Settings != nil {
+		n.settings.live = copyOf(reflect.ValueOf(d.Settings))
+	}
 	if d.Func != nil {
 		n.system = dynamicFunc(d.Func)
 	} else if !c.options.Replay {

@@ -36,6 +36,7 @@ func (r Rerun) Begin(lastRun time.Duration) {
 	for _, in := range n.reads {
 		in.table.copyFrom(&in.column.table)
 	}
+	n.takeTuning()
 	n.emptyStreams()
 	for _, in := range n.streams {
 		in.queue, in.inbox = in.inbox, in.queue

@@ -46,6 +46,7 @@ type run struct {
 	guardians     []*guardian.Simulation // one for each start of the robot
 
 	killed bool // the robot is down, and was not shut down
+	tuned  bool // by a step
 
 	repeats []*repeat
 	faults  []*fault

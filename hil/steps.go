@@ -33,7 +33,7 @@ func (r *run) takeSteps() error {
 	if err := r.robot.Do(r.ctx, func(w *engine.World) { actions, problems = r.plan(w) }); err != nil {
 		return err
 	}
-	if err := problems.Err(); err != nil {
+	if err := append(problems, r.checkTuning()...).Err(); err != nil {
 		return err
 	}
 	for _, act := range actions {
@@ -43,6 +43,9 @@ func (r *run) takeSteps() error {
 	}
 	if r.referee == nil {
 		return r.pass(0, nil)
+	}
+	if err := r.untune(); err != nil {
+		return err
 	}
 	if err := r.checkRecovery(); err != nil {
 		return err
@@ -124,6 +127,8 @@ func (p *planner) plan(step scenario.Step) (action, error) {
 		return p.planMemos(step)
 	case scenario.Robot:
 		return p.planRobot(step)
+	case scenario.Tune:
+		return p.planTune(step)
 	case scenario.Exec:
 		return func() error { return p.exec(step) }, nil
 	}

@@ -7,7 +7,6 @@ import (
 	"log/slog"
 	"reflect"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/cognet-robot/cognet/drivers"
@@ -15,7 +14,6 @@ import (
 	"github.com/cognet-robot/cognet/internal/host/clock"
 	"github.com/cognet-robot/cognet/internal/text/schema"
 	"github.com/cognet-robot/cognet/internal/text/shortname"
-	"github.com/cognet-robot/cognet/internal/text/suggest"
 	"github.com/cognet-robot/cognet/internal/text/yamlfile"
 	"github.com/cognet-robot/cognet/types/body"
 	"github.com/cognet-robot/cognet/types/device"
@@ -54,6 +52,8 @@ type assembly struct {
 	// The stock components and systems that give way to a user's of the same name.
 	laterTypes   []reflect.Type
 	laterSystems []string
+	// configured has the user's systems so far, by their keys under "systems".
+	configured map[string]string
 }
 
 // lockstepTimeout is how long a virtual clock stands still for an async run.
@@ -85,7 +85,7 @@ func (r *Robot) assemble(replay bool) *assembly {
 		config: r.config, options: r.options, clock: r.clock, lockstep: r.lockstep, replay: replay,
 		log: r.log, supervisor: r.supervisor, guardian: partOf[*guardianPart](r),
 		problems: &r.problems, report: r.report, warn: r.warn, addWarning: r.addWarning,
-		safetyPath: stockSafetyPath(),
+		safetyPath: stockSafetyPath(), configured: map[string]string{},
 	}
 	a.engine = engine.Options{
 		Components: slices.Concat(stock, []engine.Component{engine.ComponentOf(vision.Frame{})}, extensions.Components),
@@ -107,7 +107,7 @@ func (r *Robot) assemble(replay bool) *assembly {
 	}
 	a.addDevices()
 	a.addStock()
-	a.addOwnSystems()
+	a.addOwnSystems(extensions.Systems)
 	a.exportReadings()
 	a.engine.Outside[engine.Input] = slices.Concat(alwaysInputs, r.config.Inputs)
 	for _, components := range r.config.World {
@@ -116,38 +116,8 @@ func (r *Robot) assemble(replay bool) *assembly {
 	for _, p := range r.parts {
 		p.declare(a)
 	}
+	a.reportUnusedSettings()
 	return a
-}
-
-// addOwnSystems adds the user's systems, with their settings from the config.
-func (a *assembly) addOwnSystems() {
-	var names []string
-	used := map[string]string{}
-	for _, s := range a.config.extensions.Systems {
-		a.add(engine.Configure(s, func(name string, settings any) {
-			names = append(names, name)
-			key := name
-			if _, given := a.config.Systems[key]; !given {
-				key = shortname.Of(name)
-			}
-			node, given := a.config.Systems[key]
-			if other, taken := used[key]; taken && given {
-				a.report("systems."+key, shortname.Ambiguous(key, other, name).Error())
-			}
-			used[key] = name
-			for _, p := range yamlfile.Decode(node, settings) {
-				if !given {
-					p = a.config.problem(strings.TrimSuffix("systems."+name+"."+p.Key, "."), p.Message)
-				}
-				a.problems.Add(p)
-			}
-		}))
-	}
-	for _, key := range sortedKeys(a.config.Systems) {
-		if used[key] == "" && !a.replay {
-			a.report("systems."+key, "this program has no such system: run the one whose main adds it, or remove these settings"+suggest.Hint(key, names))
-		}
-	}
 }
 
 // build makes the world and binds the parts to it. Without a world, because the

@@ -45,6 +45,7 @@ func newParts() []part {
 		&inputsPart{},
 		&driveWarningsPart{},
 		&workersPart{},
+		&tuningPart{},
 		&mqttPart{},
 		&behaviorPart{},
 		&apiPart{},

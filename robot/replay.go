@@ -233,7 +233,7 @@ func recordedBehaviors(path string) *engine.Definition {
 // program leaves out the inputs and constants, which the recording knows even
 // where their types come from files.
 func (a *assembly) program() replay.Program {
-	options := engine.Options{Components: a.engine.Components, Beats: a.engine.Beats, Services: a.engine.Services}
+	options := engine.Options{Components: a.engine.Components, Beats: a.engine.Beats, Retune: a.engine.Retune, Services: a.engine.Services}
 	return replay.Program{Options: options, Systems: a.systems, Rebuild: rebuild}
 }
 

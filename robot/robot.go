@@ -119,6 +119,9 @@ func New(config *Config, options Options) (*Robot, error) {
 	if err := r.problems.Err(); err != nil {
 		return nil, err
 	}
+	if err := r.restoreTuning(); err != nil {
+		return nil, err
+	}
 	return r, nil
 }
 

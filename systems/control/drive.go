@@ -25,14 +25,15 @@ func (s driver) approach(last, want motion.Twist, requested float64, elapsed tim
 		return motion.Twist{}
 	}
 	ceilings := s.readCeilings()
-	want = s.base.Limit(want, ceilings)
+	want = s.withinTuned(s.base.Limit(want, ceilings))
 	if requested > 0 {
 		want = base.Slow(want, s.base.Fastest(want), requested)
 	}
 	if car, ok := s.base.(steered); ok {
 		want = s.base.Limit(s.nextStep(car, last, want, elapsed), ceilings)
 	}
-	change := motion.Twist{Linear: want.Linear - last.Linear, Angular: want.Angular - last.Angular, Lateral: want.Lateral - last.Lateral}
+	want = s.gently(last, want, ceilings, elapsed)
+	change := difference(want, last)
 	needed, allowed := s.base.Fastest(change), s.config.MaxAccel*elapsed.Seconds()
 	switch {
 	case !finite(needed): // the base's arithmetic has failed

@@ -16,6 +16,8 @@ type drive struct {
 
 // driver obeys a current teleop command, or else the best of its sources.
 type driver struct {
+	Tuned tuned `yaml:",inline"`
+
 	config   *DriveConfig
 	base     base.Base
 	wheels   []actuator
@@ -34,7 +36,7 @@ type driver struct {
 
 func newDriver(s Settings, b base.Base) driver {
 	groups := b.Groups()
-	system := driver{config: s.Drive, base: b, ceilings: make([]float64, len(groups)), Auto: newSources(s.Sources)}
+	system := driver{Tuned: untuned(s.Drive), config: s.Drive, base: b, ceilings: make([]float64, len(groups)), Auto: newSources(s.Sources)}
 	for _, j := range s.Joints {
 		a := newActuator(j, groups)
 		if a.group != notAWheel {

@@ -23,10 +23,10 @@ var verbs = map[Verb][]string{
 	Set: {"to", "for"}, Hold: {"to"}, Release: nil,
 	Inject: {"on", "for", "rate", "by", "roll", "voltage", "position"}, Heal: {"on"},
 	Wait: {"within"}, Expect: nil, Eventually: {"within"}, Always: {"for"}, Never: {"for"},
-	Remember: nil, Robot: nil, Exec: {"within"},
+	Remember: nil, Robot: nil, Exec: {"within"}, Tune: nil,
 }
 
-const verbList = "set, hold, release, fault, heal, wait, expect, eventually, always, never, remember, robot or exec"
+const verbList = "set, hold, release, tune, fault, heal, wait, expect, eventually, always, never, remember, robot or exec"
 
 type stepParser struct {
 	node     *yamlfile.Node
@@ -130,6 +130,8 @@ func (p *stepParser) parseSubject(n *yamlfile.Node) {
 		p.parseConditions(n)
 	case Expect, Always, Never:
 		p.parseConditions(n)
+	case Tune:
+		p.parseTune(n)
 	case Remember:
 		p.parseMemos(n)
 	case Robot:

@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"encoding/json"
 	"fmt"
 	"strconv"
 	"strings"
@@ -27,6 +28,7 @@ const (
 	Remember   Verb = "remember"   // keeps values for later conditions
 	Robot      Verb = "robot"      // stops, kills or starts the robot's software
 	Exec       Verb = "exec"       // runs a program
+	Tune       Verb = "tune"       // changes settings of the running robot
 )
 
 // All is the Subject of a Heal that ends every fault.
@@ -46,6 +48,7 @@ type Step struct {
 	Conditions []expect.Condition
 	Memos      []Memo
 	Command    []string
+	Settings   map[string]json.RawMessage // of a Tune, by key
 }
 
 // Memo is a value to remember, and the name to give it.
@@ -62,6 +65,8 @@ func (s Step) String() string {
 	}
 	subject := s.Subject
 	switch {
+	case s.Verb == Tune:
+		subject = s.tuneText()
 	case s.Verb == Exec:
 		subject = "[" + list(s.Command) + "]"
 	case len(parts) == 1:

@@ -64,6 +64,7 @@ func (s *scanner) writes(e *recording.Event, each func(*Write)) {
 		w.Entity, w.Component, w.Value, w.Seconds = row.Entity, row.Component, row.Value, float64(w.time)/1e9
 		each(&w)
 	}
+	s.tunes(e, emit)
 	switch e.Kind {
 	case recording.Ticked:
 		clear(s.answers)

@@ -101,6 +101,9 @@ func compareInputs(a, b input, output *value) int {
 func (w *window) inputsOf(output *value, tick uint64) (inputs []input) {
 	d, before := output.by, w.runBefore(output.by, tick)
 	hasReads := len(d.Reads)+len(d.Streams) > 0
+	for _, tune := range w.tuningOf(d.Name, tick) {
+		inputs = append(inputs, input{value: tune, changed: tune.since > before, changes: 1, followed: 1})
+	}
 	for _, name := range slices.Compact(slices.Concat(d.Reads, d.Streams, d.Recalls)) {
 		if slices.Contains(d.Writes, name) {
 			continue

@@ -71,7 +71,7 @@ func Log(path string, filter Filter, each func(w *Write, schema json.RawMessage)
 		}
 	}
 	for e := range s.Events() {
-		if e.Kind == recording.Snapped || e.Kind == recording.Changed {
+		if e.Kind == recording.Snapped || e.Kind == recording.Changed || e.Kind == recording.Tuned {
 			s.writes(e, func(*Write) {})
 			if err := choose(chosen, filter.Components, s.components); err != nil {
 				return s.notes, err

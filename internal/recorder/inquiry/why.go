@@ -19,7 +19,7 @@ const (
 // Cause is a value, and the values that its writer was given.
 type Cause struct {
 	Write
-	// How is how the system above came by it: "read", "recalled", "streamed" or
+	// How is how the system above came by it: "read", "recalled", "tuned", "streamed" or
 	// "streamed earlier". It is empty at the top.
 	How string `json:"how,omitempty"`
 	// Since is the tick from which it has had this value, as far as the file shows.
@@ -138,6 +138,7 @@ func (k *walk) addInputs(c *Cause, v *value, above []string) error {
 			c.Inputs = append(c.Inputs, k.explain(input, how, above))
 		}
 	}
+	add("tuned", w.tuningOf(v.Writer, tick))
 	for _, name := range v.by.Reads {
 		add("read", w.at(name, tick))
 	}

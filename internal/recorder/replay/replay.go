@@ -94,7 +94,12 @@ func (p *replayer) take(e *recording.Event) error {
 	case recording.Ticked:
 		p.tick.begin(e.Tick)
 	case recording.Snapped:
-		return p.restore(e.Snapshot)
+		if err := p.restore(e.Snapshot); err != nil {
+			return err
+		}
+		p.tune(e)
+	case recording.Tuned:
+		p.tune(e)
 	case recording.Skipped:
 		p.report.Gaps = append(p.report.Gaps, *e.Gap)
 	case recording.Mutated:

@@ -11,6 +11,8 @@ type Setting struct {
 	Line    int
 	Number  *int64
 	Entries []Entry // of a list, when Number is nil
+
+	Tunables []Tunable // of the key "settings"
 }
 
 // Entry is a quoted name, or else the path of a type.
@@ -57,6 +59,11 @@ func ParseSystem(file, text string) ([]Setting, Problems) {
 			continue
 		}
 		s := Setting{Key: Snake(argument[0].text), Line: argument[0].line}
+		if s.Key == "settings" {
+			s.Tunables = p.tunables(ts, argument)
+			settings = append(settings, s)
+			continue
+		}
 		if !argument.at(1).is(assignment) || !p.literal(&s, argument[2:]) {
 			p.problems.Add(file, s.Line, "%v must be written out as a whole number, or a list of components or quoted names: declarations are read without running the file", argument)
 			continue
