@@ -112,6 +112,15 @@ func TestAnImportedGoalIsHeldToTheRulesOfACommand(t *testing.T) {
 	expectGoal("{5}")
 }
 
+func TestAnImportedSourceOfMotionIsACommandToo(t *testing.T) {
+	url, client := newBroker(t)
+	client.Retain("dock", `{"linear":1}`)
+	r := startRig(t, "rover", "broker: '"+url+"', import: [{topic: dock, entity: self, component: dock/command, fields: {linear: number, angular: number}}]")
+	r.awaitHealth(device.Degraded, "a retained command is never obeyed")
+	client.Send("dock", `{"linear":2,"last":{"angular":3}}`)
+	r.awaitValue("self", "dock/command", "{NaN 2}") // it is never searched for a field
+}
+
 func TestARemovedImportGivesUpItsPlace(t *testing.T) {
 	url, client := newBroker(t)
 	r := rover(t, url, "import: [{topic: t/+, entity: tag, component: a/tag, fields: {n: number}}]")

@@ -103,7 +103,7 @@ func newRig(t *testing.T, name, section string) *rig {
 		t.Fatal(err)
 	}
 	began, r := time.Now(), &rig{t: t}
-	queue := input.Options{Now: func() time.Duration { return time.Since(began) }, MaxWait: time.Minute}
+	queue := input.Options{Now: func() time.Duration { return time.Since(began) }, MaxWait: time.Minute, Commands: []string{"dock/command"}}
 	options := engine.Options{Components: slices.Concat(components, p.Imports()), Outside: map[string][]string{}}
 	for _, c := range options.Components {
 		writer := "test"

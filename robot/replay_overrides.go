@@ -61,6 +61,9 @@ func (s *replaySetup) findEffects(program replay.Program) error {
 		if len(systems) == 0 {
 			return noEffect(key, "no system that a replay runs reads it, and the devices' values are the recorded ones: try it in a scenario")
 		}
+		if systems = withoutTuned(s.path, key, systems); len(systems) == 0 {
+			return noEffect(key, "it is tuned throughout this file, and a tune wins: see cognet debug log --component cognet/tuning")
+		}
 		s.effects = append(s.effects, overrideEffect{key, systems})
 	}
 	return nil
