@@ -1,7 +1,6 @@
 package bridge
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -17,7 +16,6 @@ import (
 	"github.com/cognet-robot/cognet/bridge/internal/link"
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/internal/logic/input"
-	"github.com/cognet-robot/cognet/internal/text/schema"
 )
 
 const (
@@ -47,11 +45,12 @@ type importer struct {
 func newImporter(robot Robot, plan *Plan, commands *commands, trouble *trouble) *importer {
 	im := &importer{
 		robot: robot, prefix: robot.topicPrefix(), commands: commands, trouble: trouble,
-		routes: plan.routes, sources: map[string]*source{}, up: map[string]bool{},
+		routes: slices.Clone(plan.routes), sources: map[string]*source{}, up: map[string]bool{},
 		// A value that waited is still written: its age shows it.
 		queue: input.New(input.Options{Writer: Writer, Now: robot.Now, Beside: robot.Inputs, MaxWait: math.MaxInt64}),
 	}
-	for _, r := range im.routes {
+	for i, r := range im.routes {
+		im.routes[i].isSource = im.queue.IsCommand(engine.Row{Component: r.component.Name})
 		if name := r.Robot + r.Entity; name != "*" && !strings.Contains(r.Topic, "+") {
 			if s := im.source(r, name); s != nil {
 				s.named = true
@@ -131,7 +130,7 @@ func (im *importer) take(r route, wild []string, m link.Message) error {
 	if name == "" || len(e) > 128 {
 		return fmt.Errorf("its entity's name must be 1 to 128 bytes long, not %d", len(e))
 	}
-	value, err := decodeImport(r.component, m.Payload)
+	value, doubt, err := r.decode(m.Payload)
 	if err != nil {
 		return err
 	}
@@ -146,7 +145,7 @@ func (im *importer) take(r route, wild []string, m link.Message) error {
 		return fmt.Errorf("%d entities are imported, which is the limit: remove some with empty messages", maxImported)
 	}
 	defer im.updateLinks(name, s)
-	if input.IsCommand(row) {
+	if im.queue.IsCommand(row) {
 		if err := im.checkCommand(entity, row, m); err != nil {
 			return err
 		}
@@ -155,6 +154,9 @@ func (im *importer) take(r route, wild []string, m link.Message) error {
 	mutation := engine.Mutation{Entity: e, Rows: []engine.Row{row}, Time: im.robot.Now() - age, Origin: "mqtt " + m.Topic}
 	if err := im.put(mutation, m); err != nil {
 		return err
+	}
+	if doubt != nil {
+		im.trouble.note(fmt.Errorf("imported only a part of %.200q: %w", m.Topic, doubt))
 	}
 	entity.components[row.Component] = true
 	if value == nil {
@@ -181,7 +183,7 @@ func (im *importer) checkCommand(entity *imported, row engine.Row, m link.Messag
 		return im.commands.whyNotObeyed(m)
 	}
 	older := newest.at.Sub(this.at)
-	if older > 0 && older < longestResend || older == 0 && this.value == newest.value {
+	if older > 0 && older < longestResend || older == 0 && reflect.DeepEqual(this.value, newest.value) {
 		return cmp.Or(im.commands.whyNotObeyed(m), errResent)
 	}
 	entity.commanded[row.Component] = this
@@ -197,7 +199,7 @@ func (im *importer) put(mutation engine.Mutation, m link.Message) error {
 	topic := m.Topic
 	err := im.queue.Put(mutation, im.commands.sourceOf(m), func(r input.Result) {
 		im.waiting.Add(-size)
-		if input.IsCommand(mutation.Rows[0]) {
+		if im.queue.IsCommand(mutation.Rows[0]) {
 			im.commands.refuse(topic, r.Err)
 		}
 	})
@@ -205,20 +207,6 @@ func (im *importer) put(mutation engine.Mutation, m link.Message) error {
 		im.waiting.Add(-size)
 	}
 	return err
-}
-
-// decodeImport returns nil for an empty message, which is a removal.
-func decodeImport(c engine.Component, payload []byte) (value any, err error) {
-	if len(payload) == 0 {
-		return nil, nil
-	}
-	v, codec := reflect.New(c.Type).Elem(), schema.Of(c.Type)
-	if c.Type.NumField() == 1 && !bytes.ContainsRune(payload, '{') && len(codec.Fields()) == 1 {
-		err = codec.DecodeField(codec.Fields()[0].Path, payload, v)
-	} else {
-		err = codec.Decode(payload, v, schema.Options{Lenient: true, SkipUnknown: true, Unknowns: isAny(c, nonFinite...), MaxBytes: link.MaxPayload})
-	}
-	return v.Interface(), err
 }
 
 // ageOf trusts the sender's clock only for a retained message, whose time of

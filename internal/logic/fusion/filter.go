@@ -60,14 +60,18 @@ type Filter struct {
 	Compass   compass       `json:"compass"`
 }
 
-// Update takes the next sample and reports whether it was usable. One whose
-// gyro or accelerometer is not finite, or is absurdly large, changes nothing.
+// Usable reports whether a sample's gyro and accelerometer are finite, and not absurdly large.
+func Usable(sample body.IMU) bool {
+	return geometry.From(sample.Gyro).Largest() < maxGyro && geometry.From(sample.Accel).Largest() < maxAccel
+}
+
+// Update takes the next sample and reports whether it was used. One that is not Usable changes nothing.
 func (f *Filter) Update(sample body.IMU, motion Motion) bool {
-	gyro, accel := geometry.From(sample.Gyro), geometry.From(sample.Accel)
-	if usable := gyro.Largest() < maxGyro && accel.Largest() < maxAccel; !usable {
+	if !Usable(sample) {
 		return false
 	}
-	dt := (sample.Time - f.Time).Seconds()
+	gyro, accel := geometry.From(sample.Gyro), geometry.From(sample.Accel)
+	dt, gaps := (sample.Time - f.Time).Seconds(), f.Gaps
 	switch {
 	case !f.Started && accel.Length() == 0:
 		return false // some chips give zeros while they wake
@@ -91,8 +95,15 @@ func (f *Filter) Update(sample body.IMU, motion Motion) bool {
 	}
 	f.Time, f.Gyro = sample.Time, gyro
 	f.Compass.Waited += dt
+	if f.Gaps != gaps || f.Age < tiltTime {
+		f.Compass.Bearing.Tracking = false // the gyro may have missed a turn, or the tilt is still settling
+	}
 	if sample.MagFresh {
-		f.Compass.update(f.level().apply(geometry.From(sample.Mag)), gyro.Minus(f.Bias.Value).Length())
+		rate, doubt := gyro.Minus(f.Bias.Value).Length(), 0.0
+		if f.Bias.unsure() {
+			doubt = min(rate, largestBias)
+		}
+		f.Compass.update(f.level().apply(geometry.From(sample.Mag)), rate, doubt)
 	}
 	return true
 }
