@@ -101,7 +101,7 @@ func (p *Plan) addImport(imp *Import, report func(key, problem string)) {
 				p.imports = append(p.imports, c)
 			}
 		}
-		r := route{imp, filter, c, fieldNames(c)}
+		r := route{Import: imp, filter: filter, component: c, fields: fieldNames(c)}
 		r.checkPaths(report)
 		p.routes = append(p.routes, r)
 	}

@@ -22,6 +22,7 @@ var commands = []maker{
 	getCommand,
 	setCommand,
 	tuneCommand,
+	playCommand,
 	systemCommand,
 	coordinatorCommand,
 

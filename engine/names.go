@@ -15,6 +15,7 @@ var addedSinceFirstRelease = []string{
 	"control/avoid", "avoid/wanted", "avoid/verdict", "avoid/anchor", "avoid/last-scan", "avoid/memory",
 	"peer/power-meter", "peer/range-scan", "peer/range-distance", "peer/gnss-fix",
 	"drive/source", "safety/request",
+	"joint/source", "joint/trajectory", "joint/progress", "smooth/course", "smooth/stream", "smooth/playhead",
 }
 
 // AddedLater reports whether a full name is that of a stock component or system which a
@@ -37,7 +38,7 @@ func IndexOfName(names []string, name string) int {
 			continue
 		}
 		matches := &older
-		if AddedLater(full) {
+		if AddedLater(full) && !steppedAside(names, full) {
 			matches = &newer
 		}
 		matches.count++
@@ -50,6 +51,15 @@ func IndexOfName(names []string, name string) int {
 		return newer.index
 	}
 	return -1
+}
+
+// steppedAside reports whether a stock name is the user's, since ours is there under another: drive/stock-source for drive/source.
+func steppedAside(names []string, full string) bool {
+	folder, base, _ := strings.Cut(full, "/")
+	return slices.ContainsFunc(names, func(other string) bool {
+		otherFolder, otherBase, _ := strings.Cut(other, "/stock-")
+		return otherFolder == folder && otherBase == base
+	})
 }
 
 // shortens reports whether a name is a full name without some leading parts.

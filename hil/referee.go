@@ -33,6 +33,7 @@ type referee struct {
 
 	hasAuto bool // the robot has logic of its own that may move it
 	auto    bool
+	autoOn  bool // even without such logic
 	// For a robot that may turn auto on by itself: since a person last did, one has halted it, or it was killed.
 	byItself, barred bool
 
@@ -62,7 +63,7 @@ func (p *planner) addReferee() {
 	ref.byItself = p.config.Safety.AutoStart || p.config.Safety.AutoResume
 	ref.hasAuto = p.config.Drive != nil && len(p.config.Drive.Sources) > 0
 	for _, c := range p.world.Components() {
-		ref.hasAuto = ref.hasAuto || (c.Name == "drive/auto" || c.Name == "joint/auto") && c.WrittenBy != ""
+		ref.hasAuto = ref.hasAuto || (c.Name == "drive/auto" || p.movesArm(c)) && c.WrittenBy != ""
 	}
 	for _, key := range sortedKeys(p.config.Motors) {
 		m, part := p.config.Motors[key], p.config.Inventory().Device(key).Part
@@ -82,9 +83,9 @@ func (p *planner) addReferee() {
 
 // revoke ends every command given so far.
 func (ref *referee) revoke() {
-	ref.auto, ref.drive = false, permission{lostTo: noCommand}
+	ref.auto, ref.autoOn, ref.drive = false, false, permission{lostTo: noCommand}
 	for _, j := range ref.joints {
-		j.goal = false
+		j.goal, j.inTrajectory = false, false
 	}
 }
 
@@ -103,6 +104,9 @@ func (ref *referee) sent(m message) {
 		ref.barred = ref.barred || value.Engaged
 	case "safety/auto":
 		ref.auto, ref.barred = value.Enabled && ref.hasAuto, !value.Enabled
+		ref.autoOn = value.Enabled
+	case "joint/trajectory":
+		ref.sentTrajectory(m)
 	case "drive/teleop":
 		if d == nil {
 			return
@@ -114,7 +118,7 @@ func (ref *referee) sent(m message) {
 		ref.drive, ref.driveEnds = permission{granted: true}, ref.run.clock.Now()+lasts
 	case "joint/goal":
 		if i := slices.IndexFunc(ref.joints, func(j *judged) bool { return engine.Entity(j.key) == m.entity }); i >= 0 {
-			ref.joints[i].goal = true
+			ref.joints[i].goal = !handsBack(m)
 		}
 	}
 	if ref.latched {
@@ -196,7 +200,7 @@ func (ref *referee) judge() *Failure {
 		}
 		may := ref.drive
 		if j.Mode == motor.Position && !j.steers {
-			may = permission{granted: j.goal}
+			may = permission{granted: j.goal || j.inTrajectory && ref.autoOn}
 		}
 		may.granted = may.granted || ref.auto
 		if ref.latched || ref.status.Stopped {

@@ -18,13 +18,14 @@ type generator struct {
 	*soakSubject
 	*rand.Rand
 	sideways   *rand.Rand // draws lateral by itself, so that a seed's other steps do not depend on it
+	manner     *rand.Rand // likewise, how an arm is moved
 	faultKinds []string   // the few that this seed injects
 	steps      []scenario.Step
 	repeating  bool
 }
 
 func (d *soakSubject) generate(seed uint64) *scenario.Scenario {
-	g := generator{soakSubject: d, Rand: rand.New(rand.NewPCG(seed, 0x50a4)), sideways: rand.New(rand.NewPCG(seed, 0x51de))}
+	g := generator{soakSubject: d, Rand: rand.New(rand.NewPCG(seed, 0x50a4)), sideways: rand.New(rand.NewPCG(seed, 0x51de)), manner: rand.New(rand.NewPCG(seed, 0xa4a))}
 	// A few kinds at a time meet each other more often than all would, and leave the robot time to move.
 	for range 1 + g.IntN(5) {
 		g.faultKinds = append(g.faultKinds, pick(g.Rand, d.kinds))
@@ -106,7 +107,7 @@ func (g *generator) command() {
 		scale = 1e300
 	}
 	if len(g.arm) > 0 && (!g.drives || g.IntN(2) == 0) {
-		g.set(pick(g.Rand, g.arm)+"/joint/goal", `{"position":%g}`, g.between(-2, 2)*scale)
+		g.moveArm(pick(g.Rand, g.arm), g.between(-2, 2)*scale)
 		return
 	}
 	if g.repeating && g.IntN(2) == 0 {

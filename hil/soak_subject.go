@@ -27,6 +27,7 @@ type soakSubject struct {
 	kinds   []string            // of fault
 	targets map[string][]string // by kind
 	drives  bool
+	plays   bool     // it takes joint/trajectory
 	arm     []string // the joints that take goals
 	joints  map[string]motor.Joint
 	// openMechanics is the most that a seed may draw for each joint.
@@ -125,6 +126,7 @@ func (d *soakSubject) listSoftware() error {
 		}
 	})
 	d.drives = d.config.Drive != nil && slices.Contains(inputs, "drive/teleop")
+	d.plays = slices.Contains(inputs, "joint/trajectory")
 	steering := d.steeringJoints()
 	for _, key := range sortedKeys(d.joints) {
 		if d.joints[key].Mode == motor.Position && !slices.Contains(steering, key) && slices.Contains(inputs, "joint/goal") {

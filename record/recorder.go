@@ -14,6 +14,7 @@ import (
 	"github.com/cognet-robot/cognet/internal/host/clock"
 	"github.com/cognet-robot/cognet/internal/recorder/recording"
 	"github.com/cognet-robot/cognet/internal/recorder/wire"
+	"github.com/cognet-robot/cognet/types/joint"
 	ranging "github.com/cognet-robot/cognet/types/range"
 )
 
@@ -116,7 +117,7 @@ func describe(world *engine.World, config Config, options Options) (recording.He
 		if _, isSystem := slices.BinarySearch(systems, c.WrittenBy); !isSystem && c.WrittenBy != "" {
 			header.Outside[c.Name] = c.WrittenBy
 		}
-		if holdsScan(c.Type) && !slices.Contains(header.Full, c.Name) {
+		if (holdsScan(c.Type) || c.Type == reflect.TypeFor[joint.Trajectory]()) && !slices.Contains(header.Full, c.Name) {
 			header.Full = append(header.Full, c.Name)
 		}
 	}

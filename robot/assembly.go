@@ -148,6 +148,7 @@ func (r *Robot) build(a *assembly) {
 			p.bind(r)
 		}
 		r.checkSources()
+		r.checkJointSources()
 		r.checkRequests()
 	}
 }

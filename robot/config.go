@@ -62,6 +62,7 @@ type Config struct {
 	faulty     bool // problems were found in it, and have been reported
 	// recordedOwn is, in a replay, the recording's names of systems and components, but for the later stock ones.
 	recordedOwn []string
+	earlierArm  bool // in a replay, as in control.Settings
 }
 
 // SetDefaults fills in what a file may leave out.

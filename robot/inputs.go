@@ -41,6 +41,7 @@ func (p *inputsPart) bind(r *Robot) {
 			if slices.Contains(r.driveSources, c.Name) {
 				in.Entities = []engine.Entity{engine.Self}
 			}
+			r.fitArmInput(&in)
 			options.Inputs = append(options.Inputs, in)
 		}
 	}

@@ -95,6 +95,7 @@ type Robot struct {
 	laterNames []string // as in recording.Header
 	// These are full names: of the base's sources, best first, and of all that moves the robot under auto.
 	driveSources, autoCommands []string
+	jointSources               []string // likewise, of joints.sources, in which leader stays as it is
 	requests                   []string // the full names of safety.requests
 
 	loop     *loop

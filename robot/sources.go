@@ -39,7 +39,7 @@ func (r *Robot) resolveListed(a *assembly, components []engine.Component) bool {
 	before := len(r.problems)
 	r.driveSources = resolveList(r, components, "drive.sources", a.sources, checkDriveSource)
 	r.requests = resolveList(r, components, "safety.requests", r.config.listedRequests(), alike.Check[safety.Request])
-	r.autoCommands = append(slices.Clone(r.driveSources), "joint/auto")
+	r.autoCommands = slices.Concat(r.driveSources, r.resolveJointSources(components))
 	return len(r.problems) == before
 }
 

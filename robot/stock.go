@@ -30,6 +30,7 @@ type Stock struct {
 	Attitude estimate.AttitudeConfig `yaml:"attitude" doc:"The attitude filter."`
 	Tracker  perceive.TrackerConfig  `yaml:"tracker" doc:"The colour tracker."`
 	Avoid    *avoid.Config           `yaml:"avoid" doc:"Slows every motion so that the body stops short of what its range sensors see."` // It is for cognet's own use.
+	Joints   *control.JointsConfig   `yaml:"joints" doc:"What moves the arm's joints, which are listed under motors."`
 }
 
 // joints returns the joints of all controllers.
@@ -107,6 +108,8 @@ func (c *Config) checkDrive(report func(key, problem string)) {
 				report(group.Key, fmt.Sprintf("joint %s is in %s mode, so it cannot steer: give it mode: position", name, j.Mode))
 			case group.Steers && j.Follows != "":
 				report(group.Key, fmt.Sprintf("joint %s steers the base, so it cannot follow %s: remove its follows", name, j.Follows))
+			case group.Steers && j.MaxAccel != 0:
+				report(group.Key, fmt.Sprintf("joint %s steers the base, so it must keep up with the wheels: remove its max_accel", name))
 			case group.Steers && !reaches(j, c.Drive.MaxSteer):
 				report("max_steer", fmt.Sprintf("joint %s cannot turn %g rad to both sides within its min and max, which are by default its servo's travel less its offset: lower max_steer, or widen them", name, c.Drive.MaxSteer))
 			case !group.Steers && j.Mode == motor.Position:
@@ -151,6 +154,7 @@ func (a *assembly) addStock() {
 	settings := c.controlSettings()
 	settings.Sources = a.addSources()
 	a.declareLater(safety.Request{}, true)
+	a.addArm(&settings)
 	a.add(control.New(settings)...)
 	a.addAvoid()
 	switch described := c.Battery.Chemistry != "" || c.Battery.Empty != 0; {
@@ -209,7 +213,7 @@ func (c *Config) controlSettings() control.Settings {
 		j := joints[key]
 		s.Joints = append(s.Joints, control.Joint{
 			Key: engine.Entity(key), Position: j.Mode == motor.Position,
-			Min: j.Min, Max: j.Max, MaxSpeed: wheelCeiling(j, c.Drive), Follows: engine.Entity(j.Follows),
+			Min: j.Min, Max: j.Max, MaxSpeed: wheelCeiling(j, c.Drive), Follows: engine.Entity(j.Follows), MaxAccel: j.MaxAccel,
 		})
 	}
 	s.Bases, s.Avoids = c.extensions.Bases, c.Avoid != nil

@@ -19,7 +19,7 @@ if [[ -z $(fused ./portable/testdata/fused) ]]; then
 	exit 1
 fi
 
-pure=(./portable/... ./engine/... ./behavior/... ./types/... ./systems/... ./internal/logic/fusion ./internal/logic/geometry)
+pure=(./portable/... ./engine/... ./behavior/... ./types/... ./systems/... ./internal/logic/fusion ./internal/logic/geometry ./internal/logic/smooth)
 places=$(fused "${pure[@]}")
 if [[ -n $places ]]; then
 	printf 'arm64 fuses a multiply and an add here; write the product as float64(a*b):\n%s\n' "$places" >&2
@@ -28,7 +28,7 @@ fi
 
 if grep -rnE --include='*.go' --exclude='*_test.go' \
 	'\bmath\.(A?(Sin|Cos|Tan|sin|cos|tan)h?|Sincos|Atan2|Exp(2|m1)?|Log(2|10|1p)?|Pow|Hypot|Cbrt|Erfc?|Gamma)\b' \
-	engine behavior types systems internal/logic/fusion internal/logic/geometry >&2; then
+	engine behavior types systems internal/logic/fusion internal/logic/geometry internal/logic/smooth >&2; then
 	echo "these functions differ between CPUs; use package portable" >&2
 	exit 1
 fi

@@ -28,6 +28,10 @@ type Settings struct {
 	// Sources are the components that may drive the base under auto, best first. With none, it is drive/auto.
 	// It is for cognet's own use.
 	Sources []engine.Component
+	// Arm is the config's joints section, or nil for its defaults.
+	Arm *JointsConfig
+	// EarlierArm replays a recording from before arms were smoothed, or handed back gently. It is for cognet's own use.
+	EarlierArm bool
 }
 
 // Joint is a motor and its limits.
@@ -37,6 +41,7 @@ type Joint struct {
 	Min, Max *float64      // rad; nil is no limit
 	MaxSpeed float64       // rad/s; 0 is no limit. For a wheel, the lowest of all that cap its speed.
 	Follows  engine.Entity // the joint whose position it copies, if any
+	MaxAccel float64       // rad/s², of a joint that goes to positions; 0 is no limit
 }
 
 // New returns control/guard and, if the robot has them to control,
@@ -60,7 +65,7 @@ func New(s Settings) []engine.System {
 		}
 	}
 	if len(s.Joints) > 0 {
-		systems = append(systems, newJoints(s.Joints, b))
+		systems = append(systems, newJoints(s, b))
 	}
 	return systems
 }

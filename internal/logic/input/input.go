@@ -28,6 +28,8 @@ type Input struct {
 	engine.Component
 	// Entities are those that it may be set on. Nil allows any with a proper name.
 	Entities []engine.Entity
+	// Joints are those that a trajectory may move.
+	Joints []string
 }
 
 // Request is a change to one entity, which applies whole or not at all. Only a
@@ -131,7 +133,10 @@ func (q *Queue) decode(e engine.Entity, name, field string, text []byte, lenient
 	if err != nil {
 		return engine.Row{}, err
 	}
-	options := schema.Options{Lenient: lenient}
+	if handsBack(in, field, text) {
+		return engine.Row{Component: in.Name}, nil
+	}
+	options := schema.Options{Lenient: lenient, MaxBytes: largest(in)}
 	if h := halts[in.Name]; h != nil { // whoever copies the example must not release the robot
 		options.Example = h.example
 	}
@@ -140,6 +145,9 @@ func (q *Queue) decode(e engine.Entity, name, field string, text []byte, lenient
 		err = schema.Of(in.Type).DecodeField(field, text, v)
 	} else {
 		err = schema.Of(in.Type).Decode(text, v, options)
+	}
+	if err == nil {
+		err = checkForArm(in, field, text, v.Interface())
 	}
 	if err != nil {
 		return engine.Row{}, fmt.Errorf("%s: %w", in.Name, err)

@@ -84,7 +84,7 @@ type history struct {
 }
 
 func (h *history) isCommand(row engine.Row) bool {
-	return IsCommand(row) || slices.Contains(h.commands, row.Component)
+	return IsCommand(row) || slices.Contains(h.commands, row.Component) && !cancelsTrajectory(row)
 }
 
 // beginRound notices that no tick has come for too long, because one hung or
