@@ -1,0 +1,78 @@
+package route
+
+import (
+	"math"
+
+	"github.com/cognet-robot/cognet/portable"
+	"github.com/cognet-robot/cognet/types/body"
+)
+
+const (
+	// A car that is so many metres or radians off its plan, as after teleop, makes a new one.
+	offPlan, offHeading = 0.1, 0.6
+	// slightBend is the turn, in radians, that a car need not slow down for.
+	slightBend = 0.15
+	// steerDelay is how long a command takes to reach the steering, in seconds.
+	steerDelay = 0.06
+)
+
+// keepPlanned brings a car's leg up to date. Reached counts the points so far.
+func (c chassis) keepPlanned(l leg, way course, pose body.Pose, reached int) leg {
+	from := pose
+	if l.Until > 0 {
+		l.Along = l.levelWith(placeOf(pose), l.Along)
+		planned, length := l.at(l.Along), l.Path.length()
+		onPlan := placeOf(pose).minus(placeOf(planned)).length() < offPlan && math.Abs(wrap(pose.Heading-planned.Heading)) < offHeading
+		switch {
+		case !onPlan, l.Along > length+2*near: // it has missed a point
+		case reached < l.Until:
+			return l
+		case l.Along > length-2*near:
+			// From the car's own pose, a millimetre could put the next point inside its turning circle.
+			from = l.at(length)
+			from.Heading = wrap(from.Heading)
+		}
+	}
+	l, points := c.plan(from, way)
+	l.Until = reached + points
+	return l
+}
+
+// alongCurves steers a base that cannot turn on the spot along its leg, forwards only.
+// Points counts those that the leg has still to pass, and moving is the base's speed now.
+func (c chassis) alongCurves(l leg, way course, points int, pose body.Pose, moving float64) Command {
+	// The steering takes some metres to swing over, so it is led by the plan's mean curvature over those.
+	swing := max(near, float64(0.75*c.steerTime*moving))
+	start := max(0, l.Along+float64(steerDelay*moving)-float64(swing/2))
+	curvature := (l.at(start+swing).Heading - l.at(start).Heading) / swing
+
+	// An error is steered out over a distance that the steering can keep up with.
+	planned, settle := l.at(l.Along), max(2*near, c.radius/3, swing)
+	aside := placeOf(pose).seenFrom(planned).Y + float64(settle*portable.Sin(pose.Heading-planned.Heading))
+	curvature = clamp(curvature-2*aside/(settle*settle), curveSlack/c.radius)
+
+	speed := max(c.curveSpeed(l, way, points), min(creep, way.speed))
+	return Command{Linear: speed, Angular: speed * curvature}
+}
+
+// curveSpeed is the highest that the bends ahead and the route's end allow.
+func (c chassis) curveSpeed(l leg, way course, points int) float64 {
+	inBends := min(c.radius/2/c.steerTime, math.Sqrt(c.braking*c.radius))
+	speed, room := way.speed, -l.Along
+	for _, a := range l.Path {
+		if room+a.Length > 0 && math.Abs(a.Curvature*a.Length) > slightBend {
+			speed = min(speed, c.slowingTo(inBends, room))
+		}
+		room += a.Length
+	}
+	if l.BendsNext {
+		speed = min(speed, c.slowingTo(inBends, room))
+	}
+	if way.loop {
+		return speed
+	}
+	for i := points; i < way.left() && room < c.stoppingRoom(way.speed); i++ {
+		room += way.point(i).minus(way.point(i - 1)).length()
+	}
+	return min(speed, c.slowingTo(0, room))
+}
