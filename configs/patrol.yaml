@@ -1,37 +1,29 @@
 # yaml-language-server: $schema=robot.schema.json
-# The rover patrols a 1 m square, anticlockwise from where it starts, for as
-# long as safety/auto is enabled:
+# The rover patrols a 1 m square in a room, anticlockwise from where it starts, for as
+# long as safety/auto is enabled. It waits for whoever is in its way, and then goes on.
 #
 #   cognet run configs/patrol.yaml --sim
 #   mosquitto_pub -t cognet/rover/self/safety/auto/set -m '{"enabled": true}'
+#   mosquitto_sub -t cognet/rover/self/drive/progress
 extends: rover.yaml
 
 cameras: null
 battery: {chemistry: lipo, cells: 3}
 
-behaviors:
-  variables:
-    middle: [0.5, 0.5]    # m
-    corner: [1, 0]        # the one that it is heading for
+sensors:
+  lidar: {kind: ld19, port: /dev/ttyUSB0}
 
-  rules:
-    next-corner:
-      on:
-        enter: {center: corner, radius: 0.03}
-      do:
-        - set:
-            corner: middle + cross([0, 0, 1], corner - middle)   # a quarter turn on
-        - add: {corners: 1}
+avoid: {radius: 0.12, margin: 0.1}
 
-    steer:
-      on: tick
-      do:
-        - if: has(body.pose)
-          then:
-            - let:
-                way: corner - self
-                turn: wrap(atan2(way.y, way.x) - body.pose.heading)
-            - set:
-                drive.auto:
-                  linear: "abs(turn) < 0.15 ? min(0.4, 0.05 + 2 * length(way)) : 0"
-                  angular: clamp(4 * turn, -2, 2)
+world:
+  self:
+    drive/route:
+      points: [{x: 1, y: 0}, {x: 1, y: 1}, {x: 0, y: 1}, {x: 0, y: 0}]   # m, ahead of the start and to its left
+      speed: 0.3    # m/s
+      loop: true
+
+sim:
+  walls: [[2, -1, 2, 2], [2, 2, -1, 2], [-1, 2, -1, -1], [-1, -1, 2, -1]]
+  obstacles:
+    # A scenario's fault "appear" has this person step onto the square's far side.
+    person: {x: 0.3, y: 1.7, vy: -1.4, for: 500ms, radius: 0.15, absent: true}

@@ -32,7 +32,8 @@ func Load(path string, extensions Extensions, overrides ...string) (*Config, err
 
 // Parse is Load for a file that has been read. Paths in it are relative to path.
 func Parse(path string, data []byte, extensions Extensions, overrides ...string) (*Config, error) {
-	root, problems := parseLayers(path, data, nil)
+	var layers []string
+	root, problems := parseLayers(path, data, &layers)
 	if root == nil {
 		return nil, problems.Err()
 	}
@@ -40,6 +41,7 @@ func Parse(path string, data []byte, extensions Extensions, overrides ...string)
 	problems = append(problems, root.Expand(os.LookupEnv)...)
 	config, more := decodeConfig(path, root, extensions)
 	problems = append(problems, more...)
+	config.layers = layers
 
 	r := newRobot(config, Options{})
 	r.build(r.assemble(false))
@@ -79,9 +81,10 @@ func withoutEchoes(problems, later yamlfile.Problems) yamlfile.Problems {
 	return problems
 }
 
-// parseLayers parses a file and lays it over the one that it extends. Below is
-// the chain of files that extend this one.
-func parseLayers(path string, data []byte, below []string) (*yamlfile.Node, yamlfile.Problems) {
+// parseLayers parses a file and lays it over the one that it extends. It adds each file
+// to the layers, which start with those that extend this one.
+func parseLayers(path string, data []byte, layers *[]string) (*yamlfile.Node, yamlfile.Problems) {
+	*layers = append(*layers, path)
 	root, problems := yamlfile.Parse(path, data)
 	if root == nil {
 		return nil, problems
@@ -106,15 +109,15 @@ func parseLayers(path string, data []byte, below []string) (*yamlfile.Node, yaml
 	if !filepath.IsAbs(basePath) {
 		basePath = filepath.Join(filepath.Dir(path), basePath)
 	}
-	below = append(below, filepath.Clean(path))
-	if slices.Contains(below, basePath) || len(below) > maxExtends {
-		return refuse("files may extend each other %d deep, and not in a circle (%s): remove one extends", maxExtends, strings.Join(append(below, basePath), " extends "))
+	circular := slices.ContainsFunc(*layers, func(file string) bool { return filepath.Clean(file) == basePath })
+	if circular || len(*layers) > maxExtends {
+		return refuse("files may extend each other %d deep, and not in a circle (%s): remove one extends", maxExtends, strings.Join(append(*layers, basePath), " extends "))
 	}
 	data, err := readYAML(basePath)
 	if err != nil {
 		return refuse("%s: %v", basePath, err)
 	}
-	base, baseProblems := parseLayers(basePath, data, below)
+	base, baseProblems := parseLayers(basePath, data, layers)
 	if problems = append(problems, baseProblems...); base == nil {
 		return nil, problems
 	}

@@ -39,8 +39,8 @@ func (c chassis) keepPlanned(l leg, way course, pose body.Pose, reached int) leg
 }
 
 // alongCurves steers a base that cannot turn on the spot along its leg, forwards only.
-// Points counts those that the leg has still to pass, and moving is the base's speed now.
-func (c chassis) alongCurves(l leg, way course, points int, pose body.Pose, moving float64) Command {
+// Moving is the base's speed now.
+func (c chassis) alongCurves(l leg, way course, pose body.Pose, moving float64) Command {
 	// The steering takes some metres to swing over, so it is led by the plan's mean curvature over those.
 	swing := max(near, float64(0.75*c.steerTime*moving))
 	start := max(0, l.Along+float64(steerDelay*moving)-float64(swing/2))
@@ -51,12 +51,12 @@ func (c chassis) alongCurves(l leg, way course, points int, pose body.Pose, movi
 	aside := placeOf(pose).seenFrom(planned).Y + float64(settle*portable.Sin(pose.Heading-planned.Heading))
 	curvature = clamp(curvature-2*aside/(settle*settle), curveSlack/c.radius)
 
-	speed := max(c.curveSpeed(l, way, points), min(creep, way.speed))
+	speed := max(c.curveSpeed(l, way, pose), min(creep, way.speed))
 	return Command{Linear: speed, Angular: speed * curvature}
 }
 
 // curveSpeed is the highest that the bends ahead and the route's end allow.
-func (c chassis) curveSpeed(l leg, way course, points int) float64 {
+func (c chassis) curveSpeed(l leg, way course, pose body.Pose) float64 {
 	inBends := min(c.radius/2/c.steerTime, math.Sqrt(c.braking*c.radius))
 	speed, room := way.speed, -l.Along
 	for _, a := range l.Path {
@@ -71,8 +71,15 @@ func (c chassis) curveSpeed(l leg, way course, points int) float64 {
 	if way.loop {
 		return speed
 	}
-	for i := points; i < way.left() && room < c.stoppingRoom(way.speed); i++ {
-		room += way.point(i).minus(way.point(i - 1)).length()
+	return min(speed, c.slowingTo(0, way.roomToEnd(pose, c.stoppingRoom(way.speed))))
+}
+
+// roomToEnd returns the least metres that a body must still drive, or something over enough. It goes
+// by no plan, since the last points may be passed, and so reached, sooner than a plan has it.
+func (c course) roomToEnd(pose body.Pose, enough float64) (room float64) {
+	for i := 0; i < c.left() && room <= enough; i++ {
+		seen := c.point(i).seenFrom(pose)
+		room = max(room, point{seen.X, max(0, math.Abs(seen.Y)-near)}.length())
 	}
-	return min(speed, c.slowingTo(0, room))
+	return room
 }

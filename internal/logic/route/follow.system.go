@@ -139,5 +139,5 @@ func (s follower) steer(route drive.Route, trip *Trip, pose body.Pose, moving fl
 		return c.alongLines(way, pose, moving)
 	}
 	trip.Leg = c.keepPlanned(trip.Leg, way, pose, trip.Reached)
-	return c.alongCurves(trip.Leg, way, trip.Leg.Until-trip.Reached, pose, moving)
+	return c.alongCurves(trip.Leg, way, pose, moving)
 }

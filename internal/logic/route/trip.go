@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/internal/logic/unattended"
 	"github.com/cognet-robot/cognet/types/body"
 	"github.com/cognet-robot/cognet/types/drive"
 	"github.com/cognet-robot/cognet/types/safety"
@@ -47,7 +48,7 @@ func stoppedSince(written engine.Stamp, status safety.Status) bool {
 	if written.Answers != 0 { // an async system's write is as old as its inputs
 		made = written.Answers
 	}
-	onlyStarted := status.LastStop == "" || strings.HasSuffix(status.LastStop, " is starting")
+	onlyStarted := status.LastStop == "" || strings.HasSuffix(status.LastStop, unattended.Starting(""))
 	return status.Latched || made <= status.Since && !onlyStarted
 }
 
@@ -57,12 +58,15 @@ func loops(route drive.Route) bool { return route.Loop && goesSomewhere(route.Po
 // it may have come since the pose before, in which it must not jump over one.
 func (t *Trip) pass(route drive.Route, pose body.Pose, swept float64) {
 	for range route.Points {
+		isEnd := t.next(route) == len(route.Points)-1 && !loops(route)
+		if isEnd {
+			swept = 0 // the body must stop at this one, and not only have passed it
+		}
 		seen := point(route.Points[t.next(route)]).seenFrom(pose)
 		if t.Done || seen.X > level || (point{min(0, seen.X+swept), seen.Y}).length() > near {
 			return
 		}
-		t.Reached++
-		t.Done = t.Reached%len(route.Points) == 0 && !loops(route)
+		t.Reached, t.Done = t.Reached+1, isEnd
 	}
 }
 

@@ -1,0 +1,20 @@
+version: 1
+name: The rover patrols a square, waits for a person who steps in, and goes on
+config: ../../configs/patrol.yaml
+invariants: true
+# Within 3.5 cm along both axes is within 5 cm.
+steps:
+  - always: truth.clearance > 0.075
+  - {always: truth.travel < 0.001, for: 500ms}
+  - {set: safety/auto, to: {enabled: true}}
+  - {eventually: [truth.pose.x == 1 +- 0.035, truth.pose.y == 0 +- 0.035], within: 15s}
+  - {eventually: [truth.pose.x == 1 +- 0.035, truth.pose.y == 1 +- 0.035], within: 15s}
+  - {fault: appear, on: person}
+  - {eventually: [truth.clearance < 0.125, truth.linear == 0 +- 0.01], within: 10s}
+  - always: [truth.clearance == 0.1 +- 0.025, drive/progress.next == 2, safety/status.holding_back contains lidar sees]
+    for: 1s
+  - heal: appear
+  - {eventually: [truth.pose.x == 0 +- 0.035, truth.pose.y == 1 +- 0.035], within: 15s}
+  - {eventually: [truth.pose.x == 0 +- 0.035, truth.pose.y == 0 +- 0.035], within: 15s}
+  - {eventually: drive/progress.laps == 1, within: 2s}
+  - {eventually: [truth.pose.x == 1 +- 0.035, truth.pose.y == 0 +- 0.035], within: 15s}
