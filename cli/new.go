@@ -17,8 +17,8 @@ import (
 func newCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "new DIR",
-		Short: "Start a project: a config, a Go module with an example system, and scenarios",
-		Long: `Start a project: a config, a Go module with an example system, and scenarios.
+		Short: "Start a project: a config, example systems in Go and Python, and tests",
+		Long: `Start a project: a config, example systems in Go and Python, and tests.
 
 The robot is named after the folder, and no file is ever overwritten. The module
 builds against the source of this very cognet if that is on this machine, as it

@@ -77,6 +77,8 @@ func (p *parser) literal(s *Setting, value tokens) bool {
 	}
 	for _, item := range value[0].inside.split(",") {
 		switch path, rest := p.path(item); {
+		case len(item) == 1 && item[0].kind == quoted && strings.Contains(item[0].text, "{"):
+			return false // no name has a brace, so this is an f-string or a template
 		case len(item) == 1 && item[0].kind == quoted:
 			s.Entries = append(s.Entries, Entry{Text: item[0].text})
 		case len(rest) == 0:
