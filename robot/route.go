@@ -27,7 +27,9 @@ func (a *assembly) addRoute() {
 	a.declareLater(drive.Progress{}, true)
 	a.declareLater(route.Command{}, false)
 	a.declareLater(route.Trip{}, false)
-	a.addLater(route.Name, route.New(route.Settings{Drive: base.Config(*a.config.Drive), Base: b, SteerTime: a.config.steerTime()}))
+	a.addLater(route.Name, route.New(route.Settings{
+		Drive: base.Config(*a.config.Drive), Base: b, SteerTime: a.config.steerTime(), NoEncoders: a.config.lacksEncoders(b),
+	}))
 
 	command, listedAs := engine.ComponentOf(route.Command{}), nameOfType(a.engine.Components, routeType)
 	if i := slices.IndexFunc(a.sources, func(c engine.Component) bool { return c.Name == listedAs }); i >= 0 {
@@ -43,6 +45,14 @@ func (c *Config) steerTime() float64 {
 		return 2 * c.Drive.MaxSteer / speed
 	}
 	return 0
+}
+
+// lacksEncoders reports whether some group of the base's joints has none, so that odometry goes by the commands.
+func (c *Config) lacksEncoders(b base.Base) bool {
+	joints := c.joints()
+	return slices.ContainsFunc(b.Groups(), func(g base.Group) bool {
+		return !slices.ContainsFunc(g.Wheels, func(key string) bool { return joints[key].CountsPerTurn != 0 })
+	})
 }
 
 // nameOfType returns the name of the component that has a Go type, or "" if there is none.

@@ -23,13 +23,13 @@ func (a arc) from(p body.Pose) body.Pose {
 	return body.Pose{X: end.X, Y: end.Y, Heading: p.Heading + half + half}
 }
 
-// path is a turn, a straight line and a turn, any of which may have no length. These are the
-// paths of Dubins, the shortest for a car that drives forwards, less those that are three turns.
-type path [3]arc
+// path is a straight run-up, and then a turn, a line and a turn. Any of them may have no length. The last three
+// are a path of Dubins, the shortest for a car that drives forwards, but never the kind that is three turns.
+type path [4]arc
 
 var noPath = path{{Length: math.Inf(1)}}
 
-func (p path) length() float64 { return p[0].Length + p[1].Length + p[2].Length }
+func (p path) length() float64 { return p[0].Length + p[1].Length + p[2].Length + p[3].Length }
 
 func shorter(a, b path) path {
 	if b.length() < a.length() {
@@ -46,7 +46,7 @@ func pathToPose(from, to body.Pose, radius float64) path {
 			between := centre(to, last).minus(centre(from, first))
 			if between.length() >= math.Abs(first-last) {
 				heading, line := tangent(between, first-last)
-				best = shorter(best, path{turn(from.Heading, heading, first), line, turn(heading, to.Heading, last)})
+				best = shorter(best, path{{}, turn(from.Heading, heading, first), line, turn(heading, to.Heading, last)})
 			}
 		}
 	}
@@ -60,7 +60,7 @@ func pathToPoint(from body.Pose, to point, radius, slack float64) path {
 	for _, first := range [...]float64{radius, -radius} {
 		if between := to.minus(centre(from, first)); between.length() >= radius-slack {
 			heading, line := tangent(between, first)
-			best = shorter(best, path{turn(from.Heading, heading, first), line})
+			best = shorter(best, path{{}, turn(from.Heading, heading, first), line})
 		}
 	}
 	return best

@@ -30,6 +30,8 @@ type Settings struct {
 	Base  base.Base
 	// SteerTime is how many seconds the steering takes from lock to lock, or 0 if that is not known.
 	SteerTime float64
+	// NoEncoders says that odometry goes by the commands, as if the steering had no lag.
+	NoEncoders bool
 }
 
 // chassis is what a base can do. It is found by asking the base, so a user's own kind needs no more.
@@ -40,12 +42,14 @@ type chassis struct {
 	spins     bool    // it can turn on the spot
 	spinReach float64 // the speed of its fastest wheel for each rad/s of that, in metres
 
-	radius    float64 // m, of the curves that it plans if it cannot spin; 0 if it cannot turn at all
-	steerTime float64
+	radius     float64 // m, of the curves that it plans if it cannot spin; 0 if it cannot turn at all
+	steerTime  float64
+	noEncoders bool
 }
 
 func newChassis(s Settings) chassis {
 	c := chassis{maxSpeed: s.Drive.MaxSpeed, maxTurn: s.Drive.MaxTurn, braking: brakingShare * s.Drive.MaxAccel, steerTime: s.SteerTime}
+	c.noEncoders = s.NoEncoders
 	if c.steerTime == 0 {
 		c.steerTime = usualSteerTime
 	}

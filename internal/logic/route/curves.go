@@ -17,7 +17,7 @@ const (
 )
 
 // keepPlanned brings a car's leg up to date. Reached counts the points so far.
-func (c chassis) keepPlanned(l leg, way course, pose body.Pose, reached int) leg {
+func (c chassis) keepPlanned(l leg, way course, pose body.Pose, reached int, moving float64) leg {
 	from := pose
 	if l.Until > 0 {
 		l.Along = l.levelWith(placeOf(pose), l.Along)
@@ -33,7 +33,15 @@ func (c chassis) keepPlanned(l leg, way course, pose body.Pose, reached int) leg
 			from.Heading = wrap(from.Heading)
 		}
 	}
-	l, points := c.plan(from, way)
+	// Without encoders, the steering's lag puts the heading out as a bend begins. That is undone
+	// as it ends only if the speed is the same, so from rest the car first gets up to speed.
+	var runUp float64
+	if c.noEncoders && moving < creep && way.point(0).minus(placeOf(from)).length() > 2*c.radius {
+		speed := min(way.speed, c.speedInBends())
+		runUp = float64(speed * (speed/(4*c.braking) + float64(c.swingTime()/2)))
+	}
+	l, points := c.plan(arc{Length: runUp}.from(from), way)
+	l.From, l.Path[0].Length = from, runUp
 	l.Until = reached + points
 	return l
 }
@@ -42,7 +50,7 @@ func (c chassis) keepPlanned(l leg, way course, pose body.Pose, reached int) leg
 // Moving is the base's speed now.
 func (c chassis) alongCurves(l leg, way course, pose body.Pose, moving float64) Command {
 	// The steering takes some metres to swing over, so it is led by the plan's mean curvature over those.
-	swing := max(near, float64(0.75*c.steerTime*moving))
+	swing := max(near, float64(c.swingTime()*moving))
 	start := max(0, l.Along+float64(steerDelay*moving)-float64(swing/2))
 	curvature := (l.at(start+swing).Heading - l.at(start).Heading) / swing
 
@@ -55,13 +63,34 @@ func (c chassis) alongCurves(l leg, way course, pose body.Pose, moving float64) 
 	return Command{Linear: speed, Angular: speed * curvature}
 }
 
+// swingTime is the seconds over which a change of curve is spread.
+func (c chassis) swingTime() float64 {
+	if c.noEncoders {
+		return float64(2 * c.steerTime) // a servo follows a slow swing more evenly
+	}
+	return float64(0.75 * c.steerTime)
+}
+
+// speedInBends is what the steering keeps up with, and the wheels grip at.
+func (c chassis) speedInBends() float64 {
+	speed := c.radius / 2 / c.steerTime
+	if c.noEncoders {
+		speed = c.radius / 5 / c.steerTime // the steering's lag goes unmeasured, and costs less the slower it drives
+	}
+	return min(speed, math.Sqrt(c.braking*c.radius))
+}
+
 // curveSpeed is the highest that the bends ahead and the route's end allow.
 func (c chassis) curveSpeed(l leg, way course, pose body.Pose) float64 {
-	inBends := min(c.radius/2/c.steerTime, math.Sqrt(c.braking*c.radius))
+	inBends := c.speedInBends()
 	speed, room := way.speed, -l.Along
+	slight, margin := slightBend, 0.0
+	if c.noEncoders { // it keeps one speed for all the time that the steering moves
+		slight, margin = slightBend/8, float64(inBends*c.swingTime())
+	}
 	for _, a := range l.Path {
-		if room+a.Length > 0 && math.Abs(a.Curvature*a.Length) > slightBend {
-			speed = min(speed, c.slowingTo(inBends, room))
+		if room+a.Length+margin > 0 && math.Abs(a.Curvature*a.Length) > slight {
+			speed = min(speed, c.slowingTo(inBends, room-margin))
 		}
 		room += a.Length
 	}

@@ -89,16 +89,17 @@ func (s follower) follow(t engine.Tick, route drive.Route, trip *Trip) (drive.Pr
 	}
 	progress := drive.Progress{State: following, Next: trip.next(route), Reached: trip.Reached, Laps: trip.Reached / len(route.Points)}
 	progress.Distance = point(route.Points[progress.Next]).minus(placeOf(pose)).length()
+	asked, commanded := s.LastCommand.Get(engine.Self)
 	switch {
 	case trip.Done:
 		// Without a command the drive would stop at once, so it is first brought to rest by its ramp.
-		_, commanded := s.LastCommand.Get(engine.Self)
 		progress.State = done
 		return progress, Command{}, commanded && reason == "" && twist != drive.Twist{}
 	case reason != "":
 		progress.State, progress.Reason = waiting, reason
 		return progress, Command{}, false
 	}
+	trip.Nudge.watch(pose, asked, twist, t.Now(), t.Elapsed())
 	return progress, s.steer(route, trip, pose, moving), true
 }
 
@@ -135,9 +136,10 @@ func (s follower) whyWait(t engine.Tick, trip *Trip, status safety.Status) strin
 func (s follower) steer(route drive.Route, trip *Trip, pose body.Pose, moving float64) Command {
 	c := s.chassis
 	way := course{points: route.Points, next: trip.next(route), loop: loops(route), speed: min(cmp.Or(route.Speed, c.maxSpeed/2), c.maxSpeed)}
+	least := min(trip.Nudge.Least, way.speed)
 	if c.spins {
-		return c.alongLines(way, pose, moving)
+		return c.atLeast(least, c.alongLines(way, pose, moving))
 	}
-	trip.Leg = c.keepPlanned(trip.Leg, way, pose, trip.Reached)
-	return c.alongCurves(trip.Leg, way, pose, moving)
+	trip.Leg = c.keepPlanned(trip.Leg, way, pose, trip.Reached, moving)
+	return c.atLeast(least, c.alongCurves(trip.Leg, way, pose, moving))
 }

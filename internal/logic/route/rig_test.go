@@ -78,7 +78,8 @@ type rig struct {
 	moving         drive.Twist
 	steering       float64
 	travel         float64
-	blind          bool // the pose is not written
+	leastSpeed     float64 // below which the wheels do not turn
+	blind          bool    // the pose is not written
 	afterEveryTick func()
 }
 
@@ -137,6 +138,9 @@ func (r *rig) run(d time.Duration) {
 }
 
 func (r *rig) move(told drive.Twist, dt float64) {
+	if math.Abs(told.Linear)+0.09*math.Abs(told.Angular) < r.leastSpeed {
+		told = drive.Twist{}
+	}
 	r.moving.Linear += (told.Linear - r.moving.Linear) * dt / motorLag
 	r.moving.Angular += (told.Angular - r.moving.Angular) * dt / motorLag
 	if r.kind == "ackermann" {

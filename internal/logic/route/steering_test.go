@@ -107,6 +107,16 @@ func TestSpeedIsHalfOfTheDrivesUnlessGiven(t *testing.T) {
 	}
 }
 
+func TestWheelsThatCannotCreepStillArrive(t *testing.T) {
+	for _, kind := range []string{"differential", "ackermann"} {
+		r := newRig(t, kind, through(1.5, 0, 1.5, 1.5)).ready()
+		r.leastSpeed = 0.2
+		if r.untilDone(); r.distanceTo(drive.Waypoint{X: 1.5, Y: 1.5}) > 0.045 || r.travel > 3.4 {
+			t.Errorf("%s travelled %.2f m to %+v", kind, r.travel, r.pose)
+		}
+	}
+}
+
 func TestItGoesOnFromWhereTeleopLeftIt(t *testing.T) {
 	for _, kind := range kinds {
 		r := newRig(t, kind, through(1.5, 0, 1.5, 1)).ready()

@@ -27,6 +27,7 @@ type Trip struct {
 	Reached   int          `json:"reached"`   // points, over all laps
 	Done      bool         `json:"done"`
 	Leg       leg          `json:"leg"`
+	Nudge     nudge        `json:"nudge"` // on the way to this point
 }
 
 // take notes the route and the guard's verdict as they are now. Other points start a new
@@ -66,7 +67,7 @@ func (t *Trip) pass(route drive.Route, pose body.Pose, swept float64) {
 		if t.Done || seen.X > level || (point{min(0, seen.X+swept), seen.Y}).length() > near {
 			return
 		}
-		t.Reached, t.Done = t.Reached+1, isEnd
+		t.Reached, t.Done, t.Nudge.Least = t.Reached+1, isEnd, 0
 	}
 }
 
