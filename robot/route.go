@@ -20,7 +20,7 @@ var (
 // gives a route yet, since a worker or an edited behaviour may do so later.
 func (a *assembly) addRoute() {
 	b := a.config.geometry()
-	if b == nil {
+	if b == nil || a.config.predatesRoutes {
 		return
 	}
 	a.declareLater(drive.Route{}, true)
@@ -38,6 +38,9 @@ func (a *assembly) addRoute() {
 		a.sources = append(a.sources, command)
 	}
 }
+
+// isFollower reports whether a name that gave way to a user's, or did not, is the follower's.
+func isFollower(name string) bool { return name == route.Name || name == asideName(route.Name) }
 
 // steerTime is how many seconds a car's steering takes from lock to lock, or 0 if the config does not tell.
 func (c *Config) steerTime() float64 {

@@ -2,6 +2,7 @@ package route_test
 
 import (
 	"math"
+	"strings"
 	"testing"
 	"time"
 
@@ -49,7 +50,7 @@ var ownBases = []base.Kind{
 	{Name: "rail", New: func(c base.Config) base.Base { return rail{differential(c)} }},
 }
 
-var kinds = []string{"differential", "mecanum", "omni", "ackermann", "trike"}
+var kinds = []string{"differential", "mecanum", "omni", "ackermann", "trike", "blind ackermann"}
 
 func driveOf(kind string) *control.DriveConfig {
 	d := &control.DriveConfig{}
@@ -79,12 +80,13 @@ type rig struct {
 	steering       float64
 	travel         float64
 	leastSpeed     float64 // below which the wheels do not turn
-	blind          bool    // the pose is not written
+	noPose         bool
 	afterEveryTick func()
 }
 
 // newRig returns a robot whose devices are still starting. Any route is the config's.
 func newRig(t testing.TB, kind string, fromConfig ...drive.Route) *rig {
+	kind, noEncoders := strings.CutPrefix(kind, "blind ")
 	d := driveOf(kind)
 	b, err := base.New(base.Config(*d), ownBases...)
 	if err != nil {
@@ -94,7 +96,7 @@ func newRig(t testing.TB, kind string, fromConfig ...drive.Route) *rig {
 		Drive: d, Bases: ownBases, Vital: []engine.Entity{"base"}, Sources: []engine.Component{engine.ComponentOf(route.Command{})},
 		Joints: []control.Joint{{Key: "a"}, {Key: "steering", Position: true, MaxSpeed: 2}},
 	})
-	systems = append(systems, engine.Named(route.Name, route.New(route.Settings{Drive: base.Config(*d), Base: b, SteerTime: d.MaxSteer})))
+	systems = append(systems, engine.Named(route.Name, route.New(route.Settings{Drive: base.Config(*d), Base: b, SteerTime: d.MaxSteer, NoEncoders: noEncoders})))
 	inputs := []string{"safety/stop", "safety/auto", "device/health", "drive/teleop", "drive/route", "body/pose", "joint/state"}
 	r := &rig{TB: t, kind: kind, afterEveryTick: func() {}}
 	if r.world, err = engine.New(engine.Options{Outside: map[string][]string{engine.Input: inputs}}, systems...); err != nil {
@@ -127,7 +129,7 @@ func (r *rig) setOn(e engine.Entity, value any) {
 
 func (r *rig) run(d time.Duration) {
 	for range d / tick {
-		if !r.blind {
+		if !r.noPose {
 			r.set(r.pose)
 		}
 		r.setOn("steering", joint.State{Position: r.steering})

@@ -187,7 +187,7 @@ func TestWhatIsNoRouteHaltsTheRobotAtOnce(t *testing.T) {
 
 func TestItHaltsWithoutAPose(t *testing.T) {
 	r := halfWay(t)
-	r.blind = true
+	r.noPose = true
 	r.wantStill("waiting")
 
 	r = halfWay(t)
