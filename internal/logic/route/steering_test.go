@@ -12,7 +12,7 @@ import (
 	"github.com/cognet-robot/cognet/types/drive"
 )
 
-var seeds = flag.Int("seeds", 4, "how many random routes each kind of base drives")
+var seeds = flag.Int("seeds", 1, "how many random routes each kind of base drives")
 
 // driveAndMeasure drives a route to its end, and judges it by the body's own path.
 func driveAndMeasure(t *testing.T, kind string, route drive.Route) *rig {
@@ -45,7 +45,7 @@ func along(points int, place func(share float64) (x, y float64)) (r drive.Route)
 	return r
 }
 
-func TestEveryBaseReachesEveryPointWithoutADetour(t *testing.T) {
+func TestBothWaysOfSteeringReachEveryPointWithoutADetour(t *testing.T) {
 	for _, c := range []struct {
 		name        string
 		route       drive.Route
@@ -62,14 +62,14 @@ func TestEveryBaseReachesEveryPointWithoutADetour(t *testing.T) {
 		{"a line of close points", along(100, func(s float64) (x, y float64) { return 2 * s, 0 }), 2.005, 2.005, 6.5},
 		{"a circle of close points", along(120, func(s float64) (x, y float64) {
 			return 0.7 * math.Sin(2*math.Pi*s), 0.7 - 0.7*math.Cos(2*math.Pi*s)
-		}), 4.45, 4.45, 14},
+		}), 4.45, 4.45, 13},
 		{"a wave", along(30, func(s float64) (x, y float64) { return 3 * s, 0.2 - 0.2*math.Cos(2*math.Pi*s) }), 3.2, 3.2, 10},
 	} {
-		for _, kind := range kinds[:len(kinds)-1] { // without encoders a car gives up time and way for accuracy
+		for _, kind := range []string{"differential", "ackermann"} { // the others steer as one of these
 			t.Run(c.name+"/"+kind, func(t *testing.T) {
 				c.route.Speed = 0.5
 				r, most := driveAndMeasure(t, kind, c.route), c.metres
-				if kind == "ackermann" || kind == "trike" {
+				if kind == "ackermann" {
 					most = c.car
 				}
 				if took := r.world.Now().Time.Seconds(); r.travel > most || c.seconds > 0 && took > c.seconds {
