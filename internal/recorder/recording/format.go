@@ -35,6 +35,7 @@ const (
 	Changed  Kind = "change"
 	Switched Kind = "switch"
 	Forced   Kind = "force"
+	Tuned    Kind = "tune"
 	// Captured is an entry of one device's bus traffic, on /cognet/wire/<device>.
 	// Only a Reader that asks for that device gets it.
 	Captured Kind = "wire"
@@ -58,6 +59,8 @@ type Header struct {
 	Started []string `json:"started"`
 	// Outside gives the writer of each component that no system writes.
 	Outside map[string]string `json:"outside,omitempty"`
+	// Project is nil unless the robot started workers.
+	Project *Project `json:"project,omitempty"`
 	// Capture is nil unless the run captured its bus traffic.
 	Capture *Capture `json:"capture,omitempty"`
 	// Sensors lists the entries under sensors, as the recording program understood them.
@@ -148,6 +151,7 @@ type System struct {
 	LastRun    time.Duration     `json:"last_run"`
 	Unread     []Row             `json:"unread,omitempty"`
 	Lost       map[string]uint64 `json:"lost,omitempty"`
+	Tuning     *Tuning           `json:"tuning,omitempty"`
 }
 
 // Gap says that the ticks from First to Last were not recorded. A snapshot follows it.
