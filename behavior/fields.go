@@ -174,7 +174,7 @@ func (c *compiler) writers(t reflect.Type, offset uintptr, n *node) (all []field
 				all = append(all, c.writers(f.Type, offset+f.Offset, n)...)
 			}
 		})
-	case isVector(t):
+	case isVector(t), len(axes(t)) == 2 && len(jsonfield.Visible(t)) == 2: // a place on the floor takes no z
 		vector := as[vec3](c.expression(n, kindVec))
 		all = append(all, func(f *frame, _ unsafe.Pointer) { f.scratch.Vec3 = vector(f) })
 		for _, axis := range axes(t) {
@@ -190,8 +190,10 @@ func (c *compiler) writers(t reflect.Type, offset uintptr, n *node) (all []field
 		c.report(n, "expected a list of %d values", t.Len())
 	case t.Kind() == reflect.Struct:
 		c.report(n, `expected "field: value" pairs; the fields are %s`, strings.Join(jsonfield.Names(t), ", "))
+	case n.Kind == yamlfile.List:
+		all = append(all, c.listWriter(t, offset, n))
 	default:
-		c.report(n, "behaviours cannot set a list of varying length: leave the field out")
+		c.report(n, "expected a list with each item written out, such as [1, 2]")
 	}
 	return all
 }

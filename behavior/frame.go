@@ -43,6 +43,7 @@ type frame struct {
 
 	hints      []int // by slot, the row last found
 	pools      []pool
+	lists      map[*list]*listRoom
 	operations []operation
 }
 

@@ -16,6 +16,7 @@ var addedSinceFirstRelease = []string{
 	"peer/power-meter", "peer/range-scan", "peer/range-distance", "peer/gnss-fix",
 	"drive/source", "safety/request",
 	"joint/source", "joint/trajectory", "joint/progress", "smooth/course", "smooth/stream", "smooth/playhead",
+	"drive/route", "drive/progress", "drive/waypoint", "control/route", "route/command", "route/trip",
 }
 
 // AddedLater reports whether a full name is that of a stock component or system which a

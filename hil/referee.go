@@ -63,7 +63,7 @@ func (p *planner) addReferee() {
 	ref.byItself = p.config.Safety.AutoStart || p.config.Safety.AutoResume
 	ref.hasAuto = p.config.Drive != nil && len(p.config.Drive.Sources) > 0
 	for _, c := range p.world.Components() {
-		ref.hasAuto = ref.hasAuto || (c.Name == "drive/auto" || p.movesArm(c)) && c.WrittenBy != ""
+		ref.hasAuto = ref.hasAuto || (c.Name == "drive/auto" || c.Name == "drive/route" || p.movesArm(c)) && c.WrittenBy != ""
 	}
 	for _, key := range sortedKeys(p.config.Motors) {
 		m, part := p.config.Motors[key], p.config.Inventory().Device(key).Part

@@ -71,6 +71,12 @@ check_program() {
 	[ "$(elf_arch "$1")" = "$2" ] || fail "$1 is not a program for the robot's $2: build it with CGO_ENABLED=0 GOARCH=${2/armhf/arm} go build"
 }
 
+# warn_without_opencv PROGRAM is for a robot that has cameras.
+warn_without_opencv() {
+	grep -qaE 'libopencv_core\.so\.[0-9]' "$1" ||
+		echo "$1 was built without OpenCV, so the robot starts without its cameras: build it with scripts/build-opencv --project" >&2
+}
+
 check_config_path() {
 	[ -f "$1" ] || [ -f "$1/robot.yaml" ] || bad_usage "$1 is neither a config file nor a folder with a robot.yaml"
 }

@@ -128,6 +128,7 @@ func (r *Robot) build(a *assembly) {
 	var start []engine.Row
 	start, a.engine.Constants = r.startingValues(components)
 
+	r.resolveRoute(components, start)
 	if !r.resolveListed(a, components) {
 		return
 	}

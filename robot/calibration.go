@@ -32,6 +32,7 @@ func (r *Robot) calibrate() error {
 		p.Message += fmt.Sprintf(" (with the calibration in %s applied)", path)
 		r.problems.Add(p)
 	}
+	calibrated.layers = c.layers
 	r.config = calibrated
 	r.log.Info("applying the saved calibration", "file", path)
 	return r.problems.Err()

@@ -55,6 +55,7 @@ type Config struct {
 	Vital []string `yaml:"vital" doc:"The devices without which the robot may not move, beside its motor controllers and stop buttons."`
 
 	file       string
+	layers     []string       // that file, and those that it extends
 	root       *yamlfile.Node // after extends, overrides and the environment
 	extensions Extensions
 	parts      catalog.Catalog
@@ -63,6 +64,8 @@ type Config struct {
 	// recordedOwn is, in a replay, the recording's names of systems and components, but for the later stock ones.
 	recordedOwn []string
 	earlierArm  bool // in a replay, as in control.Settings
+	// predatesRoutes is set in the replay of a recording that was made without their follower.
+	predatesRoutes bool
 }
 
 // SetDefaults fills in what a file may leave out.

@@ -121,6 +121,7 @@ func (p *holdPart) bind(r *Robot) {
 		drive.SetDefaults()
 	}
 	p.auto = autodeps.New(drive.Timeout, r.autoCommands)
+	p.auto.OnlyWith(r.routeCommand, r.route)
 }
 
 // watchPath keeps the robot stopped while any of these systems is switched off.

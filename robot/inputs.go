@@ -34,11 +34,11 @@ func (r *Robot) resolveInputs(components []engine.Component) (names []string) {
 
 func (p *inputsPart) bind(r *Robot) {
 	p.robot = r
-	options := input.Options{Now: r.clock.Now, Commands: r.autoCommands, OnStop: partOf[*holdPart](r).keeper.StopQueued}
+	options := input.Options{Now: r.clock.Now, Commands: append(slices.Clip(r.autoCommands), r.route), OnStop: partOf[*holdPart](r).keeper.StopQueued}
 	for _, c := range r.world.Components() {
 		if c.WrittenBy == engine.Input {
 			in := input.Input{Component: c.Component, Entities: r.config.entitiesOf(c.Name)}
-			if slices.Contains(r.driveSources, c.Name) {
+			if slices.Contains(r.driveSources, c.Name) || c.Name == r.route {
 				in.Entities = []engine.Entity{engine.Self}
 			}
 			r.fitArmInput(&in)

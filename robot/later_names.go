@@ -68,5 +68,6 @@ func (c *Config) takeRecordedNames(path string) {
 			break
 		}
 	}
+	c.predatesRoutes = !slices.ContainsFunc(file.Header.Later, isFollower)
 	c.recordedOwn = slices.DeleteFunc(names, func(name string) bool { return slices.Contains(file.Header.Later, name) })
 }

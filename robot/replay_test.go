@@ -185,7 +185,7 @@ func TestARecordingIsARegressionTestThatNeedsNoOtherFile(t *testing.T) {
 	}
 	virtual := clock.NewVirtual()
 	t.Cleanup(virtual.Close)
-	run := startRecorded(t, virtual, filepath.Join(dir, "patrol.yaml"), "cameras=null", "record.file_age=1s")
+	run := startRecorded(t, virtual, filepath.Join(dir, "square.yaml"), "cameras=null", "record.file_age=1s")
 	virtual.Sleep(500 * time.Millisecond)
 	run.must(run.Set(engine.Self, "safety/auto", []byte(`{"enabled": true}`)))
 	virtual.Sleep(1500 * time.Millisecond)

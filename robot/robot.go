@@ -97,6 +97,8 @@ type Robot struct {
 	driveSources, autoCommands []string
 	jointSources               []string // likewise, of joints.sources, in which leader stays as it is
 	requests                   []string // the full names of safety.requests
+	// The full names of drive/route and of its follower's command, or empty without a drive.
+	route, routeCommand string
 
 	loop     *loop
 	started  int // how many of the parts

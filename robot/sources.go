@@ -30,6 +30,7 @@ func (a *assembly) addSources() []engine.Component {
 	if len(a.sources) == 0 {
 		a.sources = []engine.Component{engine.ComponentOf(drive.Auto{})}
 	}
+	a.addRoute()
 	return a.sources
 }
 
@@ -73,6 +74,8 @@ func checkDriveSource(t reflect.Type) error {
 	switch t {
 	case reflect.TypeFor[drive.Teleop]():
 		return errors.New("is always above every source, and needs no safety/auto: take it off this list")
+	case routeType:
+		return errors.New("is given its place once, by its full name: write that")
 	case reflect.TypeFor[drive.Twist]():
 		return errors.New("is what the sources come to, so it cannot be one: take it off this list")
 	}
@@ -91,6 +94,9 @@ func (r *Robot) writerOf(name string) (writer string, live bool) {
 }
 
 func (r *Robot) isWritten(name string) bool {
+	if name == r.routeCommand {
+		return r.hasRoute()
+	}
 	_, live := r.writerOf(name)
 	return live
 }
@@ -103,7 +109,9 @@ func (r *Robot) checkSources() {
 		return
 	}
 	for i := range d.Sources {
-		if name := r.driveSources[i]; !r.isWritten(name) {
+		if name := r.driveSources[i]; name == r.routeCommand && !r.hasRoute() {
+			r.warn(fmt.Sprintf("drive.sources[%d]", i), r.route+" can never drive, since nothing gives a route: put one under world.self, list it under inputs, or take it off this list")
+		} else if !r.isWritten(name) {
 			r.warn(fmt.Sprintf("drive.sources[%d]", i), name+" can never drive, since nothing keeps writing it: add its writer, list it under inputs, or take it off this list")
 		}
 	}

@@ -9,7 +9,7 @@ import (
 
 // Languages holds the keys of a config that bring in other languages.
 type Languages struct {
-	Types   string  `yaml:"types" path:"true" doc:"The folder of *.components.* files; by default types, beside this file."`
+	Types   string  `yaml:"types" path:"true" doc:"The folder of *.components.* files; by default types, beside this file or else one that it extends."`
 	Workers Workers `yaml:"workers" doc:"Systems written in Python or TypeScript."`
 }
 
@@ -35,8 +35,8 @@ type workersPart struct {
 func (p *workersPart) declare(a *assembly) {
 	c := a.config.Workers
 	p.project = languages.Load(languages.Config{
-		Dir: filepath.Dir(a.config.file), Types: a.config.Types,
-		Start: c.Start, Remote: c.Remote, Python: c.Python, Node: c.Node, HangLimit: c.HangLimit,
+		Dir: a.config.workersFolder(), Types: a.config.Types, DefaultTypes: a.config.defaultTypes(),
+		Start: c.Start, Remote: c.Remote, Python: a.config.interpreter("python", c.Python), Node: a.config.interpreter("node", c.Node), HangLimit: c.HangLimit,
 		Log: a.log, Report: a.report, ReportSource: a.problems.Add,
 	})
 	a.giveWayTo(p.project.Components...)

@@ -1,6 +1,6 @@
 version: 1
 name: The patrol outlasts its IMU, and ends when its odometry keeps failing
-config: ../../configs/patrol.yaml
+config: ../../configs/square.yaml
 steps:
   - wait: safety/status.stopped == false
   - {set: safety/auto, to: {enabled: true}}

@@ -1,6 +1,6 @@
 version: 1
 name: The rover patrols a square, and yields to teleop and the stop
-config: ../../configs/patrol.yaml
+config: ../../configs/square.yaml
 steps:
   - {always: truth.travel < 0.001, for: 1500ms}
   - {set: safety/auto, to: {enabled: true}}

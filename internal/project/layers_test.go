@@ -22,7 +22,7 @@ var pure = []string{
 	"engine", "behavior", "types", "systems", "portable",
 	"internal/logic/smooth",
 	"internal/logic/avoid", "internal/logic/fusion", "internal/logic/behaviorsystem", "internal/text/yamlfile", "internal/text/suggest", "internal/text/textfile",
-	"internal/text/shortname", "internal/text/jsonfield", "internal/logic/geometry", "internal/logic/alike", "internal/logic/unattended",
+	"internal/text/shortname", "internal/text/jsonfield", "internal/logic/geometry", "internal/logic/route", "internal/logic/alike", "internal/logic/unattended",
 }
 
 var (

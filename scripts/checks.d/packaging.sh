@@ -28,6 +28,7 @@ exits 2 'unknown target sparc' release sparc
 exits 2 'not a version' release --version latest
 exits 2 'only arm64' build-opencv --arch mips
 exits 2 'give a host' deploy
+exits 0 'without its cameras' bash -c ". '$top/packaging/lib.sh' && warn_without_opencv package/usr/bin/cognet"
 exits 2 'unknown option' deploy -oProxyCommand=x
 exits 2 'neither a config file' deploy robot.invalid missing.yaml
 exits 2 'needs a value' deploy robot.invalid --package

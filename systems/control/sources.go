@@ -1,15 +1,25 @@
 package control
 
 import (
+	"reflect"
 	"time"
 
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/internal/logic/alike"
+	"github.com/cognet-robot/cognet/internal/logic/route"
 	motion "github.com/cognet-robot/cognet/types/drive"
 	"github.com/cognet-robot/cognet/types/safety"
 )
 
 const teleopName = "drive/teleop"
+
+// sourceName is what the config calls a source.
+func sourceName(c engine.Component) string {
+	if c.Type == reflect.TypeFor[route.Command]() {
+		return "drive/route"
+	}
+	return c.Name
+}
 
 // sources are the components that may drive the base under auto, best first.
 type sources struct {
@@ -34,7 +44,7 @@ func (s sources) best(status safety.Status, timeout time.Duration) (motion.Twist
 		row, written := table.Find(engine.Self)
 		if written && s.Listed.Age(i, row) < timeout && madeSinceStop(table.Stamp(row), status) {
 			command, err := s.readers[i].Row(table, row)
-			return motion.Twist(command), table.Component().Name, err
+			return motion.Twist(command), sourceName(table.Component()), err
 		}
 	}
 	return motion.Twist{}, "", nil

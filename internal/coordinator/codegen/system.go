@@ -59,5 +59,10 @@ func (c *Catalog) nameOf(parts []string) (string, error) {
 		known = append(known, moduleName(d.Folder())+"."+typeName(d))
 	}
 	written := strings.Join(parts[max(len(parts)-2, 0):], ".")
-	return "", fmt.Errorf("%s is not a component: import a stock one, or one declared under types/, from components%s", written, suggest.Hint(written, known))
+	hint := suggest.Hint(written, known)
+	if f == nil && hint == "" {
+		return "", fmt.Errorf(`%s is not a component, and a variable cannot stand here, since declarations are read without running the file: `+
+			`write the value itself, such as "10hz", or a component from components, such as drive.Auto`, written)
+	}
+	return "", fmt.Errorf("%s is not a component: import a stock one, or one declared under types/, from components%s", written, hint)
 }

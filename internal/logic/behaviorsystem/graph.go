@@ -30,7 +30,7 @@ var readings = []reflect.Type{reflect.TypeFor[ranging.Scan](), reflect.TypeFor[r
 var stockTypes = path.Dir(reflect.TypeFor[drive.Auto]().PkgPath()) + "/"
 
 // writable lists the stock components of motion and safety that a rule may write.
-var writable = []reflect.Type{reflect.TypeFor[drive.Auto](), reflect.TypeFor[joint.Auto](), reflect.TypeFor[safety.Request]()}
+var writable = []reflect.Type{reflect.TypeFor[drive.Auto](), reflect.TypeFor[joint.Auto](), reflect.TypeFor[safety.Request](), reflect.TypeFor[drive.Route]()}
 
 // describe adds what is known of a stock component.
 func describe(c engine.Component) behavior.Component {

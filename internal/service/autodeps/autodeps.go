@@ -18,6 +18,7 @@ var stopsByItself = []string{"control/guard", "control/drive", "control/joints"}
 type Watcher struct {
 	timeout  time.Duration // how long one may keep failing
 	commands []string
+	onlyWith map[string]string // by command, the component that it is made from
 	systems  []*dependency
 	listed   bool
 	changes  uint64 // the count that Check was given when they were listed
@@ -36,8 +37,11 @@ type dependency struct {
 // New returns a Watcher that lets a system fail for less than timeout. Commands
 // names the components that move the robot under auto.
 func New(timeout time.Duration, commands []string) *Watcher {
-	return &Watcher{timeout: timeout, commands: commands}
+	return &Watcher{timeout: timeout, commands: commands, onlyWith: map[string]string{}}
 }
+
+// OnlyWith leaves a command out for as long as nothing writes the component that it is made from.
+func (a *Watcher) OnlyWith(command, component string) { a.onlyWith[command] = component }
 
 // Check returns why auto must be off, or "". It runs between ticks. Changes is a
 // count that must grow whenever the world's systems may have changed; Check
@@ -77,7 +81,10 @@ func (s *dependency) count(stats engine.Stats, now time.Duration) {
 func (a *Watcher) list(w *engine.World) {
 	before, all := a.systems, w.Systems()
 	a.systems = nil
-	needed := slices.Clone(a.commands)
+	needed := slices.DeleteFunc(slices.Clone(a.commands), func(command string) bool {
+		from, has := a.onlyWith[command]
+		return has && !slices.ContainsFunc(w.Components(), func(c engine.ComponentInfo) bool { return c.Name == from && c.WrittenBy != "" })
+	})
 	for i := 0; i < len(needed); i++ {
 		writer := slices.IndexFunc(all, func(s engine.SystemInfo) bool { return slices.Contains(s.Writes, needed[i]) })
 		if writer < 0 || slices.Contains(stopsByItself, all[writer].Name) {

@@ -11,9 +11,7 @@ import (
 	"io/fs"
 	"log/slog"
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/cognet-robot/cognet/engine"
@@ -26,8 +24,9 @@ import (
 
 // Config is the "types" and "workers" keys of a config.
 type Config struct {
-	Dir           string // the folder of the config file
+	Dir           string // where the workers are started
 	Types         string
+	DefaultTypes  string // the folder to read, if it exists, without Types
 	Start, Remote []string
 	Python, Node  string
 	HangLimit     time.Duration
@@ -72,7 +71,7 @@ func Load(c Config) *Project {
 // its types already.
 func (p *Project) loadTypes() {
 	c := p.config
-	dir := cmp.Or(c.Types, filepath.Join(c.Dir, "types"))
+	dir := cmp.Or(c.Types, c.DefaultTypes)
 	if c.Types != "" {
 		if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 			p.config.Report("types", fmt.Sprintf("there is no folder %s: name the one that holds the *.components.* files", dir))
@@ -148,7 +147,7 @@ func (p *Project) Launch(scratch string, wait time.Duration) error {
 	c := p.config
 	err := p.Hub.Launch(&workers.Launcher{
 		Catalog: p.catalog, Scratch: scratch, Dir: c.Dir,
-		Python: p.program(c.Python), Node: p.program(c.Node), Log: c.Log,
+		Python: c.Python, Node: c.Node, Log: c.Log,
 	}, c.Start)
 	if err == nil && wait != 0 {
 		ctx, cancel := context.WithTimeout(context.Background(), wait)
@@ -159,12 +158,4 @@ func (p *Project) Launch(scratch string, wait time.Duration) error {
 		p.Hub.Close()
 	}
 	return err
-}
-
-// program takes a relative path from the config's folder, and leaves a bare name for the PATH.
-func (p *Project) program(name string) string {
-	if strings.Contains(name, "/") && !filepath.IsAbs(name) {
-		return p.config.Dir + "/" + name // Join would turn ./python into a name to look up
-	}
-	return name
 }

@@ -24,7 +24,7 @@ func TestLoadKeepsWhatIsSoundAndPlacesEveryProblem(t *testing.T) {
 	file := func(name string) string { return filepath.Join(dir, "a", name) }
 	var places []string
 	p := Load(Config{
-		Dir: dir, Log: slog.New(slog.DiscardHandler),
+		DefaultTypes: filepath.Join(dir, "types"), Log: slog.New(slog.DiscardHandler),
 		Start:        []string{file("gone.system.py"), file("good.system.py"), file("typo.system.ts")},
 		Remote:       []string{file("good.system.py")},
 		Report:       func(key, _ string) { places = append(places, key) },
@@ -35,14 +35,5 @@ func TestLoadKeepsWhatIsSoundAndPlacesEveryProblem(t *testing.T) {
 	}
 	if len(p.Systems) != 1 || len(p.Components) != 1 || p.Components[0].Name != "task/goal" {
 		t.Errorf("got %d systems and %+v", len(p.Systems), p.Components)
-	}
-}
-
-func TestAProgramsRelativePathStartsAtTheConfig(t *testing.T) {
-	p := Project{config: Config{Dir: "."}}
-	for name, want := range map[string]string{"": "", "python3": "python3", "/opt/python": "/opt/python", "./python": "././python"} {
-		if got := p.program(name); got != want {
-			t.Errorf("%q became %q, want %q", name, got, want)
-		}
 	}
 }
