@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/drivers"
+	"github.com/cognet-robot/cognet/internal/host/picture"
 	"github.com/cognet-robot/cognet/types/vision"
 )
 
@@ -66,7 +67,7 @@ func (d *device) Poll() (time.Duration, error) {
 	}
 	now := d.env.Clock.Now()
 	switch {
-	case min(frame.Width, frame.Height) < 1 || max(frame.Width, frame.Height) > maxSide || len(frame.Pixels) != 3*frame.Width*frame.Height:
+	case !onlyJPEG(frame) && (min(frame.Width, frame.Height) < 1 || max(frame.Width, frame.Height) > maxSide || len(frame.Pixels) != 3*frame.Width*frame.Height):
 		return 0, d.named(fmt.Errorf("it gave %d bytes as a frame of %d×%d: a frame has 3 bytes a pixel, and at most %d pixels a side",
 			len(frame.Pixels), frame.Width, frame.Height, maxSide))
 	case frame.Time == 0:
@@ -77,9 +78,38 @@ func (d *device) Poll() (time.Duration, error) {
 		}
 		return now - began + retryAfter, nil
 	}
+	d.captured, d.working = frame.Time, true
+	if frame, err = d.develop(frame); err == nil {
+		d.freshAt = now
+		d.publish(frame)
+	} else if now-d.freshAt > stallLimit { // until then, a bad picture is only dropped
+		return 0, d.named(fmt.Errorf("it gives no picture that can be used: %w", err))
+	}
+	// Keeping to a schedule stops late wake-ups from slowing a file down.
+	interval := d.source.Interval()
+	d.due = max(d.due+interval, now-interval)
+	return d.due - began, nil
+}
+
+func onlyJPEG(frame vision.Frame) bool { return len(frame.Pixels) == 0 && len(frame.JPEG) > 0 }
+
+// develop decodes a frame that came as a JPEG, whose own size counts.
+func (d *device) develop(frame vision.Frame) (vision.Frame, error) {
+	if !onlyJPEG(frame) {
+		return frame, nil
+	}
+	jpeg, err := picture.Open(frame.JPEG)
+	if err != nil {
+		return frame, err
+	}
+	image, err := jpeg.Decode()
+	frame.Width, frame.Height, frame.Pixels, frame.JPEG = jpeg.Width, jpeg.Height, image.Pixels, jpeg.Data
+	return frame, err
+}
+
+func (d *device) publish(frame vision.Frame) {
 	d.sequence++
 	frame.Sequence = d.sequence
-	d.captured, d.freshAt, d.working = frame.Time, now, true
 	d.newest.Put(frame)
 	if frame.Width != d.width || frame.Height != d.height { // it may grant another size than was asked
 		d.width, d.height = frame.Width, frame.Height
@@ -87,10 +117,6 @@ func (d *device) Poll() (time.Duration, error) {
 			d.env.Log.Info("camera gives frames", "device", d.key, "width", d.width, "height", d.height, "mode", granted(d.source))
 		}
 	}
-	// Keeping to a schedule stops late wake-ups from slowing a file down.
-	interval := d.source.Interval()
-	d.due = max(d.due+interval, now-interval)
-	return d.due - began, nil
 }
 
 func granted(source Source) string {

@@ -16,6 +16,9 @@ type Source interface {
 	// Read waits for the next frame. Its pixels must be newly allocated, because
 	// the robot keeps them. Its Time is when it was captured, on the opener's
 	// clock, or zero for "just now". Sequence is set by the caller.
+	//
+	// A source that has the camera's own JPEG returns that, newly allocated, in
+	// place of the pixels. The caller checks it, and decodes it if they are needed.
 	Read() (vision.Frame, error)
 	// Interval is the time between frames of a source that would otherwise give
 	// them as fast as it is read, such as a file. For a live camera it is zero.
