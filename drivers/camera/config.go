@@ -11,10 +11,10 @@ const maxSide = 8192
 
 // Config is one entry under `cameras:`. A zero number means its default.
 type Config struct {
-	Source       string  `yaml:"source" doc:"A device such as /dev/video0, a video file, an rtsp:// or http:// URL, csi:pi, csi:jetson, or a GStreamer pipeline."`
+	Source       string  `yaml:"source" doc:"A device such as /dev/video0, a video file, a picture or a folder of them, an rtsp:// or http:// URL, csi:pi, csi:jetson, or a GStreamer pipeline."`
 	Width        int     `yaml:"width" doc:"The width in pixels to ask a device or CSI camera for, 16 to 8192."`
 	Height       int     `yaml:"height" doc:"The height in pixels to ask for, 16 to 8192."`
-	FPS          float64 `yaml:"fps" doc:"The frames a second to ask for, 1 to 240; also the pace of a file that states none."`
+	FPS          float64 `yaml:"fps" doc:"The frames a second to ask for, 1 to 240; also the pace of pictures, of snapshots and of a file that states none."`
 	Format       string  `yaml:"format" doc:"The four-letter pixel format to ask a device for, such as YUYV."`
 	PreviewWidth int     `yaml:"preview_width" doc:"The greatest width of the JPEG preview in pixels, 16 to 1920."`
 	PreviewFPS   float64 `yaml:"preview_fps" doc:"The most previews a second, 0.1 to 30."`

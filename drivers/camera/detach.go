@@ -1,110 +1,152 @@
 package camera
 
 import (
+	"context"
 	"errors"
 	"sync/atomic"
 	"time"
 
+	"github.com/cognet-robot/cognet/drivers"
 	"github.com/cognet-robot/cognet/types/vision"
 )
 
 const (
-	firstFrameLimit = 10 * time.Second // a CSI pipeline starts slowly, and a stream at its next key frame
+	firstFrameLimit = 10 * time.Second // a CSI pipeline starts slowly
+	keyFrameLimit   = 30 * time.Second // in all, for a stream that is sending
 	closeLimit      = 300 * time.Millisecond
 	maxBlocked      = 4 // per camera; each holds a thread and the source's memory
 )
 
 var (
-	errBlocked      = errors.New("earlier reads of it are still blocked inside OpenCV: restart the robot if they stay so")
+	errBlocked      = errors.New("earlier reads of it are still blocked: restart the robot if they stay so")
 	errNoFirstFrame = errors.New("it gave no frame in its first 10 s: check its cable, its power or its network")
+	errNoKeyFrame   = errors.New("it sends data, but no whole picture in 30 s: have it send key frames more often, " +
+		"each with its headers (--inline for rpicam-vid)")
+	errSilent = errors.New("it has stopped giving new frames: check its cable, its power or its network, and that it is set to at least one frame a second")
 )
 
-// detached runs a source whose calls cannot be cancelled on a goroutine of its
-// own, and abandons one that takes too long. The camera can then be
-// opened afresh, and the goroutine closes the old source if its call ever returns.
+// opening is how a source that is being opened tells of its progress.
+type opening struct {
+	ctx     context.Context // ends when the source is given up or closed
+	late    atomic.Pointer[error]
+	sending atomic.Bool
+}
+
+// ifLate says what is wrong if the first frame does not come in time.
+func (o *opening) ifLate(err error) { o.late.Store(&err) }
+
+// flowing says that video is arriving, so that a key frame is worth waiting for.
+func (o *opening) flowing() { o.sending.Store(true) }
+
+// detached runs a source on a goroutine of its own, and abandons a call that
+// takes too long, since not every call can be cancelled. The camera can then be
+// opened afresh, and the goroutine closes the old source when its call returns.
 type detached struct {
-	patience time.Duration
-	interval time.Duration
-	mode     string
+	clock  drivers.Clock
+	cancel context.CancelFunc
 
 	requests chan struct{}
 	replies  chan reply
 	closed   chan struct{}
 	timer    *time.Timer
-	first    *vision.Frame
+	last     reply
+	unread   bool // the last reply is the first, and Read has not returned it
 	waiting  bool // for a reply that never came
 }
 
 type reply struct {
-	frame vision.Frame
-	err   error
+	frame    vision.Frame
+	interval time.Duration
+	mode     string
+	err      error
 }
 
 // detach opens a source and waits for its first frame. Handles counts this
 // camera's goroutines that have not ended yet.
-func detach(open func() (Source, error), handles *atomic.Int32, patience time.Duration) (Source, error) {
+func detach(clock drivers.Clock, handles *atomic.Int32, open func(*opening) (Source, error)) (Source, error) {
 	if handles.Load() >= maxBlocked {
 		return nil, errBlocked
 	}
 	d := &detached{
-		patience: patience, timer: time.NewTimer(0),
+		clock: clock, timer: time.NewTimer(0), unread: true,
 		requests: make(chan struct{}), replies: make(chan reply, 1), closed: make(chan struct{}),
 	}
+	o := new(opening)
+	o.ctx, d.cancel = context.WithCancel(context.Background())
+	o.ifLate(errNoFirstFrame)
 	handles.Add(1)
 	go func() {
 		defer close(d.closed)
 		defer handles.Add(-1)
-		d.serve(open)
+		d.serve(open, o)
 	}()
-	frame, err := d.await(firstFrameLimit, errNoFirstFrame)
+	var err error
+	switch {
+	case d.await(firstFrameLimit):
+		err = d.last.err
+	case !o.sending.Load():
+		err = *o.late.Load()
+	case d.await(keyFrameLimit - firstFrameLimit):
+		err = d.last.err
+	default:
+		err = errNoKeyFrame
+	}
 	if err != nil {
 		return nil, errors.Join(err, d.Close())
 	}
-	d.first = &frame
 	return d, nil
 }
 
-func (d *detached) serve(open func() (Source, error)) {
-	source, err := open()
+func (d *detached) serve(open func(*opening) (Source, error), o *opening) {
+	source, err := open(o)
 	if err != nil {
 		d.replies <- reply{err: err}
 		return
 	}
 	defer source.Close()
-	d.interval, d.mode = source.Interval(), granted(source)
+	mode := granted(source)
 	for asked := true; asked; _, asked = <-d.requests {
 		frame, err := source.Read()
-		d.replies <- reply{frame, err}
+		d.replies <- reply{frame, source.Interval(), mode, err}
 	}
 }
 
 func (d *detached) Read() (vision.Frame, error) {
-	if first := d.first; first != nil {
-		d.first = nil
-		return *first, nil
-	}
 	if d.waiting {
-		return vision.Frame{}, errStalled
+		return vision.Frame{}, errSilent
 	}
-	d.requests <- struct{}{}
-	return d.await(d.patience, errStalled)
+	if !d.unread {
+		d.requests <- struct{}{}
+		if !d.await(stallLimit) {
+			return vision.Frame{}, errSilent
+		}
+	}
+	d.unread = false
+	frame := d.last.frame
+	if frame.Time == 0 {
+		frame.Time = d.clock.Now()
+	}
+	return frame, d.last.err
 }
 
-func (d *detached) await(patience time.Duration, late error) (vision.Frame, error) {
+// await reports whether a reply came in time.
+func (d *detached) await(patience time.Duration) bool {
 	d.timer.Reset(patience)
 	select {
-	case r := <-d.replies:
-		return r.frame, r.err
+	case d.last = <-d.replies:
+		d.waiting = false
 	case <-d.timer.C:
 		d.waiting = true
-		return vision.Frame{}, late
 	}
+	return !d.waiting
 }
 
-func (d *detached) Interval() time.Duration { return d.interval }
-func (d *detached) String() string          { return d.mode }
+func (d *detached) Interval() time.Duration { return d.last.interval }
+func (d *detached) String() string          { return d.last.mode }
 
+// Close gives a source that works a moment to take its leave of the camera.
 func (d *detached) Close() error {
+	defer d.cancel()
 	close(d.requests)
 	if !d.waiting {
 		d.timer.Reset(closeLimit)

@@ -3,54 +3,25 @@
 package camera
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"strings"
-	"sync"
-	"sync/atomic"
 	"time"
 
 	"gocv.io/x/gocv"
 	"golang.org/x/sys/unix"
 
 	"github.com/cognet-robot/cognet/drivers"
+	"github.com/cognet-robot/cognet/internal/host/photo"
+	"github.com/cognet-robot/cognet/internal/host/picture"
 	"github.com/cognet-robot/cognet/types/vision"
 )
-
-// streamTimeouts are OpenCV's open and read timeouts, in ms, which gocv has no
-// names for. A stall is noticed sooner than this; they end the blocked call.
-var streamTimeouts = []gocv.VideoCaptureProperties{53, 5000, 54, 5000}
-
-// openHandles holds an *atomic.Int32 for each source. Blocked calls belong to
-// the process, and outlive any one robot.
-var openHandles sync.Map
 
 // NeedsOpenCV returns nil in a build with OpenCV, and otherwise an error that
 // says how to get one.
 func NeedsOpenCV() error { return nil }
 
-// OpenCV is the Opener for real cameras and files. It waits on the machine's
-// time, so it is not for a virtual clock. A file starts again at its end.
-func OpenCV(clock drivers.Clock, _ string, config Config) (Source, error) {
-	config.SetDefaults()
-	target, err := config.target()
-	if err != nil {
-		return nil, err
-	}
-	handles, _ := openHandles.LoadOrStore(target.address, new(atomic.Int32))
-	return detach(func() (Source, error) {
-		c := &capture{clock: clock, config: config, target: target}
-		if err := c.open(); err != nil {
-			return nil, err
-		}
-		c.image, c.converted = gocv.NewMat(), gocv.NewMat()
-		return c, nil
-	}, handles.(*atomic.Int32), stallLimit)
-}
-
-// capture is a gocv.VideoCapture. Its Mats are C memory, reused for every frame.
+// capture is a device or a GStreamer pipeline. Its Mats are C memory, reused for every frame.
 type capture struct {
 	clock  drivers.Clock
 	config Config
@@ -58,78 +29,73 @@ type capture struct {
 
 	video            *gocv.VideoCapture
 	image, converted gocv.Mat
-	interval         time.Duration
+	compressed       bool // the device's JPEGs are handed over as they are
 	times            captureTimes
 }
 
-// open names the backend, because those that OpenCV would fall back on print
-// the address, and drops gocv's error, because that quotes it.
-func (c *capture) open() error {
-	var err error
-	var advice string
-	switch address := c.target.address; c.target.kind {
-	case kindDevice:
-		if err := checkDevice(address, "/dev"); err != nil {
-			return err
+// openCapture names the backend, because those that OpenCV would fall back on
+// print the address, and drops gocv's error, because that quotes it.
+func openCapture(clock drivers.Clock, config Config, target target) (Source, error) {
+	backend := gocv.VideoCaptureGstreamer
+	advice := "check with gst-launch-1.0 that its plugins are installed (gstreamer1.0-libcamera for csi:pi) and that it runs"
+	if target.kind == kindDevice {
+		if err := checkDevice(target.address, "/dev"); err != nil {
+			return nil, err
 		}
-		c.video, err = gocv.VideoCaptureFileWithAPI(address, gocv.VideoCaptureV4L2)
+		backend = gocv.VideoCaptureV4L2
 		advice = "it is in use, or gives no video (USB cameras have a second node for metadata; a CSI camera is csi:pi or csi:jetson)"
-	case kindFile:
-		if _, err := os.Stat(address); errors.Is(err, fs.ErrNotExist) && !strings.Contains(address, "%") {
-			return errors.New("there is no such file")
-		}
-		c.video, err = gocv.VideoCaptureFileWithAPI(address, gocv.VideoCaptureFFmpeg)
-		advice = "check that it is a video that you may read"
-	case kindURL:
-		c.video, err = gocv.VideoCaptureFileWithAPIParams(address, gocv.VideoCaptureFFmpeg, streamTimeouts)
-		advice = "check the address, the login and the network"
-	case kindPipeline:
-		c.video, err = gocv.VideoCaptureFileWithAPI(address, gocv.VideoCaptureGstreamer)
-		advice = "check with gst-launch-1.0 that its plugins are installed (gstreamer1.0-libcamera for csi:pi) and that it runs"
 	}
+	video, err := gocv.VideoCaptureFileWithAPI(target.address, backend)
 	if err != nil {
-		_ = c.video.Close() // it cannot fail
-		c.video = nil
-		return errors.New("OpenCV cannot open it: " + advice)
+		_ = video.Close() // it cannot fail
+		return nil, errors.New("OpenCV cannot open it: " + advice)
 	}
-	c.configure()
-	return nil
+	c := &capture{clock: clock, config: config, target: target, video: video, image: gocv.NewMat(), converted: gocv.NewMat()}
+	if target.kind == kindDevice {
+		c.configure()
+	}
+	return c, nil
 }
 
+// configure sets the format first, since it decides which sizes and rates there are.
 func (c *capture) configure() {
-	switch kind := c.target.kind; {
-	case kind == kindDevice: // the format first, since it decides which sizes and rates there are
-		c.video.Set(gocv.VideoCaptureFOURCC, c.video.ToCodec(c.config.fourCC()))
-		c.video.Set(gocv.VideoCaptureFrameWidth, float64(c.config.Width))
-		c.video.Set(gocv.VideoCaptureFrameHeight, float64(c.config.Height))
-		c.video.Set(gocv.VideoCaptureFPS, c.config.FPS)
-		c.video.Set(gocv.VideoCaptureBufferSize, 2) // one to fill while the other is decoded
-	case kind == kindFile, kind == kindURL && c.video.Get(gocv.VideoCaptureFrameCount) > 0:
-		rate := c.video.Get(gocv.VideoCaptureFPS)
-		if !(rate > 0 && rate <= 1000) {
-			rate = c.config.FPS
-		}
-		c.interval = time.Duration(float64(time.Second) / rate)
+	c.video.Set(gocv.VideoCaptureFOURCC, c.video.ToCodec(c.config.fourCC()))
+	c.video.Set(gocv.VideoCaptureFrameWidth, float64(c.config.Width))
+	c.video.Set(gocv.VideoCaptureFrameHeight, float64(c.config.Height))
+	c.video.Set(gocv.VideoCaptureFPS, c.config.FPS)
+	c.video.Set(gocv.VideoCaptureBufferSize, 2) // one to fill while the other is read
+	if c.video.CodecString() == "MJPG" {
+		c.video.Set(gocv.VideoCaptureConvertRGB, 0)
+		c.compressed = true
 	}
 }
 
 func (c *capture) Read() (vision.Frame, error) {
-	ok := c.video.Read(&c.image)
-	if !ok && c.interval > 0 { // not every file can seek, but each can be opened again
-		_ = c.video.Close() // it cannot fail
-		c.video = nil
-		if err := c.open(); err != nil {
-			return vision.Frame{}, err
-		}
-		ok = c.video.Read(&c.image)
-	}
-	if !ok || c.image.Empty() {
+	if !c.video.Read(&c.image) || c.image.Empty() {
 		return vision.Frame{}, errors.New("it gave no frame: check its cable, its power or its network, and that no other program uses it")
 	}
-	frame := vision.Frame{Time: c.capturedAt(), Width: c.image.Cols(), Height: c.image.Rows()}
+	frame := vision.Frame{Time: c.capturedAt()}
+	if frame.JPEG = c.jpeg(); frame.JPEG != nil {
+		if jpeg, err := picture.Open(frame.JPEG); err == nil { // the caller drops a damaged one
+			frame.Width, frame.Height = jpeg.Width, jpeg.Height
+		}
+		return frame, nil
+	}
 	var err error
+	frame.Width, frame.Height = c.image.Cols(), c.image.Rows()
 	frame.Pixels, err = c.pixels()
 	return frame, err
+}
+
+// jpeg returns nil unless the image is a JPEG, which OpenCV hands over as one row of bytes.
+func (c *capture) jpeg() []byte {
+	if c.image.Rows() != 1 || c.image.Type() != gocv.MatTypeCV8UC1 {
+		return nil
+	}
+	if data := c.image.ToBytes(); c.compressed || bytes.HasPrefix(data, []byte(photo.JPEGStart)) {
+		return data
+	}
+	return nil
 }
 
 func (c *capture) capturedAt() time.Duration {
@@ -162,22 +128,15 @@ func (c *capture) pixels() ([]byte, error) {
 	return c.converted.ToBytes(), nil
 }
 
-func (c *capture) Interval() time.Duration { return c.interval }
+func (*capture) Interval() time.Duration { return 0 }
 
 func (c *capture) String() string {
-	switch {
-	case c.target.kind == kindDevice:
+	if c.target.kind == kindDevice {
 		return fmt.Sprintf("%s at %.4g fps", c.video.CodecString(), c.video.Get(gocv.VideoCaptureFPS))
-	case c.interval > 0:
-		return fmt.Sprintf("recorded at %.4g fps", 1/c.interval.Seconds())
 	}
-	return "live" // the rate that a stream states is often a guess
+	return "live" // the rate that a pipeline states is often a guess
 }
 
 func (c *capture) Close() error {
-	err := errors.Join(c.image.Close(), c.converted.Close())
-	if c.video != nil {
-		err = errors.Join(err, c.video.Close())
-	}
-	return err
+	return errors.Join(c.image.Close(), c.converted.Close(), c.video.Close())
 }

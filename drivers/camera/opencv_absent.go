@@ -4,16 +4,30 @@ package camera
 
 import (
 	"errors"
+	"io"
+	"io/fs"
+	"os"
 
 	"github.com/cognet-robot/cognet/drivers"
+	"github.com/cognet-robot/cognet/drivers/camera/internal/address"
 )
 
 // NeedsOpenCV returns nil in a build with OpenCV, and otherwise an error that
 // says how to get one.
 func NeedsOpenCV() error {
-	return errors.New("this build has no OpenCV, which cameras need: install libopencv-dev and pkg-config, " +
+	return errors.New("this build has no OpenCV, which cameras need unless they give pictures over HTTP or from files: install libopencv-dev and pkg-config, " +
 		"then run `go build -tags opencv,gocv_specific_modules,gocv_videoio ./cmd/cognet`")
 }
 
-// OpenCV is the Opener for real cameras and files. In this build it always fails.
-func OpenCV(drivers.Clock, string, Config) (Source, error) { return nil, NeedsOpenCV() }
+func openCapture(drivers.Clock, Config, target) (Source, error) { return nil, NeedsOpenCV() }
+
+func openVideoFile(_ *opening, path string, _ float64) (Source, error) {
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		return nil, errors.New("there is no such file or folder")
+	}
+	return nil, NeedsOpenCV()
+}
+
+func openVideoURL(*opening, address.Address, io.Reader, float64) (Source, error) {
+	return nil, NeedsOpenCV()
+}
