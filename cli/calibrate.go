@@ -19,13 +19,14 @@ import (
 )
 
 func calibrateCommand(a *app) *cobra.Command {
-	command := group("calibrate", "Measure an IMU's errors or an arm's ranges, and save them for the robot",
+	command := group("calibrate", "Measure an IMU's errors, an arm's ranges or a camera's lens, and save them for the robot",
 		imuCalibration("gyro", "Measure the gyro's bias, with the robot still", bringup.Calibrator.Gyro, nil),
 		imuCalibration("accel", "Measure the accelerometer's offsets and scales, on six sides", bringup.Calibrator.Accel, bringup.SixSides),
 		imuCalibration("mag", "Measure the robot's own magnetism, turning it every way", bringup.Calibrator.Mag, bringup.Tumbling),
 		calibrateJointsCommand,
+		calibrateCameraCommand,
 	)(a)
-	command.Long = `Measure an IMU's errors or an arm's ranges. Stop the robot first.
+	command.Long = `Measure an IMU's errors, an arm's ranges or a camera's lens. Stop the robot first.
 
 The result is saved under the config's state_dir, and applied when the robot
 next starts. A value in the config wins over a saved one, except that a joint
@@ -88,11 +89,12 @@ func (a *app) reportCalibration(run *calibrationRun, err error) error {
 		return &failure{code: "not_calibrated", err: fmt.Errorf("%w\nNothing was saved", err)}
 	}
 	data := struct {
-		File     string                       `json:"file"`
-		IMUs     map[string]calibration.IMU   `json:"imus,omitempty"`
-		Joints   map[string]calibration.Joint `json:"joints,omitempty"`
-		Warnings []string                     `json:"warnings"`
-	}{run.path, run.saved.IMUs, run.saved.Joints, []string{}}
+		File     string                        `json:"file"`
+		IMUs     map[string]calibration.IMU    `json:"imus,omitempty"`
+		Joints   map[string]calibration.Joint  `json:"joints,omitempty"`
+		Cameras  map[string]calibration.Camera `json:"cameras,omitempty"`
+		Warnings []string                      `json:"warnings"`
+	}{run.path, run.saved.IMUs, run.saved.Joints, run.saved.Cameras, []string{}}
 	summary := strings.Join(run.summary, "\n") + "\nsaved in " + run.path
 	if r, refusal := robot.New(run.config, robot.Options{Sim: run.emulated != nil}); refusal != nil {
 		err = errors.Join(err, errors.New("the robot will not start until this is corrected: "+refusal.Error()))
@@ -121,16 +123,21 @@ func imuCalibration(name, short string, step imuStep, handling emulate.MotionSou
 	}
 }
 
+// chosenKey is the one device that was named, or the only one that there is.
+func chosenKey(keys, names []string) (key string, ok bool) {
+	if len(names) == 0 {
+		names = keys
+	}
+	return names[0], len(names) == 1 && slices.Contains(keys, names[0])
+}
+
 func (run *calibrationRun) imu(ctx context.Context, step imuStep, names []string) error {
 	keys := slices.Sorted(maps.Keys(run.config.IMUs))
 	if len(keys) == 0 {
 		return errors.New("the config has no IMU: add the one that cognet scan finds")
 	}
-	if len(names) == 0 {
-		names = keys
-	}
-	key := names[0]
-	if len(names) > 1 || !slices.Contains(keys, key) {
+	key, ok := chosenKey(keys, names)
+	if !ok {
 		return usageError("name one of the config's IMUs: %s", strings.Join(keys, ", "))
 	}
 	config := run.config.IMUs[key]

@@ -21,15 +21,18 @@ import (
 )
 
 const (
-	version = 1
-	maxSize = 256 << 10
+	// A file has the first version unless it holds a camera, so that the first release still reads it.
+	firstVersion = 1
+	version      = 2
+	maxSize      = 256 << 10
 )
 
 // File is the calibration of a robot's devices, by their keys in its config.
 type File struct {
-	Version int              `json:"version"`
-	IMUs    map[string]IMU   `json:"imus,omitempty"`
-	Joints  map[string]Joint `json:"joints,omitempty"`
+	Version int               `json:"version"`
+	IMUs    map[string]IMU    `json:"imus,omitempty"`
+	Joints  map[string]Joint  `json:"joints,omitempty"`
+	Cameras map[string]Camera `json:"cameras,omitempty"`
 }
 
 // Path is where a robot's calibration is kept. The simulator has its own.
@@ -45,7 +48,7 @@ func Load(path string) (File, error) {
 	data, err := read(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist), errors.Is(err, unix.ENOTDIR):
-		return File{Version: version}, nil
+		return File{Version: firstVersion}, nil
 	case err != nil:
 		return File{}, fmt.Errorf("the saved calibration cannot be read (%w): run as the robot's user, or let this one read it", err)
 	}
@@ -67,9 +70,21 @@ func read(path string) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(file, maxSize+1))
 }
 
+func (f File) leastVersion() int {
+	if len(f.Cameras) > 0 {
+		return version
+	}
+	return firstVersion
+}
+
 func (f File) check() (first error) {
-	if f.Version != version {
-		return fmt.Errorf(`it lacks "version": %d`, version)
+	if f.Version < firstVersion || f.Version > version {
+		return fmt.Errorf(`it lacks "version": %d`, f.leastVersion())
+	}
+	for _, key := range slices.Sorted(maps.Keys(f.Cameras)) {
+		if err := f.Cameras[key].check(); err != nil {
+			return fmt.Errorf("cameras.%s.%w", key, err)
+		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(f.IMUs)) {
 		config := imu.Config{Calibration: f.IMUs[key].Calibration}
@@ -98,10 +113,12 @@ func Update(path string, change func(*File)) error {
 	if err != nil {
 		return err
 	}
-	f := File{Version: version, IMUs: map[string]IMU{}, Joints: map[string]Joint{}}
+	f := File{IMUs: map[string]IMU{}, Joints: map[string]Joint{}, Cameras: map[string]Camera{}}
 	maps.Copy(f.IMUs, old.IMUs)
 	maps.Copy(f.Joints, old.Joints)
+	maps.Copy(f.Cameras, old.Cameras)
 	change(&f)
+	f.Version = f.leastVersion()
 	if err := f.check(); err != nil {
 		return fmt.Errorf("nothing was saved: %w", err)
 	}

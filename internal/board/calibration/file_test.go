@@ -46,7 +46,7 @@ func TestADamagedFileIsReportedAndLeftAsItIs(t *testing.T) {
 		"{}":                             `lacks "version"`,
 		sample[:200]:                     "line 9",
 		sample + sample:                  "after top-level value",
-		edited(`1,`, `2, "more": 1,`):    "upgrade cognet",
+		edited(`1,`, `3, "more": 1,`):    "upgrade cognet",
 		edited("gyro_bias", "gyro_bais"): "gyro_bais",
 		edited("0.012", "12"):            "imus.imu.calibration.gyro_bias",
 		edited("0.012, ", ""):            "it has 2 numbers",

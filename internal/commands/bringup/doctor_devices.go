@@ -21,7 +21,9 @@ func (e *examination) checkDevices(devices inventory.Inventory) {
 	}
 	for _, d := range devices {
 		if d.Section == catalog.Cameras {
-			e.checkOpenCV()
+			if e.config.Cameras[d.Key].NeedsOpenCV() {
+				e.checkOpenCV()
+			}
 			e.checkPlugins(e.config.Cameras[d.Key].Source)
 		}
 		for _, c := range d.Claims {

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/cognet-robot/cognet/drivers/camera"
 	"github.com/cognet-robot/cognet/drivers/imu"
 	"github.com/cognet-robot/cognet/drivers/motor"
 	"github.com/cognet-robot/cognet/internal/board/calibration"
@@ -22,9 +23,10 @@ const measuringError = 0.05
 
 // Config is what a calibration is laid over.
 type Config struct {
-	Root   *yamlfile.Node // the whole file, which is left unchanged
-	IMUs   map[string]imu.Config
-	Motors map[string]motor.Config
+	Root    *yamlfile.Node // the whole file, which is left unchanged
+	IMUs    map[string]imu.Config
+	Motors  map[string]motor.Config
+	Cameras map[string]camera.Config
 	// Report is told of what makes the calibration unsafe to use, and Warn of
 	// what is left unused. Each is given a key of the config.
 	Report, Warn func(key, message string)
@@ -39,6 +41,9 @@ func Apply(c Config, saved calibration.File, path string) (*yamlfile.Node, yamlf
 	}
 	for _, key := range slices.Sorted(maps.Keys(saved.Joints)) {
 		o.joint(key, saved.Joints[key])
+	}
+	for _, key := range slices.Sorted(maps.Keys(saved.Cameras)) {
+		o.camera(key, saved.Cameras[key])
 	}
 	return o.root, o.problems
 }
