@@ -12,7 +12,6 @@ import (
 )
 
 func TestNoMatLeaks(t *testing.T) {
-	path := writeVideo(t)
 	settled := func(want int) bool { // closing ends on another goroutine
 		pace := time.NewTicker(time.Millisecond)
 		defer pace.Stop()
@@ -21,8 +20,11 @@ func TestNoMatLeaks(t *testing.T) {
 		}
 		return gocv.MatProfile.Count() == want
 	}
-	for _, address := range []string{path, "videotestsrc ! video/x-raw,format=GRAY8,width=64,height=48 ! appsink sync=false"} {
-		source := mustOpen(t, address)
+	for _, address := range []string{"videotestsrc ! jpegenc ! appsink sync=false", "videotestsrc ! video/x-raw,format=GRAY8,width=64,height=48 ! appsink sync=false"} {
+		source, err := OpenCV(clock.NewReal(), "front", Config{Source: address})
+		if err != nil {
+			t.Fatal(err)
+		}
 		for range 50 {
 			mustRead(t, source)
 		}

@@ -3,18 +3,15 @@
 package camera
 
 import (
-	"errors"
 	"fmt"
 	"image"
 	"image/color"
-	"image/jpeg"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"sync/atomic"
 	"testing"
 	"time"
 
@@ -45,24 +42,6 @@ func writeVideo(t *testing.T) string {
 	return path
 }
 
-func mustOpen(t *testing.T, address string) Source {
-	t.Helper()
-	source, err := OpenCV(clock.NewReal(), "front", Config{Source: address})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return source
-}
-
-func mustRead(t *testing.T, source Source) vision.Frame {
-	t.Helper()
-	frame, err := source.Read()
-	if err != nil || len(frame.Pixels) != 3*frame.Width*frame.Height || frame.Time <= 0 {
-		t.Fatalf("%d bytes for %d×%d at %v: %v", len(frame.Pixels), frame.Width, frame.Height, frame.Time, err)
-	}
-	return frame
-}
-
 func isRed(f vision.Frame, x, y int) bool {
 	pixel := f.Pixels[3*(y*f.Width+x):]
 	return pixel[2] > 200 && pixel[0] < 50
@@ -81,7 +60,6 @@ func TestAFilePlaysInALoopAtItsOwnRate(t *testing.T) {
 		for range 12 {
 			frames = append(frames, mustRead(t, source))
 		}
-		source.Close()
 		for i, frame := range frames { // checked last, to show that reading on changes no earlier frame
 			if !isRed(frame, 32*(i%5)+16, 56) || isRed(frame, 32*((i+1)%5)+16, 56) {
 				t.Errorf("%s: frame %d has the square elsewhere", address, i)
@@ -101,44 +79,15 @@ func TestPipelinesGiveBGRWhateverTheirFormat(t *testing.T) {
 		if frame := mustRead(t, source); frame.Width != 70 || isRed(frame, 69, 49) != coloured || source.Interval() != 0 {
 			t.Errorf("%s: %d wide, ending in %v", pipeline, frame.Width, frame.Pixels[len(frame.Pixels)-3:])
 		}
-		source.Close()
 	}
 }
 
-func TestAStalledMJPEGStreamIsGivenUpAndOpensAgain(t *testing.T) {
-	var stalled atomic.Bool
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Content-Type", "multipart/x-mixed-replace; boundary=frame")
-		pace := time.NewTicker(5 * time.Millisecond)
-		defer pace.Stop()
-		for ; r.Context().Err() == nil; <-pace.C {
-			if !stalled.Load() {
-				fmt.Fprint(w, "--frame\r\nContent-Type: image/jpeg\r\n\r\n")
-				_ = jpeg.Encode(w, image.NewRGBA(image.Rect(0, 0, 64, 48)), nil) // the client may have gone
-				fmt.Fprint(w, "\r\n")
-				w.(http.Flusher).Flush()
-			}
-		}
-	}))
-	defer server.Close()
-	defer server.CloseClientConnections()
-	source := mustOpen(t, server.URL)
-	if mustRead(t, source).Width != 64 || source.Interval() != 0 {
-		t.Errorf("the wrong size, or an interval of %v", source.Interval())
+// A USB camera's JPEGs reach cognet in the same form.
+func TestAPipelinesJPEGsAreKept(t *testing.T) {
+	frame, err := mustOpen(t, "videotestsrc pattern=red ! video/x-raw,width=64,height=48 ! jpegenc ! appsink").Read()
+	if err != nil || frame.Pixels != nil || frame.Width != 64 || frame.Height != 48 || !isRed(decoded(t, frame), 60, 40) {
+		t.Errorf("got %d×%d with %d bytes of pixels: %v", frame.Width, frame.Height, len(frame.Pixels), err)
 	}
-	stalled.Store(true)
-	var err error
-	for err == nil {
-		_, err = source.Read()
-	}
-	if !errors.Is(err, errStalled) { // FFmpeg's own timeout, which comes later, would give another
-		t.Errorf("got %v", err)
-	}
-	source.Close()
-	stalled.Store(false)
-	source = mustOpen(t, server.URL)
-	defer source.Close()
-	mustRead(t, source)
 }
 
 func TestWhatCannotBeOpenedSaysWhy(t *testing.T) {
@@ -147,7 +96,7 @@ func TestWhatCannotBeOpenedSaysWhy(t *testing.T) {
 		t.Fatal(err)
 	}
 	for address, want := range map[string]string{
-		text:                      "check that it is a video",
+		text:                      "not a video",
 		text + ".missing":         "no such file",
 		"/dev/null":               "gives no video",
 		"/dev/v4l/by-id/nothing":  "no such device",
@@ -177,7 +126,7 @@ func TestNoLibraryPrintsAPassword(t *testing.T) {
 	child := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
 	child.Env = append(os.Environ(), "CAMERA_TEST_HOST="+server.Listener.Addr().String(), "no_proxy=127.0.0.1")
 	output, err := child.CombinedOutput()
-	if err != nil || strings.Count(string(output), "refused: OpenCV cannot open") != 4 || strings.Contains(string(output), "hunter2") {
+	if err != nil || strings.Count(string(output), "refused: ") != 4 || strings.Contains(string(output), "<nil>") || strings.Contains(string(output), "hunter2") {
 		t.Errorf("%v:\n%s", err, output)
 	}
 }

@@ -2,6 +2,7 @@ package camera
 
 import (
 	"errors"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/cognet-robot/cognet/internal/host/clock"
 	"github.com/cognet-robot/cognet/types/vision"
 )
 
@@ -130,9 +132,9 @@ func TestABlockedReadIsLeftBehindAndClosedWhenItReturns(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var handles, closed atomic.Int32
 		release := make(chan struct{})
-		open := func() (Source, error) { return &hanging{release: release, closed: &closed}, nil }
+		open := func(*opening) (Source, error) { return &hanging{release: release, closed: &closed}, nil }
 		for range maxBlocked {
-			source, err := detach(open, &handles, stallLimit)
+			source, err := detach(clock.NewReal(), &handles, open)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -140,11 +142,11 @@ func TestABlockedReadIsLeftBehindAndClosedWhenItReturns(t *testing.T) {
 			first, _ := source.Read()
 			_, err = source.Read()
 			source.Close()
-			if took := time.Since(began); first.Width != 1 || !errors.Is(err, errStalled) || took != stallLimit {
+			if took := time.Since(began); first.Width != 1 || !errors.Is(err, errSilent) || took != stallLimit {
 				t.Errorf("%v after %v", err, took)
 			}
 		}
-		if _, err := detach(open, &handles, stallLimit); !errors.Is(err, errBlocked) || closed.Load() != 0 {
+		if _, err := detach(clock.NewReal(), &handles, open); !errors.Is(err, errBlocked) || closed.Load() != 0 {
 			t.Errorf("got %v, with %d closed during their reads", err, closed.Load())
 		}
 		close(release)
@@ -159,13 +161,66 @@ func TestAnOpenThatBlocksIsGivenUp(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var handles, closed atomic.Int32
 		release := make(chan struct{})
-		_, err := detach(func() (Source, error) {
+		_, err := detach(clock.NewReal(), &handles, func(*opening) (Source, error) {
 			<-release
 			return &hanging{closed: &closed}, nil
-		}, &handles, stallLimit)
+		})
 		close(release)
 		if synctest.Wait(); !errors.Is(err, errNoFirstFrame) || closed.Load() != 1 || handles.Load() != 0 {
 			t.Errorf("got %v, with %d closed and %d left", err, closed.Load(), handles.Load())
 		}
 	})
+}
+
+func TestAStreamThatIsSendingHasLongerForItsKeyFrame(t *testing.T) {
+	for _, c := range []struct {
+		sending bool
+		takes   time.Duration
+		want    error
+	}{
+		{false, 9 * time.Second, nil},
+		{false, 11 * time.Second, errNoAnswer},
+		{true, 29 * time.Second, nil},
+		{true, 31 * time.Second, errNoKeyFrame},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			var handles atomic.Int32
+			source, err := detach(clock.NewReal(), &handles, func(o *opening) (Source, error) {
+				if o.ifLate(errNoAnswer); c.sending {
+					o.flowing()
+				}
+				select {
+				case <-time.After(c.takes):
+					return &hanging{closed: new(atomic.Int32)}, nil
+				case <-o.ctx.Done():
+					return nil, o.ctx.Err()
+				}
+			})
+			if err == nil {
+				source.Close()
+			}
+			if synctest.Wait(); !errors.Is(err, c.want) || handles.Load() != 0 {
+				t.Errorf("%+v: got %v, with %d calls left behind", c, err, handles.Load())
+			}
+		})
+	}
+}
+
+func TestALensThatCannotBeIsReported(t *testing.T) {
+	for want, change := range map[string]func(*Lens){
+		"":             func(*Lens) {},
+		"width height": func(l *Lens) { *l = Lens{FX: 500} },
+		"fx fy":        func(l *Lens) { l.FX, l.FY = 3.6, 3.6 }, // millimetres
+		"fy":           func(l *Lens) { l.FY = 5000 },
+		"cx cy":        func(l *Lens) { l.CX, l.CY = 0, 0.5 },
+		"distortion":   func(l *Lens) { l.Distortion[4] = math.NaN() },
+	} {
+		var keys []string
+		lens := Lens{Width: 640, Height: 480, FX: 500, FY: 500, CX: 320, CY: 240}
+		change(&lens)
+		lens.Check(func(key, _ string) { keys = append(keys, key) })
+		if got := strings.Join(keys, " "); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
 }

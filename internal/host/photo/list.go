@@ -42,7 +42,7 @@ func List(path string) ([]string, error) {
 	var none error
 	switch {
 	case err == nil:
-		found, err = inFolder(path, func(string) bool { return true })
+		found, err = inFolder(path, anyName)
 		none = errors.New("the folder holds no picture, such as a .jpg or a .png")
 	case strings.ContainsAny(path, "*?[") || counter.MatchString(filepath.Base(path)):
 		found, err = matching(path)
@@ -61,12 +61,24 @@ func List(path string) ([]string, error) {
 		sortNaturally(pictures)
 		return pictures, nil
 	}
-	if deeper, _ := filepath.Glob(filepath.Join(path, "*", "*")); slices.ContainsFunc(deeper, isPicture) {
-		folder := filepath.Dir(deeper[slices.IndexFunc(deeper, isPicture)])
+	if folder := folderWithPictures(path); folder != "" {
 		return nil, fmt.Errorf("its pictures are in folders of their own: name one, such as %q", folder)
 	}
 	return nil, none
 }
+
+// folderWithPictures looks one level down, and returns "" if it finds none.
+func folderWithPictures(parent string) string {
+	folders, _ := inFolder(parent, anyName) // what cannot be read has none
+	for _, folder := range folders {
+		if files, _ := inFolder(folder, anyName); slices.ContainsFunc(files, isPicture) {
+			return folder
+		}
+	}
+	return ""
+}
+
+func anyName(string) bool { return true }
 
 // isPicture leaves out hidden files, such as the ._ twin that a Mac gives each picture.
 func isPicture(path string) bool {
