@@ -44,7 +44,7 @@ func List(path string) ([]string, error) {
 	case err == nil:
 		found, err = inFolder(path, anyName)
 		none = errors.New("the folder holds no picture, such as a .jpg or a .png")
-	case strings.ContainsAny(path, "*?[") || counter.MatchString(filepath.Base(path)):
+	case isPattern(path):
 		found, err = matching(path)
 		none = errors.New("no picture matches the pattern")
 	}
@@ -99,7 +99,14 @@ func inFolder(folder string, wanted func(name string) bool) (paths []string, err
 	return paths, err
 }
 
-// matching takes a folder that exists by its name, even if that looks like a pattern.
+// isPattern takes a folder that exists by its name, even if that looks like a pattern.
+func isPattern(path string) bool {
+	if _, err := os.Stat(filepath.Dir(path)); err == nil {
+		path = filepath.Base(path)
+	}
+	return strings.ContainsAny(path, "*?[") || counter.MatchString(filepath.Base(path))
+}
+
 func matching(pattern string) ([]string, error) {
 	folder, name := filepath.Dir(pattern), filepath.Base(pattern)
 	if counter.MatchString(name) {

@@ -71,7 +71,7 @@ func Parse(source string) (Address, error) {
 		}
 	}
 	if !found {
-		return Address{}, errors.New("the address names no host: write it as scheme://user:password@host:port/path, where the login and the port may be left out")
+		return Address{}, errors.New("the address names no host: after the scheme, write USER:PASSWORD@HOST:PORT/PATH, where the login and the port may be left out")
 	}
 	return Address{Scheme: strings.ToLower(scheme), Host: best.host, Rest: best.rest, Logins: logins(best.login)}, nil
 }

@@ -36,7 +36,7 @@ func Cause(err error) error {
 func (a Address) Refusal(status int) error {
 	switch {
 	case status == http.StatusUnauthorized && a.Logins == nil:
-		return fmt.Errorf("it asks for a login (401): write the source as %s://USER:${CAMERA_PASSWORD}@HOST/PATH", a.Scheme)
+		return errors.New("it asks for a login (401): write USER:${CAMERA_PASSWORD}@ before the host")
 	case status == http.StatusUnauthorized:
 		return errors.New("it refuses the login (401): check the user's name and the password")
 	case status == http.StatusForbidden:
