@@ -20,8 +20,8 @@ const (
 var (
 	errBlocked      = errors.New("earlier reads of it are still blocked: restart the robot if they stay so")
 	errNoFirstFrame = errors.New("it gave no frame in its first 10 s: check its cable, its power or its network")
-	errNoKeyFrame   = errors.New("it sends data, but no whole picture in 30 s: have it send key frames more often, " +
-		"each with its headers (--inline for rpicam-vid)")
+	errNoKeyFrame   = errors.New("it sends data, but no whole picture in 30 s: check that this is its video's port, " +
+		"and have it send key frames more often, each with its headers (--inline for rpicam-vid)")
 	errSilent = errors.New("it has stopped giving new frames: check its cable, its power or its network, and that it is set to at least one frame a second")
 )
 
