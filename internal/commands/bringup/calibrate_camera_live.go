@@ -22,11 +22,12 @@ const (
 
 // Camera measures a lens while the operator shows it a board.
 func (c Calibrator) Camera(ctx context.Context, key string, config camera.Config, open camera.Opener, board checkerboard.Board) (calibration.Camera, error) {
-	ctx, stop := context.WithCancel(ctx)
-	frames := c.readFrames(ctx, func() (camera.Source, error) { return open(c.Env.Clock, key, config) })
+	reading, stop := context.WithCancel(ctx)
+	frames := c.readFrames(reading, func() (camera.Source, error) { return open(c.Env.Clock, key, config) })
 	defer func() {
 		stop()
-		for range frames { // until the camera is closed
+		for more := true; more && ctx.Err() == nil; { // Ctrl-C does not wait for a hung camera to close
+			_, more = <-frames
 		}
 	}()
 	w := watch{Calibrator: c, search: boardSearch{board: board}, views: &checkerboard.Views{Board: board}}
