@@ -18,8 +18,8 @@ type Config struct {
 	Format       string  `yaml:"format" doc:"The four-letter pixel format to ask a device for, such as YUYV."`
 	PreviewWidth int     `yaml:"preview_width" doc:"The greatest width of the JPEG preview in pixels, 16 to 1920."`
 	PreviewFPS   float64 `yaml:"preview_fps" doc:"The most previews a second, 0.1 to 30."`
-	Mount        Mount   `yaml:"mount" doc:"Where the camera is on the body, and which way it looks."`
-	Lens         *Lens   `yaml:"lens" doc:"The lens's intrinsics, which cognet calibrate camera measures and saves."`
+	Mount        Mount   `yaml:"mount" doc:"Where the camera is on the body, and which way it looks."`                // It is for cognet's own use.
+	Lens         *Lens   `yaml:"lens" doc:"The lens's intrinsics, which cognet calibrate camera measures and saves."` // It is for cognet's own use.
 }
 
 // SetDefaults fills in what a config file may leave out.
