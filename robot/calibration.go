@@ -14,7 +14,7 @@ import (
 // keeps that config, so it replays alone.
 func (r *Robot) calibrate() error {
 	c := r.config
-	if len(c.IMUs)+len(c.Motors) == 0 {
+	if len(c.IMUs)+len(c.Motors)+len(c.Cameras) == 0 {
 		return nil
 	}
 	path := calibration.Path(r.stateDir(), r.options.Sim)
@@ -22,10 +22,10 @@ func (r *Robot) calibrate() error {
 	if errors.Is(err, fs.ErrPermission) && r.options.Buses == nil { // only a check, perhaps of a service's config
 		r.warn("state_dir", err.Error())
 		return nil
-	} else if err != nil || len(saved.IMUs)+len(saved.Joints) == 0 {
+	} else if err != nil || len(saved.IMUs)+len(saved.Joints)+len(saved.Cameras) == 0 {
 		return err
 	}
-	root, problems := overlay.Apply(overlay.Config{Root: c.root, IMUs: c.IMUs, Motors: c.Motors, Report: r.report, Warn: r.warn}, saved, path)
+	root, problems := overlay.Apply(overlay.Config{Root: c.root, IMUs: c.IMUs, Motors: c.Motors, Cameras: c.Cameras, Report: r.report, Warn: r.warn}, saved, path)
 	r.problems = append(r.problems, problems...)
 	calibrated, problems := decodeConfig(c.file, root, c.extensions)
 	for _, p := range problems {

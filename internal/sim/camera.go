@@ -46,5 +46,12 @@ func (r *Rig) OpenCamera(clock drivers.Clock, key string, config camera.Config) 
 	return r.options.Cameras(clock, key, config)
 }
 
-// NeedsOpenCV reports whether any camera is left to the real opener.
-func (r *Rig) NeedsOpenCV() bool { return len(r.cameras) < len(r.hardware.Cameras) }
+// NeedsOpenCV reports whether any camera that is left to the real opener needs OpenCV.
+func (r *Rig) NeedsOpenCV() bool {
+	for key, config := range r.hardware.Cameras {
+		if r.cameras[key] == nil && config.NeedsOpenCV() {
+			return true
+		}
+	}
+	return false
+}

@@ -12,7 +12,7 @@ var introduction string
 
 // guides names the page that explains each section.
 var guides = map[string]string{
-	"realtime": "performance", "imus": "sensors", "motors": "motors", "cameras": "sensors", "buttons": "sensors",
+	"realtime": "performance", "imus": "sensors", "motors": "motors", "cameras": "cameras", "buttons": "sensors",
 	"drive": "safety", "safety": "safety", "battery": "safety", "attitude": "attitude", "behaviors": "behaviors",
 	"workers": "workers", "mqtt": "mqtt", "api": "api", "record": "recording", "sim": "simulation",
 }
