@@ -13,13 +13,14 @@ import (
 
 var errCameraGone = errors.New("no such device")
 
-// Camera is a camera that looks ahead from the robot at balls on a plain floor.
+// Camera is a camera that looks from its mount on the robot at balls on a plain floor.
 // Any goroutine may throw its fault switches.
 type Camera struct {
 	pose  func() body.Pose
 	balls func() []Ball
 	// obstacles is nil on an empty floor.
 	obstacles func(from body.Pose, angle, spread float64) float64
+	tags      []Tag
 
 	stalled, unplugged atomic.Bool
 	plugs              atomic.Int64 // a handle from before an unplug stays dead
@@ -37,6 +38,9 @@ func (c *Camera) ShowObstacles(distance func(from body.Pose, angle, spread float
 	c.obstacles = distance
 }
 
+// ShowTags puts tags in the camera's world. Call it before Open. It is for cognet's own use.
+func (c *Camera) ShowTags(tags []Tag) { c.tags = tags }
+
 // Stall makes reads block, as OpenCV's do, or lets them go on.
 func (c *Camera) Stall(on bool) { c.stalled.Store(on) }
 
@@ -49,24 +53,32 @@ func (c *Camera) Unplug() {
 // Replug lets the camera be opened again.
 func (c *Camera) Replug() { c.unplugged.Store(false) }
 
-// Open is a camera.Opener. It grants the size and rate that the config asks for.
+// Open is a camera.Opener. It grants the size and rate that the config asks for, and
+// has the config's mount and lens.
 func (c *Camera) Open(clock drivers.Clock, _ string, config camera.Config) (camera.Source, error) {
 	if c.unplugged.Load() {
 		return nil, errCameraGone
 	}
 	config.SetDefaults()
-	return &cameraHandle{
+	h := &cameraHandle{
 		camera: c, clock: clock, plug: c.plugs.Load(),
-		period: time.Duration(float64(time.Second) / config.FPS), view: newView(config.Width, config.Height),
-	}, nil
+		period: time.Duration(float64(time.Second) / config.FPS), width: config.Width, height: config.Height,
+	}
+	if config.Mount == (camera.Mount{}) && config.Lens == nil && len(c.tags) == 0 {
+		h.draw = new(newView(config.Width, config.Height)).draw
+	} else {
+		h.draw = newMountedView(config).draw
+	}
+	return h, nil
 }
 
 type cameraHandle struct {
-	camera *Camera
-	clock  drivers.Clock
-	plug   int64
-	period time.Duration
-	view   view
+	camera        *Camera
+	clock         drivers.Clock
+	plug          int64
+	period        time.Duration
+	width, height int
+	draw          func(*Camera, body.Pose) []byte
 }
 
 func (h *cameraHandle) Read() (vision.Frame, error) {
@@ -77,14 +89,7 @@ func (h *cameraHandle) Read() (vision.Frame, error) {
 			return vision.Frame{}, errCameraGone
 		}
 		if !h.camera.stalled.Load() {
-			pose := h.camera.pose()
-			if h.camera.obstacles != nil {
-				h.view.findObstacles(pose, h.camera.obstacles)
-			}
-			return vision.Frame{
-				Time: h.clock.Now(), Width: h.view.width, Height: h.view.height,
-				Pixels: h.view.render(pose, h.camera.balls()),
-			}, nil
+			return vision.Frame{Time: h.clock.Now(), Width: h.width, Height: h.height, Pixels: h.draw(h.camera, h.camera.pose())}, nil
 		}
 	}
 	return vision.Frame{}, errors.New("select() timeout")

@@ -51,6 +51,14 @@ func newView(width, height int) view {
 	return v
 }
 
+// draw shows what a Camera sees from a pose of the body.
+func (v *view) draw(c *Camera, pose body.Pose) []byte {
+	if c.obstacles != nil {
+		v.findObstacles(pose, c.obstacles)
+	}
+	return v.render(pose, c.balls())
+}
+
 func (v *view) findObstacles(from body.Pose, distance func(from body.Pose, angle, spread float64) float64) {
 	v.columns = v.columns[:0]
 	for x := range v.width {

@@ -14,6 +14,7 @@ func (r *Rig) addCameras() {
 			continue
 		}
 		c := emulate.NewCamera(r.pose, r.balls)
+		c.ShowTags(r.tags())
 		if len(r.settings.Walls)+len(r.settings.Obstacles) > 0 {
 			c.ShowObstacles(r.rangeInView)
 		}

@@ -43,6 +43,9 @@ func (s Settings) checkScene(section *yamlfile.Node) (problems yamlfile.Problems
 	if len(s.Obstacles) > maxObstacles {
 		problems.Add(section.Find("obstacles").Problem("there may be %d obstacles at most", maxObstacles))
 	}
+	if len(s.Tags) > maxTags {
+		problems.Add(section.Find("tags").Problem("there may be %d tags at most", maxTags))
+	}
 	if len(s.Walls) > maxWalls {
 		problems.Add(section.Find("walls").Problem("there may be %d walls at most", maxWalls))
 		return problems
