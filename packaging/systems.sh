@@ -3,12 +3,15 @@
 
 CAMERA_SYSTEMS=(debian12 debian13 jetpack6)
 
-# Naming the four modules in use keeps the others out of a package's dependencies.
-OPENCV_MODULES=(videoio imgcodecs imgproc core)
+# Naming the five modules in use keeps the others out of a package's dependencies.
+OPENCV_MODULES=(calib3d videoio imgcodecs imgproc core)
 
 # The number that ends the name of each library, and Debian's name for the release.
 declare -A OPENCV_ABI=([debian12]=406 [debian13]=410 [jetpack6]=408)
 declare -A DEBIAN_SUITE=([debian12]=bookworm [debian13]=trixie)
+
+# The package of libapriltag.so.3. The program loads that only if its config has tags, so building needs none of it.
+declare -A APRILTAG_PACKAGE=([debian12]=libapriltag3 [debian13]=libapriltag3t64 [jetpack6]=libapriltag3)
 
 # system_name reads an os-release file, and prints a name such as debian13 or ubuntu22.04. With an
 # argument, the system is a Jetson's, and the name is such as jetpack6. The file is never run.
@@ -58,7 +61,7 @@ camera_depends() {
 	else
 		for module in "${OPENCV_MODULES[@]}"; do list+=", libopencv-$module$abi (>= 4.$((abi - 400)))"; done
 	fi
-	echo "$list"
+	echo "$list, ${APRILTAG_PACKAGE[$1]}"
 }
 
 # library_folder ARCH is where a system keeps its libraries.
@@ -67,7 +70,7 @@ library_folder() { echo "/usr/lib/$(sed 's/arm64/aarch64/; s/amd64/x86_64/' <<<"
 # sysroot SYSTEM ARCH prints a folder with the headers and libraries of that system's OpenCV.
 # They are only unpacked, so the host's stay as they are.
 sysroot() {
-	local folder=$CACHE/sysroot-$1-$2
+	local folder=$CACHE/sysroot-$1-$2-v2 # count up when what it holds changes
 	if [ ! -d "$folder" ]; then
 		say "Fetching the OpenCV of $1 for $2"
 		mkdir -p "$CACHE"
@@ -84,7 +87,8 @@ sysroot() {
 unpack_debian_opencv() {
 	need_debian mmdebstrap debian-archive-keyring
 	# shellcheck disable=SC2016 # the hook's own shell expands them
-	mmdebstrap --quiet --mode=chrootless --variant=extract --architectures="$2" --include="libopencv-videoio${OPENCV_ABI[$1]}" \
+	mmdebstrap --quiet --mode=chrootless --variant=extract --architectures="$2" \
+		--include="libopencv-videoio${OPENCV_ABI[$1]},libopencv-calib3d${OPENCV_ABI[$1]},${APRILTAG_PACKAGE[$1]}" \
 		--extract-hook='cd "$1" &&
 			APT_CONFIG=$MMDEBSTRAP_APT_CONFIG apt-get -qq -o APT::Sandbox::User=root download "?source-package(^opencv$)?name(-dev$)" &&
 			for file in *.deb; do dpkg-deb -x "$file" . || exit; done && rm *.deb' \

@@ -2,7 +2,7 @@
 # Sourced by the other scripts, from the top of the repository.
 
 # shellcheck disable=SC2034  # used by the scripts that source this one
-OPENCV_TAGS=opencv,gocv_specific_modules,gocv_videoio
+OPENCV_TAGS=opencv,gocv_specific_modules,gocv_videoio,gocv_calib3d
 
 say() { printf '\n== %s\n' "$*" >&2; }
 
@@ -66,7 +66,7 @@ need_debian() {
 }
 
 need_opencv() {
-	need_debian g++ pkg-config libopencv-dev gstreamer1.0-plugins-base gstreamer1.0-plugins-good
+	need_debian g++ pkg-config libopencv-dev libapriltag-dev gstreamer1.0-plugins-base gstreamer1.0-plugins-good
 }
 
 # need_npm FOLDER [OPTION...] installs a folder's packages, unless these same ones are there.

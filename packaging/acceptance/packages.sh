@@ -21,8 +21,8 @@ check_build() {
 	passed "the programs are static, and under 40 MB:$sizes"
 
 	for cpu in amd64 arm64; do
-		says 'libc6 \(>=.*libopencv-videoio406 \(>=' dpkg-deb -f "$(package cognet-opencv $cpu)" Depends
-		says 'libc6 \(>=.*libopencv-videoio410 \(>=' dpkg-deb -f "$(package cognet-opencv-debian13 $cpu)" Depends
+		says 'libc6 \(>=.*libopencv-videoio406 \(>=.*libapriltag3$' dpkg-deb -f "$(package cognet-opencv $cpu)" Depends
+		says 'libc6 \(>=.*libopencv-videoio410 \(>=.*libapriltag3t64$' dpkg-deb -f "$(package cognet-opencv-debian13 $cpu)" Depends
 	done
 	tar -C "$work" -xf "$(static amd64).tar.gz"
 	local share=$work/cognet_${version}_linux_amd64/share
@@ -105,6 +105,7 @@ name: eye
 tick: 100ms
 cameras: {front: {source: ball.avi, width: 320, height: 240, fps: 5}}
 tracker: {color: red}
+tags: {size: 0.1} # so that it starts only if libapriltag loads
 mqtt: {listen: "127.0.0.1:$2", keep_alive: 30s}
 api: {listen: off}
 CONFIG
