@@ -123,7 +123,7 @@ func (v *mountedView) hidden(pixel int, metres float64) bool {
 
 func (v *mountedView) drawBall(pixels []byte, centre triple, b Ball) {
 	v.eachPixelNear(centre, b.Radius, func(pixel int) {
-		along := centre.dot(v.rays[pixel].direction())
+		along := v.rays[pixel].along(&centre)
 		if along > nearestSeen && centre.dot(centre)-along*along < b.Radius*b.Radius && !v.hidden(pixel, along) {
 			pixels[3*pixel], pixels[3*pixel+1], pixels[3*pixel+2] = b.Color.B, b.Color.G, b.Color.R
 		}

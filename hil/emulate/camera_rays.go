@@ -29,7 +29,11 @@ type ray struct {
 	beam            int32   // which of the view's beams it lies above or below
 }
 
-func (r ray) direction() triple { return triple{float64(r.ahead), float64(r.left), float64(r.up)} }
+func (r *ray) direction() triple { return triple{float64(r.ahead), float64(r.left), float64(r.up)} }
+
+func (r *ray) along(axis *triple) float64 {
+	return float64(r.ahead)*axis[0] + float64(r.left)*axis[1] + float64(r.up)*axis[2]
+}
 
 // DefaultLens is the lens of an emulated camera whose config gives none. It is for cognet's own use.
 func DefaultLens(width, height int) camera.Lens {

@@ -6,9 +6,9 @@ import "math"
 const TagIDs = len(tag36h11)
 
 const (
-	sheetCells   = 10 // across a tag and its white margin
-	ink, paper   = 25, 235
-	blackSquares = sheetCells - 2
+	sheetCells = 10 // across a tag and its white margin
+	ink, paper = 25, 235
+	blackCells = sheetCells - 2
 )
 
 // Tag is an AprilTag of the family 36h11, printed on one side. It is for cognet's own use.
@@ -22,7 +22,7 @@ type Tag struct {
 }
 
 // white reports the colour of a cell of the sheet, counted from its top left.
-func (t Tag) white(column, row int) bool {
+func (t *Tag) white(column, row int) bool {
 	switch ring := min(column, row, sheetCells-1-column, sheetCells-1-row); ring {
 	case 0, 1:
 		return ring == 0
@@ -32,7 +32,7 @@ func (t Tag) white(column, row int) bool {
 
 // shade averages the sheet over a patch, given by its middle and its half sides in cells.
 // It returns the grey that the sheet adds, and the share of the patch that it covers.
-func (t Tag) shade(x, y, halfWidth, halfHeight float64) (grey, covered float64) {
+func (t *Tag) shade(x, y, halfWidth, halfHeight float64) (grey, covered float64) {
 	overlap := func(cell int, middle, half float64) float64 {
 		return (min(float64(cell+1), middle+half) - max(float64(cell), middle-half)) / (2 * half)
 	}
@@ -50,6 +50,9 @@ func (t Tag) shade(x, y, halfWidth, halfHeight float64) (grey, covered float64) 
 	return grey, covered
 }
 
+// halfSpan is half a pixel's size along one of the sheet's axes, from what a step to each neighbour changes.
+func halfSpan(across, down float64) float64 { return math.Sqrt(across*across+down*down) / 2 }
+
 // drawTag draws a tag whose place and yaw are from the lens, in the body's axes.
 func (v *mountedView) drawTag(pixels []byte, t Tag) {
 	centre := triple{t.X, t.Y, t.Z}
@@ -58,14 +61,15 @@ func (v *mountedView) drawTag(pixels []byte, t Tag) {
 	if depth >= 0 { // its back is turned
 		return
 	}
-	cell := t.Size / blackSquares
+	const middle = sheetCells / 2
+	cellsPerMetre, rightOfLens, aboveLens := blackCells/t.Size, centre.dot(right), centre.dot(up)
 	// meet returns where a pixel's ray meets the tag's plane, in cells, and how far off that is.
 	meet := func(pixel int) (x, y, metres float64) {
-		ray := v.rays[pixel].direction()
-		metres = depth / ray.dot(face)
-		return sheetCells/2 + (metres*ray.dot(right)-centre.dot(right))/cell, sheetCells/2 - (metres*ray.dot(up)-centre.dot(up))/cell, metres
+		r := &v.rays[pixel]
+		metres = depth / r.along(&face)
+		return cellsPerMetre*(metres*r.along(&right)-rightOfLens) + middle, middle - cellsPerMetre*(metres*r.along(&up)-aboveLens), metres
 	}
-	v.eachPixelNear(centre, sheetCells*cell/math.Sqrt2, func(pixel int) {
+	v.eachPixelNear(centre, middle*math.Sqrt2/cellsPerMetre, func(pixel int) {
 		x, y, metres := meet(pixel)
 		if !(metres > 0 && metres < math.Inf(1)) || v.hidden(pixel, metres) {
 			return
@@ -73,8 +77,8 @@ func (v *mountedView) drawTag(pixels []byte, t Tag) {
 		beside, below := v.neighbours(pixel)
 		besideX, besideY, _ := meet(beside)
 		belowX, belowY, _ := meet(below)
-		halfWidth, halfHeight := math.Hypot(besideX-x, belowX-x)/2, math.Hypot(besideY-y, belowY-y)/2
-		if !(math.Abs(x-sheetCells/2) < sheetCells/2+halfWidth && math.Abs(y-sheetCells/2) < sheetCells/2+halfHeight) {
+		halfWidth, halfHeight := halfSpan(besideX-x, belowX-x), halfSpan(besideY-y, belowY-y)
+		if !(math.Abs(x-middle) < middle+halfWidth && math.Abs(y-middle) < middle+halfHeight) {
 			return
 		}
 		grey, covered := t.shade(x, y, halfWidth, halfHeight)

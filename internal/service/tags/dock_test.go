@@ -26,7 +26,7 @@ with:
   sim.tags.dock: {x: %g, y: %g, yaw: %g}
 steps:
   - {set: safety/auto, to: {enabled: true}}
-  - {eventually: '"var:docked"/behavior/variable.bool == true', within: 50s}
+  - {eventually: 'var:docked/behavior/variable.bool == true', within: 40s}
   - always: [truth.pose.x == %.4f +- 0.014, truth.pose.y == %.4f +- 0.014, truth.linear == 0 +- 0.02]
     for: 500ms
 `

@@ -33,7 +33,7 @@ func solvePose(corners [4]complex128, focal float64) (best pose, angleError floa
 	// Eight measurements of six unknowns leave two to tell the noise by.
 	variance := max(cost/2, cornerNoise*cornerNoise/(focal*focal))
 	angleError = 2 * math.Sqrt(variance*linearise(best, corners).turnVariance())
-	if otherCost-cost < 9*variance {
+	if otherCost-cost < 16*variance { // four standard deviations
 		angleError += best.axes.angleTo(other.axes)
 	}
 	facesTheCamera := best.centre[0] > 0 && best.axes[0].Dot(best.centre) < 0
