@@ -88,7 +88,9 @@ func (r *Robot) takeEmulatedLenses() error {
 		l, cam := r.options.Lenses[key], c.Cameras[key]
 		cam.Lens = &l
 		c.Cameras[key] = cam
-		text := fmt.Sprintf("{width: %d, height: %d, fx: %v, fy: %v, cx: %v, cy: %v}", l.Width, l.Height, l.FX, l.FY, l.CX, l.CY)
+		d := l.Distortion
+		text := fmt.Sprintf("{width: %d, height: %d, fx: %v, fy: %v, cx: %v, cy: %v, distortion: [%v, %v, %v, %v, %v]}",
+			l.Width, l.Height, l.FX, l.FY, l.CX, l.CY, d[0], d[1], d[2], d[3], d[4])
 		if err := c.root.Set("cameras."+key+".lens", text).Err(); err != nil {
 			return err
 		}

@@ -42,6 +42,7 @@ func (r *Rig) balls() (balls []emulate.Ball) {
 // video file, is left to the real opener.
 func (r *Rig) OpenCamera(clock drivers.Clock, key string, config camera.Config) (camera.Source, error) {
 	if c := r.cameras[key]; c != nil {
+		config.Lens = r.hardware.Cameras[key].Lens // a saved calibration is what the robot believes, and may be wrong
 		return c.Open(clock, key, config)
 	}
 	return r.options.Cameras(clock, key, config)
