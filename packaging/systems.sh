@@ -10,6 +10,14 @@ OPENCV_MODULES=(calib3d videoio imgcodecs imgproc core)
 declare -A OPENCV_ABI=([debian12]=406 [debian13]=410 [jetpack6]=408)
 declare -A DEBIAN_SUITE=([debian12]=bookworm [debian13]=trixie)
 
+# FFmpeg reads videos and streams. Each library is given as NAME.so.ABI, and its package is NAMEABI.
+FFMPEG_MODULES=(libavformat libavcodec libswscale libavutil)
+declare -A FFMPEG_LIBRARIES=(
+	[debian12]='libavformat.so.59 libavcodec.so.59 libswscale.so.6 libavutil.so.57'
+	[debian13]='libavformat.so.61 libavcodec.so.61 libswscale.so.8 libavutil.so.59'
+	[jetpack6]='libavformat.so.58 libavcodec.so.58 libswscale.so.5 libavutil.so.56'
+)
+
 # The package of libapriltag.so.3. The program loads that only if its config has tags, so building needs none of it.
 declare -A APRILTAG_PACKAGE=([debian12]=libapriltag3 [debian13]=libapriltag3t64 [jetpack6]=libapriltag3)
 
@@ -52,25 +60,45 @@ check_can_build() {
 	esac
 }
 
+# camera_libraries SYSTEM prints the files that its camera build is linked against.
+camera_libraries() {
+	local module
+	for module in "${OPENCV_MODULES[@]}"; do echo "libopencv_$module.so.${OPENCV_ABI[$1]}"; done
+	echo "${FFMPEG_LIBRARIES[$1]}"
+}
+
+# ffmpeg_headers SYSTEM ARCH prints a folder with FFmpeg's headers and no others, since
+# the rest of a sysroot's must not hide the compiler's own.
+ffmpeg_headers() {
+	local root module
+	root=$(sysroot "$1" "$2") || return
+	mkdir -p "$root/ffmpeg"
+	for module in "${FFMPEG_MODULES[@]}"; do
+		ln -sfn "$(find "$root/usr/include" -maxdepth 2 -name "$module")" "$root/ffmpeg/$module"
+	done
+	echo "$root/ffmpeg"
+}
+
 # camera_depends SYSTEM prints the packages that its camera build loads.
 camera_depends() {
 	local module abi=${OPENCV_ABI[$1]} list='libc6 (>= 2.35), libgcc-s1, libstdc++6 (>= 12)'
 	if [ "$1" = jetpack6 ]; then
 		# NVIDIA's one package, and what its libraries load. Ubuntu's libopencv-*4.5d can stay beside it.
-		list+=', libopencv (>= 4.8), libopencv (<< 4.9), libavformat58, libswscale5, libtbb12, libtiff5, libgstreamer-plugins-base1.0-0'
+		list+=', libopencv (>= 4.8), libopencv (<< 4.9), libtbb12, libtiff5, libgstreamer-plugins-base1.0-0'
 	else
 		for module in "${OPENCV_MODULES[@]}"; do list+=", libopencv-$module$abi (>= 4.$((abi - 400)))"; done
 	fi
+	for module in ${FFMPEG_LIBRARIES[$1]}; do list+=", ${module/.so./}"; done
 	echo "$list, ${APRILTAG_PACKAGE[$1]}"
 }
 
 # library_folder ARCH is where a system keeps its libraries.
 library_folder() { echo "/usr/lib/$(sed 's/arm64/aarch64/; s/amd64/x86_64/' <<<"$1")-linux-gnu"; }
 
-# sysroot SYSTEM ARCH prints a folder with the headers and libraries of that system's OpenCV.
+# sysroot SYSTEM ARCH prints a folder with the headers and libraries of that system's OpenCV and FFmpeg.
 # They are only unpacked, so the host's stay as they are.
 sysroot() {
-	local folder=$CACHE/sysroot-$1-$2-v2 # count up when what it holds changes
+	local folder=$CACHE/sysroot-$1-$2-v3 # count up when what it holds changes
 	if [ ! -d "$folder" ]; then
 		say "Fetching the OpenCV of $1 for $2"
 		mkdir -p "$CACHE"
@@ -90,25 +118,24 @@ unpack_debian_opencv() {
 	mmdebstrap --quiet --mode=chrootless --variant=extract --architectures="$2" \
 		--include="libopencv-videoio${OPENCV_ABI[$1]},libopencv-calib3d${OPENCV_ABI[$1]},${APRILTAG_PACKAGE[$1]}" \
 		--extract-hook='cd "$1" &&
-			APT_CONFIG=$MMDEBSTRAP_APT_CONFIG apt-get -qq -o APT::Sandbox::User=root download "?source-package(^opencv$)?name(-dev$)" &&
+			APT_CONFIG=$MMDEBSTRAP_APT_CONFIG apt-get -qq -o APT::Sandbox::User=root download "?source-package(^opencv$)?name(-dev$)" "?source-package(^ffmpeg$)?name(-dev$)" &&
 			for file in *.deb; do dpkg-deb -x "$file" . || exit; done && rm *.deb' \
 		"${DEBIAN_SUITE[$1]}" "$3"
 }
 
-# unpack_jetpack_opencv FOLDER takes the headers of OpenCV 4.8.0, which is JetPack 6's, from conda-forge.
+# unpack_jetpack_opencv FOLDER takes the headers of OpenCV 4.8.0 and FFmpeg 4.4, which are JetPack 6's, from conda-forge.
 # The linker needs only the names in a library, and those are the same on every 64-bit Linux, so each
-# library here has the names and no code. On the board, NVIDIA's are loaded.
+# library here has the names and no code. On the board, the real ones are loaded.
 unpack_jetpack_opencv() {
-	local module name libraries
+	local name libraries
 	libraries=$1$(library_folder arm64)
 	command -v micromamba >/dev/null ||
 		fail "building for JetPack 6 on a PC takes OpenCV 4.8's headers from conda-forge: install micromamba, or run this on the board"
 	need_debian g++-aarch64-linux-gnu
-	micromamba create -qy --no-deps --platform linux-64 -p "$1/conda" -c conda-forge libopencv=4.8.0 || return
-	mkdir -p "$libraries" "$1/usr/include" && cp -r "$1/conda/include/opencv4" "$1/usr/include" || return
-	for module in "${OPENCV_MODULES[@]}"; do
-		name=libopencv_$module.so.${OPENCV_ABI[jetpack6]}
-		nm --dynamic --defined-only "$1/conda/lib/$name" | awk '$3 ~ /^_Z/ {
+	micromamba create -qy --no-deps --platform linux-64 -p "$1/conda" -c conda-forge libopencv=4.8.0 ffmpeg=4.4 || return
+	mkdir -p "$libraries" "$1/usr/include" && cp -r "$1/conda/include/opencv4" "${FFMPEG_MODULES[@]/#/$1/conda/include/}" "$1/usr/include" || return
+	for name in $(camera_libraries jetpack6); do
+		nm --dynamic --defined-only --without-symbol-versions "$1/conda/lib/$name" | awk '$3 ~ /^(_Z|av|sws_)/ {
 			code = $2 ~ /[TW]/
 			printf "%s\n.globl %s\n.type %s, %s\n%s: .zero 8\n", code ? ".text" : ".data", $3, $3, code ? "%function" : "%object", $3
 		}' | aarch64-linux-gnu-gcc -shared -nostdlib -Wl,-soname,"$name" -o "$libraries/$name" -x assembler - || return

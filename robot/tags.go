@@ -13,6 +13,8 @@ import (
 	"github.com/cognet-robot/cognet/types/vision"
 )
 
+const tagFinder = "perceive/tags"
+
 // checkTags reports what the tags section gets wrong about the rest of the config.
 func (c *Config) checkTags(report func(key, problem string)) {
 	if c.Tags == nil {
@@ -48,7 +50,7 @@ func (a *assembly) addTags() {
 	}
 	a.declareLater(vision.Tags{}, true)
 	a.declareLater(vision.Tag{}, true)
-	a.addLater("perceive/tags", tags.New(*c.Tags, c.Cameras, a.log))
+	a.addLater(tagFinder, tags.New(*c.Tags, c.Cameras, a.log))
 	if a.replay {
 		return
 	}

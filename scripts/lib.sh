@@ -66,7 +66,7 @@ need_debian() {
 }
 
 need_opencv() {
-	need_debian g++ pkg-config libopencv-dev libapriltag-dev gstreamer1.0-plugins-base gstreamer1.0-plugins-good
+	need_debian g++ pkg-config libopencv-dev libavformat-dev libswscale-dev libapriltag-dev gstreamer1.0-plugins-base gstreamer1.0-plugins-good
 }
 
 # need_npm FOLDER [OPTION...] installs a folder's packages, unless these same ones are there.

@@ -96,14 +96,17 @@ check_scenarios() {
 	done
 }
 
-# ball_robot FOLDER PORT writes camera.yaml, for a robot whose camera is a video of a red ball that moves.
+# ball_robot FOLDER PORT [SOURCE] writes camera.yaml, for a robot whose camera shows a red ball that
+# moves. The source is the video ball.avi, or the folder pictures.
 ball_robot() {
+	mkdir -p "$1/pictures"
 	gst-launch-1.0 -q videotestsrc pattern=ball foreground-color=0xffff0000 num-buffers=50 ! \
-		video/x-raw,format=I420,width=320,height=240,framerate=5/1 ! jpegenc ! avimux ! filesink location="$1/ball.avi"
+		video/x-raw,format=I420,width=320,height=240,framerate=5/1 ! jpegenc ! tee name=both ! queue ! avimux ! filesink location="$1/ball.avi" \
+		both. ! queue ! multifilesink location="$1/pictures/%02d.jpg"
 	cat >"$1/camera.yaml" <<CONFIG
 name: eye
 tick: 100ms
-cameras: {front: {source: ball.avi, width: 320, height: 240, fps: 5}}
+cameras: {front: {source: ${3:-ball.avi}, width: 320, height: 240, fps: 5}}
 tracker: {color: red}
 tags: {size: 0.1} # so that it starts only if libapriltag loads
 mqtt: {listen: "127.0.0.1:$2", keep_alive: 30s}
@@ -114,12 +117,12 @@ CONFIG
 # count_places reads messages of vision/blobs, and prints in how many places the ball was.
 count_places() { grep -o '"x":[-0-9.]*' | sort -u | wc -l; }
 
-# sees_ball COMMAND...
+# sees_ball SOURCE COMMAND...
 sees_ball() {
 	local port
 	port=$(free_port)
-	ball_robot "$work" "$port"
-	background "$@" run "$work/camera.yaml"
+	ball_robot "$work" "$port" "$1"
+	background "${@:2}" run "$work/camera.yaml"
 	# shellcheck disable=SC2317 # called through eventually
 	places() { timeout 30 mosquitto_sub -h 127.0.0.1 -p "$port" -C 5 -t cognet/eye/front/vision/blobs | count_places; }
 	eventually says '^[3-9]' places
@@ -132,7 +135,7 @@ check_video() {
 	for system in debian12 debian13; do
 		dpkg-deb -x "$(package "cognet$(camera_suffix $system)" arm64)" "$work/$system"
 		mapfile -t start < <(loader $system arm64)
-		sees_ball qemu-aarch64-static "${start[@]}" "$work/$system/usr/bin/cognet"
+		sees_ball ball.avi qemu-aarch64-static "${start[@]}" "$work/$system/usr/bin/cognet"
 		passed "the arm64 OpenCV build for $system follows a ball through a video file under qemu-user"
 	done
 }
@@ -170,8 +173,10 @@ check_jetpack() {
 	for module in "${OPENCV_MODULES[@]}"; do
 		ln -s "$(sysroot debian13 arm64)$(library_folder arm64)/libopencv_$module.so.410" "libopencv_$module.so.408"
 	done
+	# No Debian has its FFmpeg, so that stays without code, and the ball is in pictures.
+	for module in ${FFMPEG_LIBRARIES[jetpack6]}; do ln -s "$(sysroot jetpack6 arm64)$(library_folder arm64)/$module" .; done
 	mapfile -t start < <(loader debian13 arm64)
 	start[-1]+=:$work
-	sees_ball qemu-aarch64-static "${start[@]}" "$program"
-	passed "it follows a ball through a video file, with Debian 13's OpenCV in place of NVIDIA's"
+	sees_ball pictures qemu-aarch64-static "${start[@]}" "$program"
+	passed "it follows a ball through a folder of pictures, with Debian 13's OpenCV in place of NVIDIA's"
 }
