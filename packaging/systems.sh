@@ -132,7 +132,10 @@ unpack_jetpack_opencv() {
 	command -v micromamba >/dev/null ||
 		fail "building for JetPack 6 on a PC takes OpenCV 4.8's headers from conda-forge: install micromamba, or run this on the board"
 	need_debian g++-aarch64-linux-gnu
-	micromamba create -qy --no-deps --platform linux-64 -p "$1/conda" -c conda-forge libopencv=4.8.0 ffmpeg=4.4 || return
+	micromamba create -qy --no-deps --platform linux-64 -p "$1/conda" -c conda-forge libopencv=4.8.0 || return
+	# It goes in a folder of its own, since conda-forge's OpenCV asks for another FFmpeg.
+	micromamba create -qy --no-deps --platform linux-64 -p "$1/conda-ffmpeg" -c conda-forge ffmpeg=4.4 || return
+	cp -rn "$1"/conda-ffmpeg/{include,lib} "$1/conda" || return
 	mkdir -p "$libraries" "$1/usr/include" && cp -r "$1/conda/include/opencv4" "${FFMPEG_MODULES[@]/#/$1/conda/include/}" "$1/usr/include" || return
 	for name in $(camera_libraries jetpack6); do
 		nm --dynamic --defined-only --without-symbol-versions "$1/conda/lib/$name" | awk '$3 ~ /^(_Z|av|sws_)/ {
@@ -141,7 +144,7 @@ unpack_jetpack_opencv() {
 		}' | aarch64-linux-gnu-gcc -shared -nostdlib -Wl,-soname,"$name" -o "$libraries/$name" -x assembler - || return
 	done
 	# The C and C++ libraries, with which a program can start here and check a config.
-	cp -a /usr/aarch64-linux-gnu/lib/*.so.* "$libraries" && rm -r "$1/conda"
+	cp -a /usr/aarch64-linux-gnu/lib/*.so.* "$libraries" && rm -r "$1"/conda{,-ffmpeg}
 }
 
 # loader SYSTEM ARCH prints, one a line, the words that start a program with that system's libraries.
