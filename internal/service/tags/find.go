@@ -32,13 +32,12 @@ func (c *Config) find(frame vision.Frame, from camera.Config) (vision.Tags, erro
 	slices.SortFunc(found.Tags, largestFirst)
 	found.Tags = found.Tags[:min(len(found.Tags), maxTags)]
 
-	l, err := scaleLens(from.Lens, frame.Width, frame.Height)
-	if err != nil {
-		found.Problem = err.Error()
-		return found, nil
-	}
-	for i := range found.Tags {
-		c.addPose(&found.Tags[i], grey, l, from.Mount)
+	if l, problem := scaleLens(from.Lens, frame.Width, frame.Height); problem != nil {
+		found.Problem = problem.Error()
+	} else {
+		for i := range found.Tags {
+			c.addPose(&found.Tags[i], grey, l, from.Mount)
+		}
 	}
 	return found, nil
 }
