@@ -6,7 +6,7 @@ import (
 )
 
 // Mount is a camera's place in the body's frame. The zero value looks straight ahead
-// from the body's origin. It is for cognet's own use.
+// from the body's origin.
 type Mount struct {
 	X     float64 `yaml:"x" doc:"Metres ahead of the body's origin."`
 	Y     float64 `yaml:"y" doc:"Metres to the left of it."`
