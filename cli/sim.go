@@ -15,6 +15,6 @@ func (a *app) simulate(config *robot.Config, options *robot.Options) (closeRig f
 	if err := camera.NeedsOpenCV(); err != nil && rig.NeedsOpenCV() {
 		a.log.Error("the robot runs without the cameras that are real or play a file", "error", err)
 	}
-	options.Buses, options.Cameras = rig, rig.OpenCamera
+	options.Buses, options.Cameras, options.Lenses = rig, rig.OpenCamera, rig.Lenses()
 	return rig.Close, nil
 }

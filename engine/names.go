@@ -10,6 +10,7 @@ import (
 // program may be older than. A short name means one of these only if it fits
 // nothing else, so that adding one never makes the user's own name ambiguous.
 var addedSinceFirstRelease = []string{
+	"perceive/tags", "vision/tags", "vision/tag", "vision/corner",
 	"power/meter", "power/sense", "input/pad", "pad/sense",
 	"range/scan", "range/distance", "gnss/fix", "lidar/sense", "range/sense", "gnss/sense",
 	"control/avoid", "avoid/wanted", "avoid/verdict", "avoid/anchor", "avoid/last-scan", "avoid/memory",

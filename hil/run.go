@@ -155,7 +155,7 @@ func (r *run) startRobot() error {
 		}
 	}
 	started, err := robot.New(r.config, robot.Options{
-		Buses: r.guardRig(), Cameras: r.rig.OpenCamera, Clock: r.clock, Log: r.folder.logger(),
+		Buses: r.guardRig(), Cameras: r.rig.OpenCamera, Lenses: r.rig.Lenses(), Clock: r.clock, Log: r.folder.logger(),
 		Sim: r.result.Mode != bench, StateDir: r.folder.path,
 		AfterTick: afterTick, BeforeRun: r.beforeRun, Disk: r.processFaults.wrapDisk,
 	})

@@ -16,6 +16,7 @@ import (
 	"github.com/cognet-robot/cognet/internal/recorder/wire"
 	"github.com/cognet-robot/cognet/types/joint"
 	ranging "github.com/cognet-robot/cognet/types/range"
+	"github.com/cognet-robot/cognet/types/vision"
 )
 
 // Options is what a recorder needs besides its Config.
@@ -117,7 +118,8 @@ func describe(world *engine.World, config Config, options Options) (recording.He
 		if _, isSystem := slices.BinarySearch(systems, c.WrittenBy); !isSystem && c.WrittenBy != "" {
 			header.Outside[c.Name] = c.WrittenBy
 		}
-		if (holdsScan(c.Type) || c.Type == reflect.TypeFor[joint.Trajectory]()) && !slices.Contains(header.Full, c.Name) {
+		steersTheRobot := holdsScan(c.Type) || c.Type == reflect.TypeFor[joint.Trajectory]() || c.Type == reflect.TypeFor[vision.Tags]()
+		if steersTheRobot && !slices.Contains(header.Full, c.Name) {
 			header.Full = append(header.Full, c.Name)
 		}
 	}

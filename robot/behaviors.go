@@ -61,7 +61,7 @@ func behaviorGraph(a *assembly) behaviorsystem.Graph {
 
 // entityKeys lists the entities that the config names.
 func (c *Config) entityKeys() []string {
-	return slices.Concat(c.devices.Entities(), sortedKeys(c.World), c.importedEntities())
+	return slices.Concat(c.devices.Entities(), sortedKeys(c.World), c.importedEntities(), c.Tags.Names())
 }
 
 func (p *behaviorPart) start(r *Robot) (err error) {

@@ -96,6 +96,9 @@ func (c *Config) checkKeys(report func(key, problem string)) {
 			take(d.Path()+".joints."+joint, joint)
 		}
 	}
+	for _, name := range c.Tags.Names() {
+		take("tags.named."+name, name)
+	}
 }
 
 // listVitalSensors names under "vital" the sensors that say "vital: true". A

@@ -116,8 +116,11 @@ func (s *replaySetup) program() (program replay.Program, err error) {
 	switch {
 	case s.Config != nil:
 		r = replayRobot(s.Config, true)
-		r.options.Sim = s.header.Simulated
+		r.options.Sim, r.options.Lenses = s.header.Simulated, s.emulatedLenses()
 		if err := r.calibrate(); err != nil { // as a run of that config would
+			return program, err
+		}
+		if err := r.takeEmulatedLenses(); err != nil {
 			return program, err
 		}
 		if section := s.Config.Behaviors; section != nil && section.Kind != yamlfile.Null {
@@ -140,6 +143,7 @@ func (s *replaySetup) program() (program replay.Program, err error) {
 		return program, err
 	}
 	s.adviseOnWorkers(&program)
+	s.adviseOnTags(&program)
 	if s.Rerun {
 		err = s.addRerun(&program, r)
 	}

@@ -70,6 +70,8 @@ type Options struct {
 	// Capture adds every call that a driver makes on a bus to the recording. The
 	// run is then recorded even if the config turns that off.
 	Capture bool
+	// Lenses are those of the emulated cameras, which need no calibration.
+	Lenses map[string]camera.Lens // It is for cognet's own use.
 }
 
 // Endpoint is an address at which a started robot can be reached.
@@ -113,6 +115,9 @@ func New(config *Config, options Options) (*Robot, error) {
 	}
 	r := newRobot(config, options)
 	if err := r.calibrate(); err != nil {
+		return nil, err
+	}
+	if err := r.takeEmulatedLenses(); err != nil {
 		return nil, err
 	}
 	if options.Capture {

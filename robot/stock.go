@@ -13,6 +13,7 @@ import (
 	"github.com/cognet-robot/cognet/internal/catalog"
 	"github.com/cognet-robot/cognet/internal/catalog/inventory"
 	"github.com/cognet-robot/cognet/internal/logic/avoid"
+	"github.com/cognet-robot/cognet/internal/service/tags"
 	"github.com/cognet-robot/cognet/internal/text/suggest"
 	"github.com/cognet-robot/cognet/systems/base"
 	"github.com/cognet-robot/cognet/systems/control"
@@ -31,6 +32,8 @@ type Stock struct {
 	Tracker  perceive.TrackerConfig  `yaml:"tracker" doc:"The colour tracker."`
 	Avoid    *avoid.Config           `yaml:"avoid" doc:"Slows every motion so that the body stops short of what its range sensors see."` // It is for cognet's own use.
 	Joints   *control.JointsConfig   `yaml:"joints" doc:"What moves the arm's joints, which are listed under motors."`
+
+	Tags *tags.Config `yaml:"tags" doc:"Finds AprilTags through the cameras, in the build with OpenCV."` // It is for cognet's own use.
 }
 
 // joints returns the joints of all controllers.
@@ -146,6 +149,7 @@ func (c *Config) checkStock(report func(key, problem string)) {
 		c.checkAvoid(report)
 	}
 	c.estimateSettings().Check(report)
+	c.checkTags(report)
 }
 
 func (a *assembly) addStock() {
@@ -166,6 +170,7 @@ func (a *assembly) addStock() {
 	if len(c.Cameras) > 0 {
 		a.add(perceive.New(c.Tracker))
 	}
+	a.addTags()
 }
 
 // meters lists the power monitors. One of a user's kind counts only if battery.controller

@@ -50,6 +50,7 @@ type Settings struct {
 	Walls   [][]float64              `yaml:"walls" doc:"Walls, each [x1, y1, x2, y2] in metres from where the robot starts."`
 
 	Obstacles map[string]Obstacle `yaml:"obstacles" doc:"Round obstacles, which stand or move."`
+	Tags      map[string]Tag      `yaml:"tags" doc:"The AprilTags that cameras see."`
 }
 
 // SetDefaults implements the hook of yamlfile.
