@@ -26,6 +26,17 @@ func fieldNames(c engine.Component) (names []string) {
 	return slices.Compact(names)
 }
 
+// takesBareValue reports whether a type has one plain field, not counting those that it gained later.
+func takesBareValue(t reflect.Type) bool {
+	original := 0
+	for f := range t.Fields() {
+		if f.Tag.Get("added") == "" {
+			original++
+		}
+	}
+	return original == 1 && len(schema.Of(t).Fields()) == t.NumField()
+}
+
 // decode returns a message as the route's component, or nil for an empty one, which is a
 // removal. With a value, doubt says what the message lacked.
 func (r route) decode(payload []byte) (value any, doubt, err error) {
@@ -34,7 +45,7 @@ func (r route) decode(payload []byte) (value any, doubt, err error) {
 	}
 	c := r.component
 	v, codec := reflect.New(c.Type).Elem(), schema.Of(c.Type)
-	if c.Type.NumField() == 1 && !bytes.ContainsRune(payload, '{') && len(r.Paths) == 0 && len(codec.Fields()) == 1 {
+	if takesBareValue(c.Type) && !bytes.ContainsRune(payload, '{') && len(r.Paths) == 0 {
 		err = codec.DecodeField(codec.Fields()[0].Path, payload, v)
 		return v.Interface(), nil, err
 	}

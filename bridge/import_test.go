@@ -103,13 +103,15 @@ func TestAnImportedGoalIsHeldToTheRulesOfACommand(t *testing.T) {
 	send(1, "12:00:00")
 	send(2, "12:00:01")
 	send(3, "12:00:01") // a clock that counts whole seconds
-	expectGoal("{3}")
+	expectGoal("{3 0}")
 	client.Send("pendant", `{"position":4}`)
 	send(1, "12:00:00") // these two are sent again
 	send(3, "12:00:01")
-	expectGoal("{4}")
+	expectGoal("{4 0}")
 	send(5, "11:00:00") // the clock was set back
-	expectGoal("{5}")
+	expectGoal("{5 0}")
+	client.Send("pendant", "6")
+	expectGoal("{6 0}")
 }
 
 func TestAnImportedSourceOfMotionIsACommandToo(t *testing.T) {
