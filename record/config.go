@@ -18,6 +18,7 @@ type Config struct {
 	MinFree  Size          `yaml:"min_free" doc:"The oldest recordings are deleted, and then recording pauses, to keep this much of the disk free."`
 	Full     []string      `yaml:"full" doc:"Components whose large arrays are recorded in full instead of as digests."`
 	Previews time.Duration `yaml:"previews" doc:"How often each camera's preview is kept as a picture; 0s keeps none."`
+	Video    []string      `yaml:"video" doc:"Cameras of which every frame is recorded, as a JPEG that decodes to the pixels that the systems saw."`
 }
 
 const smallestFile = 64 * kilobyte

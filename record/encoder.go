@@ -19,7 +19,9 @@ const (
 	// minute of the stock rover. maxDelay is how long.
 	maxBacklog = 8 << 20
 	maxDelay   = 10 * time.Second
-	retryAfter = time.Second
+	// videoBacklog is how many more bytes may wait for each recorded camera: maxDelay of a typical one.
+	videoBacklog = 16 << 20
+	retryAfter   = time.Second
 	// A step of the time of day by this much starts a new file.
 	wallStep = 2 * time.Second
 )
@@ -137,7 +139,7 @@ func (e *encoder) contain() {
 
 func (e *encoder) diskIsSlow() bool {
 	size, delay := e.disk.backlog()
-	return size > maxBacklog || delay > maxDelay
+	return int64(size) > maxBacklog+videoBacklog*int64(len(e.config.Video)) || delay > maxDelay
 }
 
 // outOfTime reports whether Close has waited long enough.

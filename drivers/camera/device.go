@@ -4,10 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/cognet-robot/cognet/drivers"
-	"github.com/cognet-robot/cognet/internal/host/picture"
 	"github.com/cognet-robot/cognet/types/vision"
 )
 
@@ -28,15 +28,20 @@ type device struct {
 	env    drivers.Env
 	open   Opener
 	newest *drivers.Mailbox[vision.Frame]
+	video  bool        // its frames are recorded as JPEGs
+	unread atomic.Bool // nobody needs its pixels
 
 	source        Source
 	sequence      uint64
 	captured      time.Duration // of the last frame
 	freshAt, due  time.Duration
-	working       bool // there has been a frame since it was opened
+	checkAt       time.Duration // when a JPEG that is not decoded is next checked
+	working       bool          // there has been a frame since it was opened
 	width, height int
 
-	withdrawAt time.Duration // the tick's own: when the frame in the world is too old
+	// These are the tick's own, about the frame in the world.
+	withdrawAt time.Duration // when it is too old
+	undecoded  bool
 }
 
 // named keeps only an error's text, from which it takes any quote of the source,
@@ -89,22 +94,6 @@ func (d *device) Poll() (time.Duration, error) {
 	interval := d.source.Interval()
 	d.due = max(d.due+interval, now-interval)
 	return d.due - began, nil
-}
-
-func onlyJPEG(frame vision.Frame) bool { return len(frame.Pixels) == 0 && len(frame.JPEG) > 0 }
-
-// develop decodes a frame that came as a JPEG, whose own size counts.
-func (d *device) develop(frame vision.Frame) (vision.Frame, error) {
-	if !onlyJPEG(frame) {
-		return frame, nil
-	}
-	jpeg, err := picture.Open(frame.JPEG)
-	if err != nil {
-		return frame, err
-	}
-	image, err := jpeg.Decode()
-	frame.Width, frame.Height, frame.Pixels, frame.JPEG = jpeg.Width, jpeg.Height, image.Pixels, jpeg.Data
-	return frame, err
 }
 
 func (d *device) publish(frame vision.Frame) {

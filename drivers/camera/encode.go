@@ -1,44 +1,54 @@
 package camera
 
 import (
-	"bytes"
-	"image"
-	"image/jpeg"
-
+	"github.com/cognet-robot/cognet/internal/host/picture"
 	"github.com/cognet-robot/cognet/types/vision"
 )
 
 const previewQuality = 70
 
-func encodePreview(frame vision.Frame, widest int) (vision.Preview, error) {
-	small := shrink(frame, min(widest, frame.Width))
-	var out bytes.Buffer
-	err := jpeg.Encode(&out, small, &jpeg.Options{Quality: previewQuality})
-	return vision.Preview{Frame: frame.Sequence, Time: frame.Time, Width: small.Rect.Dx(), Height: small.Rect.Dy(), JPEG: out.Bytes()}, err
+// imageAtLeast returns a frame's pixels. If nobody else needed them, it decodes no more than the width takes.
+func imageAtLeast(frame vision.Frame, width int) (picture.Image, error) {
+	if !onlyJPEG(frame) {
+		return imageOf(frame), nil
+	}
+	jpeg, err := picture.Open(frame.JPEG)
+	if err != nil {
+		return picture.Image{}, err
+	}
+	return jpeg.DecodeAtLeast(width)
+}
+
+func encodePreview(frame vision.Frame, image picture.Image, widest int) (vision.Preview, error) {
+	width := min(widest, frame.Width)
+	small := shrink(image, width, max(1, frame.Height*width/frame.Width))
+	jpeg, err := picture.Encode(small, previewQuality)
+	return vision.Preview{Frame: frame.Sequence, Time: frame.Time, Width: small.Width, Height: small.Height, JPEG: jpeg}, err
 }
 
 // shrink averages four points of the patch behind each new pixel, so that its
 // cost depends on the preview's size and not on the camera's.
-func shrink(frame vision.Frame, width int) *image.RGBA {
-	height := max(1, frame.Height*width/frame.Width)
-	small := image.NewRGBA(image.Rect(0, 0, width, height))
+func shrink(image picture.Image, width, height int) picture.Image {
+	if image.Width == width && image.Height == height {
+		return image
+	}
+	small := picture.Image{Width: width, Height: height, Pixels: make([]byte, 3*width*height)}
 	point := func(i, quarters, from, to int) int { return (4*i + quarters) * from / (4 * to) }
 	row := func(y, quarters int) []byte {
-		return frame.Pixels[3*frame.Width*point(y, quarters, frame.Height, height):]
+		return image.Pixels[3*image.Width*point(y, quarters, image.Height, height):]
 	}
 	columns := make([][2]int, width)
 	for x := range columns {
-		columns[x] = [2]int{3 * point(x, 1, frame.Width, width), 3 * point(x, 3, frame.Width, width)}
+		columns[x] = [2]int{3 * point(x, 1, image.Width, width), 3 * point(x, 3, image.Width, width)}
 	}
 	for y := range height {
 		upper, lower := row(y, 1), row(y, 3)
 		for x, column := range columns {
-			pixel := small.Pix[y*small.Stride+4*x:][:4]
-			for channel := range 3 {
+			pixel := small.Pixels[3*(y*width+x):][:3]
+			for channel := range pixel {
 				left, right := column[0]+channel, column[1]+channel
-				pixel[2-channel] = byte((int(upper[left]) + int(upper[right]) + int(lower[left]) + int(lower[right])) / 4)
+				pixel[channel] = byte((int(upper[left]) + int(upper[right]) + int(lower[left]) + int(lower[right])) / 4)
 			}
-			pixel[3] = 0xFF
 		}
 	}
 	return small

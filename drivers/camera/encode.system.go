@@ -44,7 +44,11 @@ func (s Encode) Run(engine.Tick) error {
 		if shown && (last.Frame == frame.Sequence || (frame.Time-last.Time).Seconds() < 1/p.rate-0.5/max(s.beat, 1)) {
 			continue
 		}
-		encoded, err := encodePreview(frame, p.width)
+		image, err := imageAtLeast(frame, p.width)
+		if err != nil {
+			continue // a damaged JPEG has no preview, and the camera's health tells of many
+		}
+		encoded, err := encodePreview(frame, image, p.width)
 		if err != nil {
 			return fmt.Errorf("cameras.%s: %w", p.camera, err)
 		}

@@ -12,8 +12,12 @@ import (
 	"github.com/cognet-robot/cognet/types/vision"
 )
 
-// withdrawAfter is how long a frame stays in the world with none to follow it.
-const withdrawAfter = 1500 * time.Millisecond
+const (
+	// withdrawAfter is how long a frame stays in the world with none to follow it.
+	withdrawAfter = 1500 * time.Millisecond
+	// videoQueue is how many frames of a recorded camera may wait for a late tick.
+	videoQueue = 16
+)
 
 // Sense writes each camera's newest frame on the entity of its key. It removes
 // the frame of a camera that has stopped, so that nothing steers by an old picture.
@@ -51,6 +55,26 @@ func New(env drivers.Env, supervisor *drivers.Supervisor, configs map[string]Con
 	return sense, encode, nil
 }
 
+// KeepVideo gives every frame of a camera a JPEG that decodes to exactly its pixels, and has
+// the tick skip none. Call it before the supervisor starts. It is for cognet's own use.
+func (s Sense) KeepVideo(key string) {
+	for _, d := range s.devices {
+		if d.key == key {
+			d.video, d.newest = true, drivers.NewMailbox[vision.Frame](videoQueue)
+		}
+	}
+}
+
+// NeedPixels says, between ticks, whether JPEGs are to be decoded, as they are at first. It reports whether
+// the world has a frame without the pixels now needed, which the next run removes. It is for cognet's own use.
+func (s Sense) NeedPixels(needed bool) (lacking bool) {
+	for _, d := range s.devices {
+		d.unread.Store(!needed)
+		lacking = lacking || needed && d.undecoded
+	}
+	return lacking
+}
+
 // Schedule implements engine.System.
 func (Sense) Schedule() engine.Schedule {
 	return engine.Schedule{On: []string{engine.Clock}, Edge: engine.Sensor}
@@ -59,12 +83,21 @@ func (Sense) Schedule() engine.Schedule {
 // Run implements engine.System.
 func (s Sense) Run(t engine.Tick) error {
 	for _, d := range s.devices {
-		if frame, ok := d.newest.Take(); ok {
+		needed := !d.unread.Load()
+		for range videoQueue {
+			frame, ok := d.newest.Take()
+			if !ok {
+				break
+			}
+			if needed && onlyJPEG(frame) {
+				continue // it was read just before a system that needs pixels was added
+			}
 			s.Frame.Set(engine.Entity(d.key), frame)
-			d.withdrawAt = t.Now() + withdrawAfter
-		} else if d.withdrawAt != 0 && t.Now() >= d.withdrawAt {
+			d.withdrawAt, d.undecoded = t.Now()+withdrawAfter, onlyJPEG(frame)
+		}
+		if d.withdrawAt != 0 && t.Now() >= d.withdrawAt || needed && d.undecoded {
 			s.Frame.Remove(engine.Entity(d.key))
-			d.withdrawAt = 0
+			d.withdrawAt, d.undecoded = 0, false
 		}
 	}
 	return nil

@@ -3,6 +3,10 @@ package picture
 import (
 	"bytes"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 )
 
@@ -72,5 +76,144 @@ func TestPicturesAsCamerasSendThemDecodeAlike(t *testing.T) {
 		if err != nil || !bytes.Equal(got.Pixels, want.Pixels) || string(sent) != form {
 			t.Errorf("%s: other pixels, or changed bytes: %v", name, err)
 		}
+	}
+}
+
+func TestDamageIsRefused(t *testing.T) {
+	data, other := encoded(t, scene(320, 240, 1)), encoded(t, scene(320, 240, 2))
+	random := rand.New(rand.NewPCG(1, 2))
+	const packet, tries = 1000, 100
+	// A JPEG has no checksum, so damage that happens to leave the right number of blocks gets through.
+	for name, kind := range map[string]struct {
+		damage func(at int) []byte
+		missed int
+	}{
+		"cut short":         {func(at int) []byte { return data[:at] }, 0},
+		"cut and ended":     {func(at int) []byte { return slices.Concat(data[:at], data[len(data)-2:]) }, 0},
+		"run into the next": {func(at int) []byte { return slices.Concat(data[:at], other) }, 0},
+		"a packet lost":     {func(at int) []byte { return slices.Concat(data[:at], data[at+packet:]) }, 0},
+		"a packet twice":    {func(at int) []byte { return slices.Concat(data[:at+packet], data[at:]) }, 0},
+		"a packet of zeros": {func(at int) []byte { return slices.Concat(data[:at], make([]byte, packet), data[at+packet:]) }, 1},
+	} {
+		missed := 0
+		for range tries {
+			if _, err := decoded(kind.damage(700 + random.IntN(len(data)-700-packet-10))); err == nil {
+				missed++
+			}
+		}
+		if missed > kind.missed {
+			t.Errorf("%s: %d of %d were decoded", name, missed, tries)
+		}
+	}
+}
+
+func TestEveryCutIsRefused(t *testing.T) {
+	data := encoded(t, scene(24, 24, 1))
+	for size := range len(data) - 2 {
+		if _, err := decoded(data[:size]); err == nil {
+			t.Errorf("the first %d of %d bytes were decoded", size, len(data))
+		}
+	}
+}
+
+func TestAHeaderThatTheDecoderRefusesGivesNoPicture(t *testing.T) {
+	data := encoded(t, scene(24, 24, 1))
+	data[bytes.Index(data, []byte{0xFF, 0xDB})+4] = 0x0F // the number of a quantisation table
+	if _, err := decoded(data); err == nil {
+		t.Error("it was decoded")
+	}
+}
+
+func TestAHugePictureIsRefusedBeforeItTakesMemory(t *testing.T) {
+	data := encoded(t, scene(24, 24, 1))
+	copy(data[bytes.Index(data, []byte{0xFF, baselineFrame})+5:], "\xff\x00\xff\x00")
+	if _, err := Open(data); err == nil || !strings.Contains(err.Error(), "65280×65280") {
+		t.Error(err)
+	}
+}
+
+// The samples are one picture as libjpeg-turbo's cjpeg codes it; testdata/README.md has the commands.
+func TestOtherEncodersPicturesDecodeAndTheirHolesAreFound(t *testing.T) {
+	paths, _ := filepath.Glob("testdata/*.jpg")
+	if len(paths) < 6 {
+		t.Fatalf("the samples are %v", paths)
+	}
+	for _, path := range paths {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		got, err := decoded(data)
+		if err != nil || got.Width != 75 || got.Height != 51 {
+			t.Fatalf("%s: %d×%d, %v", path, got.Width, got.Height, err)
+		}
+		if off := meanError(got, scene(75, 51, 1)); off > 6 && !strings.Contains(path, "grey") {
+			t.Errorf("%s is off by %.1f", path, off)
+		}
+		if _, err := decoded(slices.Concat(data[:len(data)-120], data[len(data)-20:])); err == nil {
+			t.Errorf("%s was decoded with a hole", path)
+		}
+	}
+}
+
+func TestASmallerPictureIsNeverNarrowerThanAsked(t *testing.T) {
+	j, err := Open(encoded(t, scene(333, 101, 1)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, width := range []int{16, 42, 84, 166, 167, 333} {
+		got, err := j.DecodeAtLeast(width)
+		if err != nil || got.Width < width || len(got.Pixels) != 3*got.Width*got.Height {
+			t.Errorf("for %d: %d×%d, %v", width, got.Width, got.Height, err)
+		}
+		if isSmaller := got.Width < 333; isSmaller != (width <= 166 && strings.HasPrefix(Decoder(), "OpenCV")) {
+			t.Errorf("for %d, %s made it %d wide", width, Decoder(), got.Width)
+		}
+	}
+}
+
+func FuzzDecode(f *testing.F) {
+	data := encoded(f, scene(24, 24, 1))
+	f.Add(data)
+	f.Add(withoutTables(data))
+	restarts, _ := os.ReadFile("testdata/restarts.jpg")
+	f.Add(restarts)
+	f.Fuzz(func(t *testing.T, data []byte) {
+		j, err := Open(data)
+		if err != nil || j.Width*j.Height > 1<<18 {
+			return
+		}
+		if again, err := Open(j.Data); err != nil || !bytes.Equal(again.Data, j.Data) {
+			t.Fatalf("what it gave does not open as it is: %v", err)
+		}
+		if image, err := j.Decode(); err == nil && len(image.Pixels) != 3*j.Width*j.Height {
+			t.Fatalf("%d bytes for %d×%d", len(image.Pixels), j.Width, j.Height)
+		}
+	})
+}
+
+func Benchmark720p(b *testing.B) {
+	image := scene(1280, 720, 1)
+	data := encoded(b, image)
+	j, _ := Open(data)
+	b.Logf("%d bytes, with %s", len(data), Decoder())
+	for _, step := range []struct {
+		name string
+		run  func() error
+	}{
+		{"decoder alone", func() error { _, err := decode(j, j.Width); return err }},
+		{"open", func() error { _, err := Open(data); return err }},
+		{"check", j.Check},
+		{"check and decode", func() error { _, err := j.Decode(); return err }},
+		{"check and decode for a preview", func() error { _, err := j.DecodeAtLeast(320); return err }},
+		{"encode", func() error { _, err := Encode(image, 90); return err }},
+	} {
+		b.Run(step.name, func(b *testing.B) {
+			for b.Loop() {
+				if err := step.run(); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
 	}
 }

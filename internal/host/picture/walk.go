@@ -3,6 +3,7 @@ package picture
 import (
 	"bytes"
 	"encoding/binary"
+	"slices"
 	"sync"
 )
 
@@ -48,7 +49,7 @@ func (l *layout) walk() error {
 			return errDamaged
 		}
 	}
-	if len(bytes.Trim(rest, "\x00\xff")) > 0 {
+	if slices.ContainsFunc(rest, func(b byte) bool { return b != 0 && b != 0xFF }) {
 		return errDamaged
 	}
 	return nil
@@ -90,7 +91,10 @@ func (w *walker) unstuff(coded []byte) (rest []byte, restart byte) {
 			return nil, 0
 		}
 		w.bits = append(w.bits, coded[:i]...)
-		coded = bytes.TrimLeft(coded[i:], "\xff")
+		coded = coded[i:]
+		for len(coded) > 0 && coded[0] == 0xFF { // more than one is fill
+			coded = coded[1:]
+		}
 		switch {
 		case len(coded) == 0:
 			return nil, 0

@@ -1,0 +1,52 @@
+package camera
+
+import (
+	"time"
+
+	"github.com/cognet-robot/cognet/internal/host/picture"
+	"github.com/cognet-robot/cognet/types/vision"
+)
+
+const (
+	// videoQuality is for a recorded camera that has no JPEG of its own.
+	videoQuality = 90
+	// checkEvery is how often a JPEG that nobody decodes is checked, so that health still
+	// tells of a camera whose pictures are all damaged.
+	checkEvery = 500 * time.Millisecond
+)
+
+func onlyJPEG(frame vision.Frame) bool { return len(frame.Pixels) == 0 && len(frame.JPEG) > 0 }
+
+// develop turns what a source gave into the frame that systems see. It runs on the camera's goroutine.
+func (d *device) develop(frame vision.Frame) (vision.Frame, error) {
+	if !onlyJPEG(frame) && !d.video {
+		return frame, nil
+	}
+	var err error
+	if len(frame.JPEG) == 0 {
+		if frame.JPEG, err = picture.Encode(imageOf(frame), videoQuality); err != nil {
+			return frame, err
+		}
+	}
+	jpeg, err := picture.Open(frame.JPEG)
+	if err != nil {
+		return frame, err
+	}
+	// The picture's own size counts, since a stream may change it without a word.
+	frame.Width, frame.Height, frame.JPEG, frame.Pixels = jpeg.Width, jpeg.Height, jpeg.Data, nil
+	switch now := d.env.Clock.Now(); {
+	case !d.unread.Load():
+		image, err := jpeg.Decode()
+		frame.Pixels = image.Pixels
+		return frame, err
+	case d.video || now >= d.checkAt:
+		if err = jpeg.Check(); err == nil {
+			d.checkAt = now + checkEvery
+		}
+	}
+	return frame, err
+}
+
+func imageOf(frame vision.Frame) picture.Image {
+	return picture.Image{Width: frame.Width, Height: frame.Height, Pixels: frame.Pixels}
+}
