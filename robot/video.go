@@ -26,6 +26,12 @@ type videoPart struct {
 	callsRun uint64 // when the readers were last looked at
 }
 
+// takeCameras is for a robot that has cameras, before any system of the user's is added.
+func (a *assembly) takeCameras(sense camera.Sense) {
+	a.cameras = sense
+	a.declareLater(vision.Detections{}, true)
+}
+
 func (p *videoPart) declare(a *assembly) {
 	p.cameras = a.cameras
 	keys := sortedKeys(a.config.Cameras)

@@ -87,6 +87,7 @@ const twoCameras = `version: 1
 name: eyes
 api: {listen: "off"}
 record: {min_free: 0}
+tracker: {enabled: false}
 cameras:
   left: {source: /dev/video0, width: 80, height: 48}
   right: {source: /dev/video2, width: 80, height: 48}
@@ -171,7 +172,7 @@ func TestPixelsAreDecodedOnlyWhileSomebodyReadsThem(t *testing.T) {
 }
 
 func TestEveryWayToReadPixelsGetsThem(t *testing.T) {
-	for _, reader := range []string{"tracker={color: red}", "api.full=[frame]", "record.full=[vision/frame]", "mqtt.export={vision/frame: {full: true}}"} {
+	for _, reader := range []string{"tracker={color: red, enabled: true}", "api.full=[frame]", "record.full=[vision/frame]", "mqtt.export={vision/frame: {full: true}}"} {
 		run, c := startFilming(t, filmOf(true), robot.Extensions{}, reader)
 		c.Sleep(50 * time.Millisecond)
 		if frame := latest[vision.Frame](run, "left"); frame.Sequence != 1 || len(frame.Pixels) != 3*80*48 {
@@ -216,7 +217,7 @@ func TestTwoCamerasAreRecordedWithoutAGap(t *testing.T) {
 
 func TestAReplayOfVideoRunsPerceptionOnTheSamePixels(t *testing.T) {
 	for _, compressed := range []bool{true, false} {
-		run, c := startFilming(t, filmOf(compressed), glancing, "record.video=[left, right]", "record.file_age=1s", "tracker={color: red}")
+		run, c := startFilming(t, filmOf(compressed), glancing, "record.video=[left, right]", "record.file_age=1s", "tracker={color: red, enabled: true}")
 		c.Sleep(1600 * time.Millisecond)
 		if !latest[vision.Blobs](run, "left").Found {
 			t.Error("the tracker sees nothing")
@@ -239,7 +240,7 @@ func TestAReplayOfVideoRunsPerceptionOnTheSamePixels(t *testing.T) {
 }
 
 func TestAReplayBlamesTheDecoderForOtherPixels(t *testing.T) {
-	run, c := startFilming(t, filmOf(true), glancing, "record.video=[left, right]", "tracker={color: red}")
+	run, c := startFilming(t, filmOf(true), glancing, "record.video=[left, right]", "tracker={color: red, enabled: true}")
 	c.Sleep(500 * time.Millisecond)
 	// From frame 5 on, this is the file of a robot whose decoder gave other pixels.
 	sums, later := regexp.MustCompile(`("pixels":{[^}]*"crc32":|"Sum":)\d+`), false

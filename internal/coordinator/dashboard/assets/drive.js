@@ -142,7 +142,8 @@ export function showDrive() {
   byId("drive-card").hidden = !drive;
   if (!drive) return;
   for (const control of ["stick", "slide"]) byId(control).classList.toggle("locked", !allowed());
-  for (const part of ["slide", "slide-keys"]) byId(part).hidden = !drive.sideways;
+  // The keys' hint is gone once the page has said that it cannot drive.
+  for (const part of ["slide", "slide-keys"]) byId(part)?.toggleAttribute("hidden", !drive.sideways);
   setText(byId("limit-text"), fixed(byId("limit").valueAsNumber * drive.max_speed, 2, "m/s"));
   if (world.components.size > 0 && !hasDrive()) setText(byId("drive-hint"), "To drive from here, list drive/teleop under inputs in the config.");
 }

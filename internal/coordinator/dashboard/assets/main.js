@@ -1,5 +1,6 @@
 // Connects to the robot and keeps the page up to date.
 
+import { showCameras } from "./cameras.js";
 import { byId, setText, toast } from "./dom.js";
 import { letGo, showDrive, startDrive } from "./drive.js";
 import { showJoints } from "./joints.js";
@@ -8,7 +9,7 @@ import { clearPath, recordPath, showPath } from "./path.js";
 import { clearPlots, recordPlots, showPlots, startPlots } from "./plots.js";
 import { mayMove, showSafety, startSafety } from "./safety.js";
 import { showScan } from "./scan.js";
-import { showAttitude, showCameras, showDevices } from "./sensors.js";
+import { showAttitude, showDevices } from "./sensors.js";
 import { recordFailures, showSystems } from "./systems.js";
 import { showValues } from "./values.js";
 import { absorb, world } from "./world.js";
