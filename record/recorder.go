@@ -92,7 +92,7 @@ func describe(world *engine.World, config Config, options Options) (recording.He
 		Robot: options.Robot, Version: options.Version, Platform: runtime.GOOS + "/" + runtime.GOARCH,
 		Simulated: options.Simulated, Config: options.Settings, Outside: map[string]string{}, Sensors: options.Sensors, Later: options.Later,
 	}
-	header.Capture, header.Video = describeCapture(options.Capture), recording.NewVideo(config.Video)
+	header.Capture = describeCapture(options.Capture)
 	var problems []error
 	config.Check(func(key, problem string) { problems = append(problems, fmt.Errorf("record.%s: %s", key, problem)) })
 	if config.Dir == "" {
@@ -106,6 +106,7 @@ func describe(world *engine.World, config Config, options Options) (recording.He
 		}
 		header.Full = append(header.Full, table.Component().Name)
 	}
+	header.Video = recording.NewVideo(config.Video)
 	for _, system := range world.Systems() {
 		header.Started = append(header.Started, system.Name)
 	}

@@ -22,7 +22,9 @@ var (
 
 func TestFastestDetOnPhotos(t *testing.T) {
 	for photo, want := range map[string]vision.Box{ // the places are model-labelled, and rough
-		"messi5.jpg": {Label: "person", X: -0.05, Y: 0.15},
+		"messi5.jpg": {Label: "sports ball", X: 0.32, Y: 0.82},
+		"apple.jpg":  {Label: "apple"},
+		"orange.jpg": {Label: "orange"},
 	} {
 		t.Run(photo, func(t *testing.T) {
 			jpeg, err := os.ReadFile(filepath.Join(*photos, photo))
@@ -33,7 +35,7 @@ func TestFastestDetOnPhotos(t *testing.T) {
 				"systems.detect.model="+filepath.Join(*model, "FastestDet.onnx"), "systems.detect.labels="+filepath.Join(*model, "coco.names"))
 			found, _, problem := l.after(500 * time.Millisecond)
 			t.Logf("%+v", found)
-			if !slices.ContainsFunc(found.Boxes, func(b vision.Box) bool { return b.Label == want.Label && math.Hypot(b.X-want.X, b.Y-want.Y) < 0.2 }) {
+			if !slices.ContainsFunc(found.Boxes, func(b vision.Box) bool { return b.Label == want.Label && math.Hypot(b.X-want.X, b.Y-want.Y) < 0.12 }) {
 				t.Errorf("no %s is found there %s", want.Label, problem)
 			}
 			if err := l.Stop(); err != nil {
