@@ -275,3 +275,21 @@ func TestVideoOfAnUnknownCameraIsRefused(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+// The sample was made by the static build. Another decoder may give other pixels, and must then say so.
+func TestTheVersion1SampleOfVideoReplays(t *testing.T) {
+	const sample = "testdata/video-v1.mcap"
+	file, err := recording.Open(sample)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	report, err := robot.Replay(sample, robot.ReplayOptions{Rerun: true})
+	switch {
+	case err != nil || !report.Identical:
+		t.Fatalf("%v, %+v", err, report)
+	case report.Complete && report.Runs[0].Compared == 11:
+	case file.Header.Video.Decoder == picture.Decoder() || !strings.Contains(report.Partial[0].Why, "other pixels"):
+		t.Errorf("%+v", report)
+	}
+}

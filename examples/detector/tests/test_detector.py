@@ -78,7 +78,7 @@ class DetectorTest(unittest.TestCase):
     def test_each_problem_names_its_setting_and_its_cause(self) -> None:
         red = tiny_models.red_cells()
         good, three = str(self.file(red, "good.onnx")), str(self.file(b"a\nb\nc\n", "three.txt"))
-        for model, labels, layout, want in [
+        cases: list[tuple[str | bytes, str, str, str]] = [
             ("", "", "auto", "model: none is named"),
             (str(self.folder / "absent.onnx"), "", "auto", "model: there is no file .*absent.onnx"),
             (b"<!DOCTYPE html>", "", "auto", "model: .* is no ONNX detector"),
@@ -89,7 +89,8 @@ class DetectorTest(unittest.TestCase):
             (good, "", "yolov8", "layout: .* gives 1×7×4×4, which is not the layout yolov8"),
             (good, three, "auto", "labels: .*three.txt names 3 classes, but .* has 2"),
             (good, "absent.txt", "auto", "labels: .*absent.txt cannot be read"),
-        ]:
+        ]
+        for model, labels, layout, want in cases:
             with self.subTest(want), self.assertRaisesRegex(ModelError, want):
                 path = model if isinstance(model, str) else str(self.file(model, f"{hash(model)}.onnx"))
                 load(path, labels, layout, 640)

@@ -1,6 +1,6 @@
 // Package picture checks, decodes and encodes the JPEGs of cameras. A build with
 // OpenCV uses its codec, and the static build uses Go's. The two give slightly
-// different pixels, but refuse the same pictures.
+// different pixels, and both are given only pictures that have passed the same check.
 package picture
 
 import (

@@ -161,13 +161,14 @@ func DecodeVideo(value []byte, frame *vision.Frame) error {
 	if err != nil {
 		return err
 	}
+	if jpeg.Width != frame.Width || jpeg.Height != frame.Height {
+		return errors.New("its JPEG has another size")
+	}
 	image, err := jpeg.Decode()
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case image.Width != frame.Width || image.Height != frame.Height:
-		return ErrOtherPixels
-	case stored.Pixels.Length > 0 && crc32.ChecksumIEEE(image.Pixels) != stored.Pixels.CRC32: // none, if no system saw any
+	}
+	if wasSeen := stored.Pixels.Length > 0; wasSeen && crc32.ChecksumIEEE(image.Pixels) != stored.Pixels.CRC32 {
 		return ErrOtherPixels
 	}
 	frame.Pixels, frame.JPEG = image.Pixels, stored.Image.Data

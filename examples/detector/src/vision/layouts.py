@@ -24,7 +24,8 @@ class Layout:
 
 
 def _corners(x: Array, y: Array, width: Array, height: Array) -> Array:
-    return np.stack([x - width / 2, y - height / 2, x + width / 2, y + height / 2], axis=-1).reshape(-1, 4)
+    sides: Array = np.stack([x - width / 2, y - height / 2, x + width / 2, y + height / 2], axis=-1)
+    return sides.reshape(-1, 4)
 
 
 def _fastestdet(output: Array, width: int, height: int) -> Candidates:
