@@ -46,6 +46,7 @@ type run struct {
 	guardians     []*guardian.Simulation // one for each start of the robot
 
 	killed bool // the robot is down, and was not shut down
+	tuned  bool // by a step
 
 	repeats []*repeat
 	faults  []*fault
@@ -102,6 +103,7 @@ func (r *run) perform(config *robot.Config) (err error) {
 	if r.folder, err = newFolder(r, config); err != nil {
 		return err
 	}
+	r.rig.Warn(r.folder.logger())
 	if r.link, err = r.newLink(config.Name); err != nil {
 		return err
 	}
@@ -111,7 +113,7 @@ func (r *run) perform(config *robot.Config) (err error) {
 	defer func() {
 		err = cmp.Or(err, r.stopRobot(false))
 		r.awaitGuardians()
-		if err == nil && r.referee != nil {
+		if err == nil && (r.referee != nil || r.scenario.Replay != "") {
 			err = r.checkReplay()
 		}
 	}()
