@@ -14,6 +14,7 @@ func (r *Rig) addCameras() {
 			continue
 		}
 		c := emulate.NewCamera(r.pose, r.balls)
+		c.ShowTags(r.tags())
 		if len(r.settings.Walls)+len(r.settings.Obstacles) > 0 {
 			c.ShowObstacles(r.rangeInView)
 		}
@@ -41,10 +42,18 @@ func (r *Rig) balls() (balls []emulate.Ball) {
 // video file, is left to the real opener.
 func (r *Rig) OpenCamera(clock drivers.Clock, key string, config camera.Config) (camera.Source, error) {
 	if c := r.cameras[key]; c != nil {
+		config.Lens = r.hardware.Cameras[key].Lens // a saved calibration is what the robot believes, and may be wrong
 		return c.Open(clock, key, config)
 	}
 	return r.options.Cameras(clock, key, config)
 }
 
-// NeedsOpenCV reports whether any camera is left to the real opener.
-func (r *Rig) NeedsOpenCV() bool { return len(r.cameras) < len(r.hardware.Cameras) }
+// NeedsOpenCV reports whether any camera that is left to the real opener needs OpenCV.
+func (r *Rig) NeedsOpenCV() bool {
+	for key, config := range r.hardware.Cameras {
+		if r.cameras[key] == nil && config.NeedsOpenCV() {
+			return true
+		}
+	}
+	return false
+}
