@@ -110,6 +110,7 @@ func describe(world *engine.World, config Config, options Options) (recording.He
 		}
 		header.Full = append(header.Full, table.Component().Name)
 	}
+	header.Video = recording.NewVideo(config.Video)
 	for _, system := range world.Systems() {
 		header.Started = append(header.Started, system.Name)
 	}
