@@ -19,6 +19,9 @@ tags:
 
 behaviors: behaviors/dock.yaml
 
+record:
+  video: [front]                # so that "cognet replay --strict" can find the tags again
+
 sim:
   balls: {ball: null}
   tags:

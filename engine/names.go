@@ -13,6 +13,7 @@ var addedSinceFirstRelease = []string{
 	"perceive/tags", "vision/tags", "vision/tag", "vision/corner",
 	"power/meter", "power/sense", "input/pad", "pad/sense",
 	"range/scan", "range/distance", "gnss/fix", "lidar/sense", "range/sense", "gnss/sense",
+	"vision/detections", "vision/box",
 	"control/avoid", "avoid/wanted", "avoid/verdict", "avoid/anchor", "avoid/last-scan", "avoid/memory",
 	"peer/power-meter", "peer/range-scan", "peer/range-distance", "peer/gnss-fix",
 	"drive/source", "safety/request",

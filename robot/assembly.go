@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/drivers"
+	"github.com/cognet-robot/cognet/drivers/camera"
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/internal/host/clock"
 	"github.com/cognet-robot/cognet/internal/text/schema"
@@ -42,6 +43,7 @@ type assembly struct {
 	addWarning func(yamlfile.Problem)
 
 	pads    []pad
+	cameras camera.Sense
 	sources []engine.Component // of the base's motion, best first
 	systems []engine.System
 	engine  engine.Options

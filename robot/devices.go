@@ -43,6 +43,7 @@ func (a *assembly) addDevices() {
 	if len(c.Cameras) > 0 {
 		sense, encode, err := camera.New(env, a.supervisor, c.Cameras, a.options.Cameras)
 		add("cameras", err, sense, encode)
+		a.takeCameras(sense)
 	}
 	if len(c.Buttons) > 0 {
 		sense, err := gpio.New(env, a.supervisor, c.Buttons)

@@ -49,6 +49,7 @@ func newParts() []part {
 		&mqttPart{},
 		&behaviorPart{},
 		&apiPart{},
+		&videoPart{},
 		&recordingPart{},
 		&systemdPart{},
 		&guardianPart{},

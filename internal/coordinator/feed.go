@@ -177,7 +177,7 @@ func (v *viewer) frame(ctx context.Context) *frame {
 			preview.JPEG = nil // in our own copy, so that it is sent only once
 		}
 	}
-	f.Entities = v.server.encode(snap, nil)
+	f.Entities = v.server.encode(snap, drawnInFull(snap))
 	return f
 }
 

@@ -23,6 +23,7 @@ trap 'rm -r "$project"' EXIT
 cp -r examples/polyglot/{src,types,tsconfig.json} "$project"
 cp -r internal/coordinator/workers/testdata/types "$project"
 cp -r internal/coordinator/workers/testdata/probe bench/workers/*.py "$project/src"
+cp -r examples/detector/src/vision "$project/src/detector"
 "$(scripts/test-program)" prepare "$project"
 "$tools/tsc" -p "$project" --typeRoots sdk/typescript/node_modules/@types --types node --skipLibCheck
 # The dot in a system file's name makes it no module, so each is checked as a script.

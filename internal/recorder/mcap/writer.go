@@ -12,10 +12,11 @@ import (
 )
 
 // compressor is shared by all writers. A small window keeps it near 1 MB, and
-// loses nothing, because messages repeat from one tick to the next.
+// loses nothing, because messages repeat from one tick to the next. Coding even
+// what has no repeats takes back the third that base64 adds to a JPEG.
 var compressor = sync.OnceValues(func() (*zstd.Encoder, error) {
 	return zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(128<<10),
-		zstd.WithLowerEncoderMem(true), zstd.WithEncoderCRC(false), zstd.WithEncoderConcurrency(1))
+		zstd.WithLowerEncoderMem(true), zstd.WithEncoderCRC(false), zstd.WithEncoderConcurrency(1), zstd.WithAllLitEntropyCompression(true))
 })
 
 // Writer writes one file. Messages gather in memory until Flush. After an

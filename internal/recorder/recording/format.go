@@ -55,6 +55,8 @@ type Header struct {
 	Config    string `json:"config"` // resolved YAML, without secrets
 	// Full lists the components that are never recorded as digests.
 	Full []string `json:"full,omitempty"`
+	// Video is nil unless the frames of some cameras were kept.
+	Video *Video `json:"video,omitempty"`
 	// Started lists the systems that the run began with, before any live change.
 	Started []string `json:"started"`
 	// Outside gives the writer of each component that no system writes.
@@ -116,6 +118,7 @@ type Row struct {
 	Entity    Entity          `json:"entity"`
 	Value     json.RawMessage `json:"value,omitempty"`
 	Stamp     engine.Stamp    `json:"stamp,omitzero"`
+	JPEG      []byte          `json:"jpeg,omitempty"` // in a snapshot, of a frame of video
 }
 
 // Component is a component's name and JSON Schema.

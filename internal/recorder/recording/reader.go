@@ -51,6 +51,7 @@ type Reader struct {
 	event  Event
 	begun  bool // a snapshot has been read
 	copyTo *copier
+	video  videoJoiner
 	device string // whose Captured events are wanted
 }
 
@@ -153,7 +154,7 @@ func (r *Reader) message() (m mcap.Message, from source, ok bool) {
 			r.copyTo.copy(m, from.kind)
 		}
 		if from.kind != chunkKind {
-			return m, from, true
+			return r.video.join(m, from), from, true
 		}
 	}
 	return mcap.Message{}, source{}, false
@@ -180,6 +181,7 @@ func (r *Reader) decode(m mcap.Message, from source) (known bool, err error) {
 		err = r.decodeTick(m)
 	case Snapped:
 		if err = decodeInto(m, &e.Snapshot); err == nil {
+			r.video.joinSnapshot(e.Snapshot)
 			r.begun, e.Tick, e.Wall = true, Tick{Number: e.Snapshot.Tick, Time: e.Snapshot.Time}, wallOf(m)
 		}
 	case Skipped:

@@ -51,7 +51,8 @@ type topic struct {
 	channel *mcap.Channel // nil if its writes go to /cognet/row
 	typ     *schema.Type
 	mode    schema.Mode
-	view    *view // nil unless Foxglove has a panel for it
+	view    *view         // nil unless Foxglove has a panel for it
+	video   *mcap.Channel // of its JPEGs, if it is a camera that is kept
 }
 
 // NewWriter starts a file, which needs a Snapshot first. Epoch is the time of
@@ -92,7 +93,7 @@ func (w *Writer) Snapshot(s *engine.Snapshot, gap *Gap) {
 	if gap != nil {
 		w.Gap(gap)
 	}
-	w.event(Snapped, w.header.storeSnapshot(s))
+	w.event(Snapped, w.header.withVideo(w.header.storeSnapshot(s), s))
 }
 
 // Gap marks ticks as missing. Only a snapshot or the end of the file may follow.
@@ -167,6 +168,9 @@ func (w *Writer) write(writer, component string, entity engine.Entity, value ref
 		return
 	}
 	t := w.topic(topicKey{writer, component, value.Type(), entity})
+	if w.writeVideo(t, entity, value) {
+		return
+	}
 	w.data = t.typ.Append(w.data[:0], value, t.mode)
 	if t.channel == nil {
 		w.event(rowKind, &Row{Writer: writer, Component: component, Entity: Entity(entity), Value: w.data})

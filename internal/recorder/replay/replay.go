@@ -48,6 +48,8 @@ type replayer struct {
 	rerun map[string]bool // false once a system has been stood in for
 	data  []byte
 
+	lostVideo *lostVideo // nil while the recorded video gives the pixels that were seen
+
 	counts      map[string]*RunCount
 	definitions map[string]engine.Definition // as they were recorded
 	advice      map[string]Omission          // the program's, and what the replay has found out
@@ -59,6 +61,7 @@ type replayer struct {
 // report covers its good part.
 func Run(r *recording.Reader, program Program) (*Report, error) {
 	h := &r.Header
+	r.WithVideo()
 	p := &replayer{program: program, header: h, rerun: map[string]bool{}}
 	p.counts, p.definitions = map[string]*RunCount{}, map[string]engine.Definition{}
 	p.advice, p.digested = maps.Collect(maps.All(program.Advice)), map[string]bool{}

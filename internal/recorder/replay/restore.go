@@ -87,6 +87,7 @@ func (p *replayer) decode(c *component, entity recording.Entity, data []byte) (e
 	if err != nil {
 		return row, fmt.Errorf("the recorded %s of %q does not fit its type in this build: %w", c.Name, entity, err)
 	}
+	digest = digest && !p.decodeVideo(c, entity, data, value.Interface())
 	if digest && !c.hasDigest {
 		p.noteDigest(c)
 	}

@@ -51,6 +51,9 @@ const ownProgram = "replay with the program that made the recording"
 
 // explain says why a stand-in was needed, and all that it would take to run its system.
 func (p *replayer) explain(s StandIn) Omission {
+	if omission, ok := p.explainVideo(s); ok {
+		return omission
+	}
 	recorded, isRecorded := p.definitions[s.System]
 	omission, advised := p.advice[s.System]
 	_, isOwn := p.own[s.System]
@@ -81,6 +84,9 @@ func (p *replayer) explain(s StandIn) Omission {
 }
 
 func recordInFull(component string) string {
+	if component == "vision/frame" {
+		return "record again with every camera under record.video"
+	}
 	return "record again with " + component + " under record.full"
 }
 

@@ -57,8 +57,9 @@ func dockFrom(t *testing.T, seed uint64, options hil.Options) hil.Result {
 }
 
 func TestTheRoverDocksFromTenStarts(t *testing.T) {
+	withoutVideo := hil.Options{Set: []string{"record.video=[]"}} // which is quicker
 	for seed := range uint64(10) {
-		t.Run(fmt.Sprint(seed), func(t *testing.T) { t.Log(dockFrom(t, seed, hil.Options{})) })
+		t.Run(fmt.Sprint(seed), func(t *testing.T) { t.Log(dockFrom(t, seed, withoutVideo)) })
 	}
 }
 
