@@ -63,7 +63,7 @@ func (run *calibrationRun) camera(ctx context.Context, names []string, from stri
 	case run.emulated != nil:
 		return usageError("the simulator shows no checkerboard, and its cameras need no calibration: leave out --sim, or add --from")
 	default:
-		measured, err = run.Camera(ctx, key, config, camera.OpenCV, board)
+		measured, err = run.Camera(ctx, key, config, camera.Undecoded, board)
 	}
 	if err != nil {
 		return err

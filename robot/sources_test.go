@@ -1,6 +1,7 @@
 package robot
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -80,7 +81,7 @@ func TestASourceThatIsAnInputFollowsTheRulesOfACommand(t *testing.T) {
 	if err := r.inputs.Put(late, input.Source{Late: true}, func(got input.Result) { result = got }); err != nil {
 		t.Fatal(err)
 	}
-	if r.inputs.Apply(r.world); result.Err != input.ErrLate {
+	if r.inputs.Apply(r.world); !errors.Is(result.Err, input.ErrLate) {
 		t.Errorf("a late one got %v", result.Err)
 	}
 }

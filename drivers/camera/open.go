@@ -14,10 +14,9 @@ import (
 // the process, and outlive any one robot.
 var openHandles sync.Map
 
-// OpenCV is the Opener for real cameras and files. It waits on the machine's
-// time, so it is not for a virtual clock. A file starts again at its end. A
-// build without OpenCV opens only pictures, and cameras that serve them over HTTP.
-func OpenCV(clock drivers.Clock, key string, config Config) (Source, error) {
+// Undecoded is like OpenCV, but a frame that has the camera's own JPEG has no pixels
+// yet, so that a robot decodes only what is read. It is for cognet's own use.
+func Undecoded(clock drivers.Clock, key string, config Config) (Source, error) {
 	config.SetDefaults()
 	target, err := config.target()
 	if err != nil {

@@ -23,7 +23,7 @@ import (
 )
 
 func tryOpen(address string) (Source, error) {
-	return OpenCV(clock.NewReal(), "front", Config{Source: address})
+	return Undecoded(clock.NewReal(), "front", Config{Source: address})
 }
 
 func mustOpen(t *testing.T, address string) Source {
@@ -141,4 +141,20 @@ func TestAnMJPEGStreamIsFollowedThroughItsSizesAndLetGoWhenItStalls(t *testing.T
 	}
 	source.(*detached).cancel() // as Close does
 	<-left
+}
+
+func TestOpenCVGivesPixelsEvenWhereTheSourceHasAJPEG(t *testing.T) {
+	var data bytes.Buffer
+	file := filepath.Join(t.TempDir(), "1.jpg")
+	if err := errors.Join(jpeg.Encode(&data, image.NewGray(image.Rect(0, 0, 32, 16)), nil), os.WriteFile(file, data.Bytes(), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	source, err := OpenCV(clock.NewReal(), "front", Config{Source: file})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer source.Close()
+	if frame, err := source.Read(); err != nil || len(frame.Pixels) != 3*32*16 || len(frame.JPEG) == 0 {
+		t.Errorf("got %d bytes of pixels and %d of JPEG, %v", len(frame.Pixels), len(frame.JPEG), err)
+	}
 }

@@ -31,7 +31,7 @@ type Sense struct {
 // their systems. It opens nothing. A nil opener is OpenCV.
 func New(env drivers.Env, supervisor *drivers.Supervisor, configs map[string]Config, open Opener) (Sense, Encode, error) {
 	if open == nil {
-		open = OpenCV
+		open = Undecoded
 	}
 	var sense Sense
 	var encode Encode

@@ -24,7 +24,7 @@ workers:
   hang_limit: 2s    # neither loads a model, so a longer silence is a hang
 
 record:
-  full: [vision/frame]    # so that a replay can run the detector again
+  video: [front]          # so that a replay can run the detector again
 
 inputs: [drive/teleop]
 

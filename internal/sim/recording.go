@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/hil/emulate"
-	"github.com/cognet-robot/cognet/internal/logic/fusion"
 	"github.com/cognet-robot/cognet/internal/recorder/imucsv"
 	"github.com/cognet-robot/cognet/types/body"
 )
@@ -40,7 +39,7 @@ func loadRecording(path string, start time.Duration) (r recording, err error) {
 	for err == nil {
 		var row imucsv.Row
 		switch row, err = reader.Read(); {
-		case err != nil, !fusion.Usable(row.IMU):
+		case err != nil, !row.Usable():
 		case len(r.rows) == maxRows:
 			err = fmt.Errorf("it has more than %d rows: cut it shorter", maxRows)
 		default:

@@ -147,7 +147,7 @@ func assemble(h Hardware, o Options) (*Rig, error) {
 		o.Buses = buses.New()
 	}
 	if o.Cameras == nil {
-		o.Cameras = camera.OpenCV
+		o.Cameras = camera.Undecoded
 	}
 	r := &Rig{
 		hardware: h, settings: settings, options: o, real: slices.Concat(settings.Real, o.Real),

@@ -15,6 +15,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/cognet-robot/cognet/internal/logic/fusion"
 	"github.com/cognet-robot/cognet/internal/logic/geometry"
 	"github.com/cognet-robot/cognet/types/body"
 )
@@ -30,6 +31,9 @@ type Row struct {
 	Truth    body.Quaternion
 	Moving   bool
 }
+
+// Usable is false for a row that the filter would pass over, as the warnings say.
+func (r Row) Usable() bool { return fusion.Usable(r.IMU) }
 
 // Reader reads rows one at a time, in constant memory.
 type Reader struct {
