@@ -67,7 +67,7 @@ func replayReport(t *testing.T, wantStatus int, args ...string) robot.ReplayRepo
 // wantEveryStockSystem fails if a replay is identical only because it ran too little.
 func wantEveryStockSystem(t *testing.T, report robot.ReplayReport) {
 	t.Helper()
-	want := []string{"behavior/rules", "control/drive", "control/guard", "control/joints", "estimate/attitude", "estimate/battery", "estimate/odometry"}
+	want := []string{"behavior/rules", "control/drive", "control/guard", "control/joints", "control/route", "estimate/attitude", "estimate/battery", "estimate/odometry"}
 	if !report.Identical || report.Ticks < 400 || !slices.Equal(report.Rerun, want) || report.Warnings != nil || !report.Simulated {
 		t.Errorf("got %+v, with the difference %v", report, report.Difference)
 	}

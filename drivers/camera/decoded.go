@@ -17,15 +17,15 @@ func OpenCV(clock drivers.Clock, key string, config Config) (Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	return decoded{source}, nil
+	return decodingSource{source}, nil
 }
 
-// decoded gives every frame of a source its pixels.
-type decoded struct{ Source }
+// decodingSource gives every frame of a source its pixels.
+type decodingSource struct{ Source }
 
-func (d decoded) String() string { return granted(d.Source) }
+func (d decodingSource) String() string { return granted(d.Source) }
 
-func (d decoded) Read() (vision.Frame, error) {
+func (d decodingSource) Read() (vision.Frame, error) {
 	for damaged := 0; ; damaged++ {
 		frame, err := d.Source.Read()
 		if err != nil || !onlyJPEG(frame) {

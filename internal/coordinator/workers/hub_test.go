@@ -48,7 +48,7 @@ func TestWorkerGetsMatchingEntitiesAndItsWritesLand(t *testing.T) {
 	end := r.start()
 	run := c.expect("run")
 	for key, want := range map[string]string{
-		"entities":  `[{"entity_id":"front","components":{"vision/frame":{"sequence":"1152921504606846976","time":0,"width":0,"height":0,"pixels":"AQID"},"body/pose":{"x":2,`,
+		"entities":  `[{"entity_id":"front","components":{"vision/frame":{"sequence":"1152921504606846976","time":0,"width":0,"height":0,"pixels":"AQID","jpeg":""},"body/pose":{"x":2,`,
 		"resources": `{"power/battery":{"voltage":12,`,
 		"reads":     `{"body/pose":{"front":{"x":2,`,
 		"streams":   `{"power/battery":{"lost":0,"values":[{"entity_id":"world","value":{"voltage":12,`,

@@ -137,7 +137,7 @@ func kindOf(t reflect.Type, tag reflect.StructTag) kind {
 		return integer
 	case zero.CanFloat():
 		return number
-	case t.Kind() == reflect.Slice:
+	case t.Kind() == reflect.Slice, t.Kind() == reflect.Array:
 		return list
 	case t.Kind() == reflect.Map:
 		return mapping
