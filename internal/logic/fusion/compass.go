@@ -10,7 +10,8 @@ const (
 	maxField       = 1e9  // in any unit: only ratios of strength matter
 	fieldSmoothing = 0.05 // s
 
-	longestRefusal = 60.0 // s; after it a disturbed field is better than none
+	longestRefusal = 60.0 // s of turning; after it a disturbed field is better than none
+	stillWorth     = 0.2  // of such a second, for one in which the IMU hardly turns and so drifts little
 	forgiveness    = 10   // s of refusal that each calm second makes up for
 )
 
@@ -30,9 +31,8 @@ type compass struct {
 	Bearing   bearing `json:"bearing" added:"true"`
 }
 
-// update takes a reading in the level frame, how fast the IMU is turning, and how
-// much of that rate may be a bias that the filter has yet to learn.
-func (c *compass) update(mag vector, rate, doubt float64) {
+// update takes a reading in the level frame.
+func (c *compass) update(mag vector, g gyroState) {
 	strength := mag.Length()
 	if usable := strength > 0 && strength < maxField; !usable {
 		return
@@ -46,13 +46,13 @@ func (c *compass) update(mag vector, rate, doubt float64) {
 	measured.Strength = min(measured.Strength, 4*c.Now.Strength) // so that a spike soon fades
 	c.Now.follow(measured, share(dt, fieldSmoothing))
 	north := portable.Atan2(mag[0], mag[1])
-	c.Bearing.update(north, rate, dt)
-	c.checkField(c.swung(rate, doubt), rate, dt)
+	c.Bearing.update(north, g, dt)
+	c.checkField(g, dt)
 
 	// A Kalman filter in information form. Turn is a weighted mean of the readings,
 	// whose weight fades as the gyro drifts, so it settles fast at the start and
 	// catches up after a disturbance.
-	weight := float64(c.trust(dt) * dt)
+	weight := float64(c.trust(g, dt) * dt)
 	c.Evidence = c.Evidence/(1+float64(c.Evidence*dt)/(headingTime*headingTime)) + weight
 	if weight > 0 {
 		c.Turn = wrap(c.Turn + weight*wrap(north-c.Turn)/c.Evidence)
@@ -60,13 +60,16 @@ func (c *compass) update(mag vector, rate, doubt float64) {
 }
 
 // trust is how much the present reading counts, from 0 to 1.
-func (c *compass) trust(dt float64) float64 {
+func (c *compass) trust(g gyroState, dt float64) float64 {
 	switch {
 	case c.Known.Strength == 0:
 		return unprovenTrust
 	case c.Calm >= calmAfter:
 		c.Refused = max(0, c.Refused-float64(forgiveness*dt))
 	case c.Refused < longestRefusal:
+		if g.rate < turning {
+			dt = float64(stillWorth * dt)
+		}
 		c.Refused += dt
 		return 0
 	}

@@ -75,6 +75,39 @@ func TestAMagnetThatIsPassedSlowlyIsRefused(t *testing.T) {
 	}
 }
 
+func TestAMagnetThatCreepsUpAndStaysIsRefused(t *testing.T) {
+	for name, magnet := range map[string]vector{"weaker": weaker, "sideways": sideways, "strong": strong, "east": {20e-6, 16e-6, -41e-6}} {
+		for _, c := range []struct {
+			motion         Motion
+			approach, rate float64 // s and °/s
+		}{{Parked, 0, 0}, {Parked, 30, 0}, {Parked, 80, 0}, {Unknown, 0, 0}, {Unknown, 30, 0}, {Driving, 0, 0}, {Driving, 0, 5}, {Driving, 40, 0}} {
+			b, worst, turn := newRover(earth, 60), 0.0, steadyTurn(c.rate*degree)
+			b.motion = c.motion
+			for began := b.now; b.now < began+c.approach; {
+				worst = max(worst, b.worstIn(earth.PlusScaled((b.now-began)/c.approach, magnet.Minus(earth)), 0.1, turn))
+			}
+			if worst = max(worst, b.worstIn(magnet, 120, turn), b.worstIn(earth, 20, turn)); worst > 10 {
+				t.Errorf("%s, %+v: the heading moves by %.0f°", name, c, worst)
+			}
+		}
+	}
+}
+
+func TestSlowDriftIsNotTakenForAMagnet(t *testing.T) {
+	for _, rate := range []float64{0.05, 0.2, 0.5, 1.5} {
+		b := newRover(earth, 200)
+		b.motion, b.offset = Unknown, b.offset.Minus(vector{0, 0, b.offset[2]})
+		if b.run(400, steadyTurn(rate*degree)); b.Compass.Known != (field{}) {
+			t.Errorf("a turn at %v°/s, which is learnt as bias: %+v", rate, b.Compass)
+		}
+	}
+	b := newRover(earth, 200)
+	b.motion, b.offset = Driving, b.offset.PlusScaled(0.15*degree, vector{0, 0, 1})
+	if b.run(600, still); b.Compass.Known != (field{}) {
+		t.Errorf("a bias that changes on the way: %+v", b.Compass)
+	}
+}
+
 func TestAFieldThatStaysIsAcceptedWithoutATurn(t *testing.T) {
 	for name, c := range map[string]struct {
 		first           vector
@@ -83,7 +116,7 @@ func TestAFieldThatStaysIsAcceptedWithoutATurn(t *testing.T) {
 		"a magnet at the start":                {weaker, 5, 22},
 		"one that only turns the field":        {sideways, 5, 22},
 		"one that is too strong for the Earth": {strong, 20, 4},
-		"a field that has changed for good":    {weaker, 100, 62},
+		"a field that has changed for good":    {weaker, 100, 302},
 	} {
 		b := newRover(c.first, c.lasted)
 		b.worstIn(earth, c.recover, still)

@@ -14,11 +14,10 @@ const (
 	firstFieldTime = 5.0         // s of turning
 	briefestField  = 1.0         // s
 
-	// A new field must last twice as long as the known one has, within these limits.
-	leastPatience = 20.0               // s
-	wellKnown     = longestRefusal / 2 // s
-	turningWorth  = 3                  // how many times more a second counts while the IMU turns
-	newFieldTime  = longestRefusal / turningWorth
+	// The longer the known field has lasted, up to wellKnown, the longer a new one must.
+	wellKnown                   = 30.0                              // s
+	leastPatience, mostPatience = 20.0, longestRefusal / stillWorth // s
+	leastProof, newFieldTime    = 7.0, 20.0                         // s of turning, which will do instead
 
 	// The Earth's field is from 22 to 67 µT. These leave room for a sensor's error.
 	weakestEarth, strongestEarth = 18e-6, 75e-6 // T
@@ -44,7 +43,8 @@ func (f *field) follow(other field, k float64) {
 func (f field) earthly() bool { return f.Strength > weakestEarth && f.Strength < strongestEarth }
 
 // checkField decides whether the field is the known one, and learns a new one.
-func (c *compass) checkField(swung bool, rate, dt float64) {
+func (c *compass) checkField(g gyroState, dt float64) {
+	swung := c.swung(g)
 	if c.Known.Strength == 0 {
 		c.watchFirstField(swung, dt)
 	}
@@ -62,6 +62,8 @@ func (c *compass) checkField(swung bool, rate, dt float64) {
 	}
 	if !swung && c.Calm >= calmAfter || c.Known.Strength == 0 {
 		c.Bearing.follow(dt)
+	} else {
+		c.Bearing.hold(g, dt)
 	}
 
 	if !c.Candidate.matches(c.Now) {
@@ -69,7 +71,7 @@ func (c *compass) checkField(swung bool, rate, dt float64) {
 		return
 	}
 	c.Candidate.follow(c.Now, share(dt, fieldMemory))
-	if rate >= turning {
+	if g.rate >= turning {
 		c.Proven = min(c.Proven+dt, newFieldTime)
 	}
 	switch {
@@ -96,13 +98,24 @@ func (c *compass) watchFirstField(swung bool, dt float64) {
 // weighNewField takes the refused field for the Earth's once it has lasted long enough.
 func (c *compass) weighNewField(dt float64) {
 	c.Held += dt
-	patience := max(leastPatience, 2*c.Seen)
-	if c.Candidate.earthly() && !c.Known.earthly() && c.Seen < wellKnown {
-		patience = earthPatience
-	}
-	if c.Held < patience && c.Proven < patience/turningWorth {
+	if c.Held < c.patience() && c.Proven < max(leastProof, newFieldTime*c.Seen/wellKnown) {
 		return
 	}
-	c.Known, c.Calm, c.Seen = c.Candidate, calmAfter, min(float64(turningWorth*c.Proven), wellKnown)
+	c.Known, c.Calm, c.Seen = c.Candidate, calmAfter, wellKnown*c.Proven/newFieldTime
 	c.Evidence, c.Held, c.Bearing.Tracking = 0, 0, false // what the old field said of north no longer counts
+}
+
+// patience is how long a new field must last without a turn. Time alone is poor evidence,
+// since a rover may well park beside a magnet.
+func (c *compass) patience() float64 {
+	known := c.Seen / wellKnown
+	switch was, is := c.Known.earthly(), c.Candidate.earthly(); {
+	case was == is:
+		return max(leastPatience, mostPatience*known*known)
+	case was:
+		return mostPatience
+	case known < 1:
+		return earthPatience
+	}
+	return longestRefusal
 }

@@ -99,11 +99,7 @@ func (f *Filter) Update(sample body.IMU, motion Motion) bool {
 		f.Compass.Bearing.Tracking = false // the gyro may have missed a turn, or the tilt is still settling
 	}
 	if sample.MagFresh {
-		rate, doubt := gyro.Minus(f.Bias.Value).Length(), 0.0
-		if f.Bias.unsure() {
-			doubt = min(rate, largestBias)
-		}
-		f.Compass.update(f.level().apply(geometry.From(sample.Mag)), rate, doubt)
+		f.Compass.update(f.level().apply(geometry.From(sample.Mag)), f.gyroState(motion))
 	}
 	return true
 }
@@ -111,6 +107,7 @@ func (f *Filter) Update(sample body.IMU, motion Motion) bool {
 // restart lets gravity and north be found quickly, after a turn that the gyro missed.
 func (f *Filter) restart() {
 	f.Age, f.Rest.Time, f.Compass.Evidence = restartAge, 0, 0
+	f.Compass.Seen = min(f.Compass.Seen, briefestField) // the gyro no longer has a heading to defend
 }
 
 func (f *Filter) step(gyro, accel vector, dt float64, motion Motion) {
