@@ -75,8 +75,12 @@ func (f *table) steps(c clock) (steps []float64, first float64, ofDay bool) {
 func (f *table) chooseClock() error {
 	most := -1
 	for _, c := range f.header.clocks {
-		if steps, _, _ := f.steps(c); len(steps) > most+most/2 {
+		steps, _, ofDay := f.steps(c)
+		if len(steps) > most+most/2 {
 			f.clock, most = c, len(steps)
+		}
+		if f.header.own && c.own && len(steps) > 0 && !ofDay {
+			break
 		}
 	}
 	switch {

@@ -98,6 +98,10 @@ func (r *Reader) settleGyro(inG bool) {
 		// A magnetometer that is stuck, or has a large offset, also turns less than the gyro.
 		sure = spins || jitters || inG || clearly*asDegrees < 2*r.misfit(0, ax, mx)
 		why = "turns far more than gravity and the magnetic field do"
+		if !sure && clearly*r.misfit(degree, ax) >= r.misfit(1, ax) {
+			r.warn(`the magnetic field turns far less than the gyro: calibrate the magnetometer or, if the gyro is not in rad/s, name its unit, as in "gx (deg/s)"`)
+			return
+		}
 	case r.lastsAbove(fastestGyro):
 		why = "turns faster than a gyro can measure"
 	case spins:
@@ -121,6 +125,9 @@ func (r *Reader) settleGyro(inG bool) {
 	case sure:
 		r.warn(`in rad/s the gyro %s, so it is taken to be in deg/s: name its unit, as in "gx (deg/s)"`, why)
 		r.rescale(degree, gx, gy, gz)
+		if spins, _ := r.signsOfDegrees(); spins {
+			r.warn("even in deg/s the gyro spins more than once a second while the accelerometer feels nothing: if it is in raw counts, convert them")
+		}
 	default:
 		r.warn(`the gyro is taken to be in rad/s, yet it %s: name its unit, as in "gx (deg/s)" or "gx (rad/s)"`, why)
 	}

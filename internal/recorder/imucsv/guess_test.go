@@ -28,6 +28,7 @@ func TestUnitsThatCannotBeRightAreCorrectedOrWarnedOf(t *testing.T) {
 		"few degrees and a compass": {3, plain9, "{s},{deg/s},{m/s2},{uT}", true, "taken to be in deg/s"},
 		"few degrees and g":         {3, plain, "{ms},{deg/s},{g}", true, "taken to be in deg/s"},
 		"few degrees alone":         {3, plain, "{s},{deg/s},{m/s2}", false, "far noisier"},
+		"degrees in raw counts":     {30 * 131, plain, "{s},{deg/s},{m/s2}", false, "if it is in raw counts"},
 		"g":                         {30, plain, "{s},{rad/s},{g}", true, `"ax (g)"`},
 		"mg":                        {30, plain, "{s},{rad/s},{mg}", true, `"ax (mg)"`},
 		"counts":                    {30, plain, "{s},{rad/s},{counts}", false, "raw counts"},
@@ -62,7 +63,7 @@ func TestAStuckMagnetometerDoesNotChangeTheGyrosUnit(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := expectMoments(t, r, want, true); !strings.Contains(got, "taken to be in rad/s, yet it turns far more") {
+	if got := expectMoments(t, r, want, true); !strings.Contains(got, "calibrate the magnetometer") {
 		t.Error(got)
 	}
 }

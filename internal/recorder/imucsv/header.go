@@ -47,19 +47,20 @@ const (
 var (
 	errNoHeader = errors.New("no header line: " + headerAdvice)
 	statedRate  = regexp.MustCompile(`(?i)rate\W+(\d+(?:\.\d+)?) ?Hz`)
-	ros2Row     = regexp.MustCompile(`^\d+,\d+,(?:[A-Za-z/][^,]*)?(?:,[-+.\de]+){37}$`)
+	ros2Row     = regexp.MustCompile(`^\d+,\d+,(?:[A-Za-z/_][^,]*)?(?:,(?:[-+.\de]+|nan|-?inf)){37}$`)
 )
 
 type header struct {
 	separator rune
 	cells     []string
 	logger    logger
+	own       bool         // it has t and gx to az under those names, so other sensors' columns need ours too
 	index     [columns]int // where each column is, or -1
 	headings  [columns]heading
 	clocks    []clock // one for each column that may be the time, the best first
 }
 
-// findHeader takes the first line that names the three axes of a sensor.
+// findHeader takes the first line that names the three axes of a sensor, unless our own header follows it.
 func (f *table) findHeader() error {
 	var first error // of a line that may have been meant for the header
 	for range maxTitleLines {
@@ -82,6 +83,7 @@ func (f *table) findHeader() error {
 			h, err := parseHeader(cells, separator, f.title)
 			if err == nil {
 				f.header = h
+				f.skipToOwnHeader()
 				return nil
 			}
 			if !errors.Is(err, errNoHeader) {
@@ -91,6 +93,39 @@ func (f *table) findHeader() error {
 		}
 	}
 	return cmp.Or(first, errNoHeader)
+}
+
+// skipToOwnHeader reads ahead to the first row of numbers. If it meets our own header, the
+// line that was taken for one was a title that mentions the sensors.
+func (f *table) skipToOwnHeader() {
+	for !f.header.own && f.line < maxTitleLines {
+		var next line
+		if next, f.aheadErr = f.nextCells(); f.aheadErr != nil {
+			return
+		}
+		f.ahead = append(f.ahead, next)
+		text := strings.Join(next.cells, string(f.header.separator))
+		if strings.IndexAny(text, "0123456789") == 0 {
+			return
+		}
+		for _, separator := range separators {
+			if h, err := parseHeader(split(text, separator), separator, f.title); err == nil && h.own {
+				f.header, f.ahead = h, nil
+				return
+			}
+		}
+	}
+}
+
+// namesAll reports whether the cells have our own heading for each column that is needed.
+func namesAll(cells []string) bool {
+	var named [columns]bool
+	for _, cell := range cells {
+		if h := parseHeading(cell); h.own {
+			named[h.column] = true
+		}
+	}
+	return !slices.Contains(named[:az+1], false)
 }
 
 // parseHeader takes the file's title for the sensor of columns that are named x, y and z.
@@ -104,12 +139,14 @@ func parseHeader(cells []string, separator rune, title string) (header, error) {
 	}
 	var twice [columns]int // the place, counted from 1, of a second column that is as good
 	known := 0
+	h.own = namesAll(cells)
 	for at, cell := range cells {
 		found := parseHeading(cell)
 		if len(cell) <= maxHeading && bareAxis.MatchString(cell) {
 			found = parseHeading(title + " " + cell)
 		}
-		if found.column < 0 {
+		missplit := separator == ' ' && strings.ContainsAny(cell, ",;") // "X (g),Y (g)" holds no gy
+		if found.column < 0 || missplit || h.own && found.column != t && !found.own {
 			continue
 		}
 		known++
@@ -136,6 +173,10 @@ func parseHeader(cells []string, separator rune, title string) (header, error) {
 		}
 	}
 	slices.SortStableFunc(h.clocks, func(a, b clock) int { return a.rank - b.rank })
+	if h.own {
+		at := slices.IndexFunc(h.clocks, func(c clock) bool { return c.own })
+		h.clocks[0], h.clocks[at] = h.clocks[at], h.clocks[0]
+	}
 	h.logger = loggerOf(cells)
 	return h, nil
 }

@@ -42,7 +42,8 @@ const (
 type heading struct {
 	column int // or -1
 	unit   string
-	rank   int // of several for one column, the lowest is read
+	rank   int  // of several for one column, the lowest is read
+	own    bool // it is one of names, or time
 }
 
 var unknownHeading = heading{column: -1}
@@ -67,7 +68,7 @@ func parseHeading(cell string) heading {
 		cell, unit = strings.TrimSuffix(cell, m[0]), squash(m[1])
 	}
 	if column := slices.Index(names[:], strings.ToLower(strings.TrimSpace(cell))); column >= 0 {
-		return heading{column: column, unit: unit}
+		return heading{column: column, unit: unit, own: true}
 	}
 	all := words(cell)
 	if hasAny(all, otherQuantity) {
@@ -84,6 +85,7 @@ func parseHeading(cell string) heading {
 				rank += prefixed
 			}
 			h.rank += rank
+			h.own = strings.EqualFold(strings.TrimSpace(cell), "time")
 			return h
 		}
 	}
@@ -100,7 +102,7 @@ func parseName(name, unit string, hadPrefix bool) heading {
 	for _, sensor := range sensors {
 		for rank, called := range sensorWords[sensor] {
 			if axis, inName, ok := axisOf(name, called, units[sensor]); ok {
-				return heading{sensor + axis, cmp.Or(unit, inName), rank}
+				return heading{column: sensor + axis, unit: cmp.Or(unit, inName), rank: rank}
 			}
 		}
 	}
@@ -112,12 +114,12 @@ func parseName(name, unit string, hadPrefix bool) heading {
 		if rest == "" && units[t][called] != 0 {
 			rest = called // as in millis
 		}
-		return heading{t, cmp.Or(unit, rest), rank}
+		return heading{column: t, unit: cmp.Or(unit, rest), rank: rank}
 	}
 	if axis := strings.Index("xyz", name); len(name) == 1 && axis >= 0 {
 		for _, sensor := range sensors {
 			if units[sensor][unit] != 0 {
-				return heading{sensor + axis, unit, byUnitAlone}
+				return heading{column: sensor + axis, unit: unit, rank: byUnitAlone}
 			}
 		}
 	}

@@ -152,6 +152,10 @@ func TestLoggersAreReadAsTheyWrite(t *testing.T) {
 		"a sketch":           {"millis" + xyz("acc*_g", "XYZ") + xyz("gyro_*_dps", "xyz") + ",T", "{ms},{g},{deg/s},21.5"},
 		"the Serial Monitor": {"10:00:00.000 -> time_ms" + xyz("Ac*_g", "XYZ") + xyz("Gy*_dps", "XYZ"), "{clock}0 -> {ms},{g},{deg/s}"},
 		"a row of units":     {"time,ax,ay,az,gx,gy,gz\nms,g,g,g,°/s,°/s,°/s", "{ms},{g},{deg/s}"},
+		"units in words":     {"time" + xyz("gyro_* (degrees per second)", "xyz") + xyz("acc_* (meters/s^2)", "xyz"), "{s},{deg/s},{m/s2}"},
+		"ros2, unoriented":   {"", "{sec,nsec},_imu,nan,nan,nan,nan" + nine + ",{rad/s}" + nine + ",{m/s2}" + nine},
+		"ours under a title": {"Has gyro_x gyro_y gyro_z of the rover\nand more\nt,gx,gy,gz,ax,ay,az", "{s},{rad/s},{m/s2}"},
+		"ours and a stamp":   {"time,gx,gy,gz,ax,ay,az,stamp,hx,mag_y", "{s},{rad/s},{m/s2},{n},1,2"},
 		"ours among others":  {"t,gx,gy,gz,ax,ay,az" + xyz("gyro_*_raw", "xyz") + xyz("acc_*", "xyz"), "{s},{rad/s},{m/s2},1,2,3,4,5,6"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -184,6 +188,14 @@ func TestAFolderWithAFileForEachSensorIsOneLog(t *testing.T) {
 			"GyroscopeUncalibrated.csv": {"time,seconds_elapsed,z,y,x", "{epoch ns},{s},1,1,1"},
 			"Magnetometer.csv":          {"time,seconds_elapsed,x,y,z", "{epoch ns},{s},{uT}"},
 			"Metadata.csv":              {"version,device name", "3,phone"},
+		},
+		"x-IMU3": {
+			"Inertial.csv":           {"Timestamp (us)" + xyz("Gyroscope * (deg/s)", "XYZ") + xyz("Accelerometer * (g)", "XYZ"), "{us},{deg/s},{g}"},
+			"Magnetometer.csv":       {"Timestamp (us)" + xyz("* (a.u.)", "XYZ"), "{us},{a.u.}"},
+			"HighGAccelerometer.csv": {"Timestamp (us)" + xyz("* (g)", "XYZ"), "{us},0,0,3"},
+			"EarthAcceleration.csv":  {"Timestamp (us)" + xyz("* (g)", "XYZ"), "{us},0,0,0"},
+			"LinearAcceleration.csv": {"Timestamp (us)" + xyz("* (g)", "XYZ"), "{us},0,0,0"},
+			"Quaternion.csv":         {"Timestamp (us),W,X,Y,Z", "{us},1,0,0,0"},
 		},
 		"MbientLab": {
 			"MetaWear_Accelerometer_100.000Hz_1.4.4.csv": {"epoch (ms),elapsed (s)" + xyz("*-axis (g)", "xyz"), "{epoch ms},{s},{g}"},

@@ -19,10 +19,10 @@ var units = map[int]map[string]float64{
 		"us usec micros microseconds": 1e-6, "ns nsec nanos nanoseconds": 1e-9,
 	}),
 	gx: spelt(map[string]float64{
-		"rad rads rads1 radsec radps radianss": 1, "mrads": 1e-3,
-		"deg degs degs1 degsec degps dps degreess degreessec": degree, "mdps": degree / 1000,
+		"rad rads rads1 radsec radps radianss radianssec radianssecond radianspersecond radpersec": 1, "mrads": 1e-3,
+		"deg degs degs1 degsec degps dps ds degreess degreessec degreessecond degreespersecond degpersec": degree, "mdps": degree / 1000,
 	}),
-	ax: spelt(map[string]float64{"ms2 mss mps2 msec2": 1, "g gs": gravity, "mg millig": gravity / 1000}),
+	ax: spelt(map[string]float64{"ms2 mss mps2 msec2 meterss2 metress2 meterssec2": 1, "g gs": gravity, "mg millig": gravity / 1000}),
 	mx: spelt(map[string]float64{"t tesla": 1, "mt": 1e-3, "ut microtesla": 1e-6, "nt": 1e-9, "g ga gauss": 1e-4, "mg mgauss": 1e-7}),
 }
 
