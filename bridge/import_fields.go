@@ -49,7 +49,7 @@ func (r route) decode(payload []byte) (value any, doubt, err error) {
 		err = codec.DecodeField(codec.Fields()[0].Path, payload, v)
 		return v.Interface(), nil, err
 	}
-	options := schema.Options{Lenient: true, SkipUnknown: true, Unknowns: isAny(c, nonFinite...), MaxBytes: link.MaxPayload}
+	options := r.options()
 	err = codec.Decode(payload, v, options)
 	// Another robot's export has the right form, unless it turns out to hold nothing.
 	if len(payload) > link.MaxPayload || len(r.fields) == 0 || r.Robot != "" && (err != nil || !v.IsZero()) {
@@ -76,6 +76,16 @@ func (r route) decode(payload []byte) (value any, doubt, err error) {
 	return v.Interface(), doubt, err
 }
 
+func (r route) options() schema.Options {
+	return schema.Options{Lenient: true, SkipUnknown: true, Unknowns: isAny(r.component, nonFinite...), MaxBytes: link.MaxPayload}
+}
+
+// fits reports whether a value can be a field's. One that merely has its name must not spoil the message.
+func (r route) fits(name string, value json.RawMessage) bool {
+	object, _ := json.Marshal(map[string]json.RawMessage{name: value}) // it is a part of valid JSON
+	return schema.Of(r.component.Type).Decode(object, reflect.New(r.component.Type).Elem(), r.options()) == nil
+}
+
 func (r route) isCommand() bool {
 	return r.isSource || input.IsCommand(engine.Row{Component: r.component.Name})
 }
@@ -97,7 +107,7 @@ func (r route) locate(m *message) (found map[string]json.RawMessage, moved bool,
 		if given {
 			value, moved = m.at(path), true
 		} else if value == nil && searches {
-			if places := m.named(name); len(places) == 1 {
+			if places := m.named(name); len(places) == 1 && r.fits(name, places[0].value) {
 				value, moved = places[0].value, true
 			}
 		}
@@ -111,14 +121,14 @@ func (r route) locate(m *message) (found map[string]json.RawMessage, moved bool,
 }
 
 // markMissing says what is missing. What is left out means zero, and in a command or an export
-// is no cause for doubt. A number that the message seems to have under another name is unknown.
+// is no cause for doubt. A number whose path leads nowhere is unknown, as is a near miss in a source of motion.
 func (r route) markMissing(v reflect.Value, m *message, missing []string) error {
 	leftOut := func(name string) bool { return r.Paths[name] == "" && m.nearMiss(name, r.fields) == "" }
 	if r.Robot != "" || r.isCommand() {
 		missing = slices.DeleteFunc(missing, leftOut)
 	}
 	for _, name := range missing {
-		if r.Fields[name] == "number" && !leftOut(name) {
+		if r.Fields[name] == "number" && (r.Paths[name] != "" || r.isSource && !leftOut(name)) {
 			f, _ := schema.Of(v.Type()).Field(name)
 			f.In(v).SetFloat(math.NaN())
 		}

@@ -120,6 +120,8 @@ func (r route) explain(m *message, missing []string) string {
 		switch near, places := m.nearMiss(wanted, r.fields), m.named(wanted); {
 		case len(places) > 1:
 			reasons = append(reasons, fmt.Sprintf("%s could be %s: choose one, as in paths: {%s: %.80q}", name, mention(places), name, near))
+		case len(places) == 1 && !r.fits(name, places[0].value):
+			reasons = append(reasons, fmt.Sprintf("%s is missing, since %.80q is %.40q, which is not of its type", name, near, places[0].value))
 		case near != "":
 			reasons = append(reasons, fmt.Sprintf("%s is missing, but there is %.80q: if that is it, add paths: {%[1]s: %.80[2]q}", name, near))
 		case listed:
