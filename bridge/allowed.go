@@ -10,6 +10,9 @@ import (
 	"github.com/cognet-robot/cognet/bridge/internal/link"
 )
 
+// failuresBeforeTrials lets a link that was merely dropped come back at once. No stop arrives during a trial.
+const failuresBeforeTrials = 3
+
 // wanted is the most that the robot asks of a broker.
 func (c *Config) wanted() link.Allowed {
 	qos := 1 // of its status
@@ -25,12 +28,12 @@ func (c *Config) wanted() link.Allowed {
 // reconsider returns what to ask of the broker next, after an attempt or a short link has
 // ended in err. The robot does without what the broker forbids, since no stop can reach
 // it while it is not connected.
-func (b *Bridge) reconsider(ctx context.Context, asked link.Allowed, err error) link.Allowed {
+func (b *Bridge) reconsider(ctx context.Context, asked link.Allowed, failures int, err error) link.Allowed {
 	wanted := b.config.wanted()
 	if errors.Is(err, syscall.ECONNREFUSED) {
 		return wanted // it may come back with other settings
 	}
-	if b.embedded != nil || asked == (link.Allowed{}) || !link.Rebuffed(err) {
+	if failures < failuresBeforeTrials || b.embedded != nil || asked == (link.Allowed{}) || !link.Rebuffed(err) {
 		return asked
 	}
 	options, err := b.linkOptions(wanted)

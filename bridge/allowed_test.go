@@ -42,6 +42,20 @@ func TestAStopGetsThroughAMosquittoThatForbidsRetainOrQoS(t *testing.T) {
 	}
 }
 
+func TestAnOldRetainedOnlineIsReportedByARobotThatCannotReplaceIt(t *testing.T) {
+	url, _ := newBroker(t)
+	client := mqtttest.Connect(t, url, status)
+	client.Retain(status, "online")
+	client.Await(status, "online")
+	rover(t, url, "no_retain: true").awaitHealth(device.OK, "will look online when it is gone")
+}
+
+func TestALimitOnTheSizeOfMessagesIsSuspected(t *testing.T) {
+	m := newMosquitto(t, "max_packet_size 250")
+	must(t, m.Start())
+	startRig(t, "rover", "broker: '"+m.URL()+"'").awaitHealth(device.Lost, "limits on the size")
+}
+
 func TestABrokerThatMerelyDropsTheLinkIsNotSaidToForbidAnything(t *testing.T) {
 	url, _ := newBroker(t)
 	proxy := mqtttest.NewProxy(t, url)

@@ -36,7 +36,7 @@ func (b *Bridge) keepConnected(ctx context.Context) {
 	}
 	address := broker.PublicAddress(b.address)
 	var lastErr error
-	shortLinks := 0 // in a row
+	shortLinks, failures := 0, 0 // in a row; failures also counts the attempts that made no link
 	allowed := b.config.wanted()
 	for backoff := firstBackoff; ctx.Err() == nil; backoff = min(2*backoff, maxBackoff) {
 		b.importer.forgetStatus()
@@ -50,16 +50,19 @@ func (b *Bridge) keepConnected(ctx context.Context) {
 			lastErr = fmt.Errorf("lost the link to %s: %w", address, withoutTokens(withoutAddresses(err), b.address))
 			shortLinks++
 			if time.Since(began) > steadyAfter {
-				backoff, shortLinks, err = firstBackoff, 0, nil
+				backoff, shortLinks, failures, err = firstBackoff, 0, 0, nil
 			}
 			if shortLinks >= 3 && b.config.ClientID != "" {
 				lastErr = fmt.Errorf("%w; it keeps being dropped, as when two robots have the same name or client id: give each its own", lastErr)
+			} else if shortLinks >= 3 {
+				lastErr = fmt.Errorf("%w; it keeps being dropped: see the broker's log, and its limits on the size and rate of messages", lastErr)
 			}
 		}
 		if ctx.Err() == nil {
 			b.robot.Health(device.Lost, lastErr)
 		}
-		if next := b.reconsider(ctx, allowed, err); next != allowed {
+		failures++
+		if next := b.reconsider(ctx, allowed, failures, err); next != allowed {
 			allowed, backoff, shortLinks = next, firstBackoff, 0
 			if forbidden := b.config.forbidden(allowed); forbidden != nil {
 				b.robot.Log.Warn("the MQTT broker limits what the robot may send", "error", forbidden)
@@ -145,6 +148,10 @@ func (b *Bridge) watch(ctx context.Context, l *link.Link, allowed link.Allowed, 
 		b.importer.updateAllLinks(true)
 		if !allowed.Retain {
 			b.presence.repeat()
+			if b.presence.keptOnline.Swap(false) {
+				b.robot.Log.Warn("the MQTT broker has an old status", "error", errKeptOnline)
+				lastErr, shown = errKeptOnline, errKeptOnline // which no problem equals, so health is written again
+			}
 		}
 		problem := cmp.Or(b.presence.checkName(), b.trouble.current())
 		if l.Late() {
@@ -169,6 +176,9 @@ func (b *Bridge) watch(ctx context.Context, l *link.Link, allowed link.Allowed, 
 	}
 }
 
+var errKeptOnline = errors.New("the broker has retained an earlier status of online, which the robot cannot replace without retain, " +
+	"so it will look online when it is gone: clear that message on the broker")
+
 var errLate = errors.New("the link is slower than mqtt.max_delay, so commands other than a stop are refused")
 
 // withoutAddresses takes the socket's addresses and the URL out of an error. The ports
@@ -186,7 +196,10 @@ func withoutAddresses(err error) error {
 
 func (b *Bridge) advice(err error) string {
 	_, unknownAuthority := errors.AsType[x509.UnknownAuthorityError](err)
+	_, second := errors.AsType[link.SecondError](err)
 	switch {
+	case second:
+		return ": the broker took one connection, but not the second, which is for stops: allow it, or set mqtt.stop_link: false"
 	case errors.Is(err, syscall.ECONNREFUSED):
 		return ": start the broker, or correct mqtt.broker"
 	case errors.Is(err, packets.ErrorRefusedNotAuthorised), errors.Is(err, packets.ErrorRefusedBadUsernameOrPassword):

@@ -38,7 +38,8 @@ type presence struct {
 	instance string // tells this run from any other under the same name
 	wake     func() // the publisher
 
-	due atomic.Bool // info and status are to be sent
+	due        atomic.Bool // info and status are to be sent
+	keptOnline atomic.Bool // the broker had a retained status of online when the link was made
 
 	mu             sync.Mutex
 	duplicate      error // not nil while another robot has this name
@@ -70,6 +71,9 @@ func (p *presence) announce(l *link.Link) {
 }
 
 func (p *presence) receive(m link.Message) {
+	if m.Retained && m.Topic == p.prefix+"status" {
+		p.keptOnline.Store(string(m.Payload) == online)
+	}
 	if m.Retained || len(m.Topic) > len(p.prefix)+len("status") {
 		return
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"slices"
 	"syscall"
 
 	"github.com/coder/websocket"
@@ -36,7 +37,8 @@ func Rebuffed(err error) bool {
 }
 
 // FindAllowed learns by trial how much of o.Allowed the broker grants, for a will and for a
-// harmless message. It is not sure if the broker rebuffs even the plainest, or stops answering.
+// harmless message. It is not sure if the broker rebuffs even the plainest, stops answering,
+// or does not give the same answer every time.
 func FindAllowed(ctx context.Context, o Options, harmless Outgoing) (found Allowed, sure bool) {
 	wanted := o.Allowed
 	attempt := func(a Allowed) error {
@@ -47,20 +49,36 @@ func FindAllowed(ctx context.Context, o Options, harmless Outgoing) (found Allow
 		return found, false
 	}
 	sure = true
+	var refused []Allowed
 	grants := func(a Allowed) bool {
 		err := attempt(a)
-		if Rebuffed(err) {
-			err = attempt(a) // once may be chance
+		if err != nil {
+			refused, sure = append(refused, a), sure && Rebuffed(err)
 		}
-		sure = sure && (err == nil || Rebuffed(err))
 		return err == nil
 	}
 	found = Allowed{Retain: wanted.Retain && grants(Allowed{Retain: true}), QoS: wanted.QoS}
 	for sure && found.QoS > 0 && !grants(Allowed{QoS: found.QoS}) {
 		found.QoS--
 	}
-	// A broker that has gone away meanwhile seems to forbid everything.
-	return found, sure && (found == wanted || attempt(found) == nil)
+	if !sure || found == wanted {
+		return found, sure
+	}
+	// A rule has no exceptions, while a bad link drops connections whatever they ask for.
+	// The runs differ in length, so that one which drops every second or third does not fit.
+	for _, run := range []int{1, 2, 3} {
+		for _, a := range slices.Repeat(refused, run) {
+			if !Rebuffed(attempt(a)) {
+				return found, false
+			}
+		}
+		for range run {
+			if attempt(found) != nil {
+				return found, false
+			}
+		}
+	}
+	return found, true
 }
 
 // trial connects, sends one message, and sees whether the broker still answers after it.

@@ -113,7 +113,7 @@ func (l *Link) open() error {
 	}
 	if len(o.UrgentTopics) > 0 {
 		if err := l.connect(mqtt.NewClientOptions().SetClientID(o.ClientID+UrgentSuffix), true); err != nil {
-			return err
+			return SecondError{err}
 		}
 		// The second connection subscribes first, so that it gets every urgent message that the main one does.
 		if err := l.subscribe(l.clients[1], o.UrgentTopics); err != nil {
@@ -181,6 +181,11 @@ func (l *Link) subscribe(client mqtt.Client, topics []string) error {
 	}
 	return nil
 }
+
+// SecondError is the failure of the second connection, after the broker has taken the first.
+type SecondError struct{ error }
+
+func (e SecondError) Unwrap() error { return e.error }
 
 // ErrStalled ends a link whose broker has stopped answering.
 var ErrStalled = errors.New("the broker has stopped answering")
