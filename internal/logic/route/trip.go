@@ -49,7 +49,8 @@ func stoppedSince(written engine.Stamp, status safety.Status) bool {
 	if written.Answers != 0 { // an async system's write is as old as its inputs
 		made = written.Answers
 	}
-	onlyStarted := status.LastStop == "" || strings.HasSuffix(status.LastStop, unattended.Starting(""))
+	cause, _, _ := strings.Cut(status.LastStop, ": ") // a request's own words follow, and may be any
+	onlyStarted := cause == "" || strings.HasSuffix(cause, unattended.Starting(""))
 	return status.Latched || made <= status.Since && !onlyStarted
 }
 
