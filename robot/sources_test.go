@@ -98,3 +98,23 @@ func TestAutoDependsOnTheWriterOfEverySource(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestARouteMustBeFreshAndAnEmptyOneNeedNot(t *testing.T) {
+	r, err := withOwnCommands(t, "inputs=[drive/route]")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for text, want := range map[string]error{`{"points": [{"x": 1}]}`: input.ErrLate, `{"points": []}`: nil} {
+		late, err := r.inputs.Parse(engine.Self, "drive/route", "", []byte(text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		var result input.Result
+		if err := r.inputs.Put(late, input.Source{Late: true}, func(got input.Result) { result = got }); err != nil {
+			t.Fatal(err)
+		}
+		if r.inputs.Apply(r.world); !errors.Is(result.Err, want) {
+			t.Errorf("%s got %v", text, result.Err)
+		}
+	}
+}

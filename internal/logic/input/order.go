@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/types/drive"
 )
 
 // RelayDelay is how long a message is taken to have been on its way to a broker,
@@ -84,7 +85,13 @@ type history struct {
 }
 
 func (h *history) isCommand(row engine.Row) bool {
-	return IsCommand(row) || slices.Contains(h.commands, row.Component) && !cancelsTrajectory(row)
+	return IsCommand(row) || slices.Contains(h.commands, row.Component) && !cancelsTrajectory(row) && !cancelsRoute(row)
+}
+
+// cancelsRoute reports whether a row is a route without points. A route lasts, so that is obeyed however late.
+func cancelsRoute(row engine.Row) bool {
+	route, isRoute := row.Value.(drive.Route)
+	return isRoute && len(route.Points) == 0
 }
 
 // beginRound notices that no tick has come for too long, because one hung or
