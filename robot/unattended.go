@@ -10,6 +10,8 @@ import (
 	"github.com/cognet-robot/cognet/types/safety"
 )
 
+const turnedOff = "safety/auto was turned off"
+
 // killable buses are a scenario's, which shuts a robot down even to act out its death.
 type killable interface{ Killed() bool }
 
@@ -80,7 +82,7 @@ func (p *unattendedPart) halt() (how string) {
 	if row, written := table.Find(engine.Self); written && table.Stamp(row).Tick != p.autoTick {
 		p.autoTick = table.Stamp(row).Tick
 		if auto, _ := engine.Get[safety.Auto](world, engine.Self); !auto.Enabled {
-			how = "safety/auto was turned off"
+			how = turnedOff
 		}
 	}
 	if !p.robot.loop.ticking {
@@ -100,7 +102,11 @@ func (p *unattendedPart) stop(hung bool) {
 	if buses, inScenario := p.robot.options.Buses.(killable); inScenario && buses.Killed() {
 		return
 	}
-	if err := p.file.Close(cmp.Or(p.halt(), p.policy.Barred())); err != nil {
+	barred := cmp.Or(p.halt(), p.policy.Barred())
+	if p.robot.inputs.LostHalt() { // it came after the last tick; halt has counted it if it was a stop
+		barred = cmp.Or(barred, turnedOff)
+	}
+	if err := p.file.Close(barred); err != nil {
 		p.robot.log.Warn("auto will not start by itself next time: make state_dir writable", "error", err)
 	}
 }

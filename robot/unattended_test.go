@@ -121,3 +121,16 @@ func TestAShutdownAroundAHungSystemIsNotClean(t *testing.T) {
 		t.Error("auto started")
 	}
 }
+
+func TestAnAutoOffAfterTheLastTickKeepsAutoOffAfterTheRestart(t *testing.T) {
+	dir := t.TempDir()
+	r := startUnattended(t, dir)
+	r.autoAfter(3 * time.Second)
+	r.send("safety/auto", "off")
+	if err := r.Stop(); err != nil {
+		t.Fatal(err)
+	}
+	if startUnattended(t, dir).autoAfter(3 * time.Second) {
+		t.Error("auto started")
+	}
+}

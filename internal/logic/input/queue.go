@@ -73,6 +73,7 @@ type Queue struct {
 	values   map[key]int // how many replaceable entries each key has
 	entities map[engine.Entity]bool
 	closed   bool
+	lostHalt bool // one was still queued at Close
 }
 
 type key struct {
@@ -295,8 +296,16 @@ func (q *Queue) take(empty []*entry) []*entry {
 func (q *Queue) Close() {
 	q.mu.Lock()
 	q.closed = true
+	q.lostHalt = q.lostHalt || slices.ContainsFunc(q.entries, func(e *entry) bool { return len(e.halts) > 0 })
 	q.mu.Unlock()
 	for _, e := range q.take(nil) {
 		e.finish(Result{Err: ErrClosed})
 	}
+}
+
+// LostHalt reports whether Close failed a halt, which the world has therefore never seen.
+func (q *Queue) LostHalt() bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.lostHalt
 }
