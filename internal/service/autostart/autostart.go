@@ -39,6 +39,7 @@ func (f File) Open() (barred string) {
 		reason = unclean
 	}
 	if err := f.Close(reason); err != nil && barred == "" {
+		_ = os.Truncate(string(f), 0) // which a full disk allows, and which forbids the next start too
 		return fmt.Sprintf("%s cannot be written (%v): make state_dir writable", filepath.Base(string(f)), err)
 	}
 	return barred

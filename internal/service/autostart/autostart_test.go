@@ -38,6 +38,16 @@ func TestTheVersion1SampleKeepsItsReasonFromRunToRun(t *testing.T) {
 	}
 }
 
+func TestARunThatCannotReplaceTheFileStillForbidsTheNextStart(t *testing.T) {
+	f := In(t.TempDir(), strings.Repeat("r", 245)) // which leaves no room for a temporary file's name
+	if err := os.WriteFile(string(f), []byte(`{"version":1,"may_start":true}`), 0o600); err != nil {
+		t.Skip(err)
+	}
+	if f.Open() == "" || f.read() == "" {
+		t.Error("a start is allowed")
+	}
+}
+
 func TestAFileInDoubtForbidsAStart(t *testing.T) {
 	for _, text := range []string{"", "null", "{}", `{"version":1}`, `{"version":2,"may_start":true}`, `{"version":1,"may_start":"yes"}`} {
 		if holding(t, []byte(text)).Open() == "" {
