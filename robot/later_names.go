@@ -5,6 +5,7 @@ import (
 
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/internal/recorder/recording"
+	"github.com/cognet-robot/cognet/types/drive"
 )
 
 // Some stock systems and components are younger than some users' programs. Where such a
@@ -20,14 +21,30 @@ func (a *assembly) declareLater(value any, exported bool) {
 		a.laterTypes = append(a.laterTypes, ours.Type)
 		return
 	}
-	extensions := a.config.extensions
-	aside := engine.Component{Name: asideName(ours.Name), Type: ours.Type, Exported: exported}
-	_, own := engine.Describe(engine.Options{Components: append(slices.Clip(extensions.Components), aside)}, extensions.Systems...)
-	if slices.Contains(a.config.recordedOwn, ours.Name) || slices.ContainsFunc(own, func(c engine.Component) bool { return c.Name == ours.Name }) {
-		ours = aside
+	if a.config.hasNameOf(ours) {
+		ours.Name = asideName(ours.Name)
 	}
 	a.engine.Components = append(a.engine.Components, ours)
 	a.laterTypes = append(a.laterTypes, ours.Type)
+}
+
+// hasNameOf reports whether the Go program, or the one that made a recording, gives a component's name to another type.
+func (c *Config) hasNameOf(ours engine.Component) bool {
+	aside := engine.Component{Name: asideName(ours.Name), Type: ours.Type}
+	_, own := engine.Describe(engine.Options{Components: append(slices.Clip(c.extensions.Components), aside)}, c.extensions.Systems...)
+	return slices.Contains(c.recordedOwn, ours.Name) || slices.ContainsFunc(own, func(c engine.Component) bool { return c.Name == ours.Name })
+}
+
+// markOwnNames is for a robot without wheels. The engine knows that a name such as drive/source is the
+// user's, and so wins the short name from joint/source, only by finding ours aside. So where isOwn
+// says that the user has such a name, ours is declared too, though nothing uses it.
+func (a *assembly) markOwnNames(isOwn func(ours engine.Component) bool) {
+	for _, value := range []any{drive.Source{}, drive.Progress{}} {
+		if ours := engine.ComponentOf(value); nameOfType(a.engine.Components, ours.Type) == "" && isOwn(ours) {
+			a.engine.Components = append(a.engine.Components, engine.Component{Name: asideName(ours.Name), Type: ours.Type})
+			a.laterTypes = append(a.laterTypes, ours.Type)
+		}
+	}
 }
 
 // addLater adds such a system, and returns the name that it got.

@@ -92,6 +92,7 @@ func (a *assembly) exportReadings() {
 func (a *assembly) giveWayTo(own ...engine.Component) {
 	for _, theirs := range own {
 		a.refuseShadowedAvoid(theirs.Name)
+		a.markOwnNames(func(ours engine.Component) bool { return ours.Name == theirs.Name })
 		for i, c := range a.engine.Components {
 			if c.Name == theirs.Name && (c.Name == usualName(c.Type) || slices.Contains(a.laterTypes, c.Type)) {
 				a.engine.Components[i].Name = asideName(c.Name)

@@ -140,3 +140,27 @@ func TestAUsersNamesWinOverTheLaterStockOnesAndItsRunsReplay(t *testing.T) {
 		})
 	}
 }
+
+func TestAUsersShortNameWinsOnARobotWithoutWheels(t *testing.T) {
+	for _, short := range []string{"source", "progress"} {
+		readsOwn := `behaviors={variables: {deep: 0.0}, rules: {look: {on: tick, do: [set: {deep: "'mine'.` + short + `.Metres ?? 0"}]}}}`
+		_, types := writeFile(t, "drive/own.components.py", "class Source:\n    Metres: float\nclass Progress:\n    Metres: float\n")
+		for name, c := range map[string]struct {
+			own robot.Extensions
+			set []string
+		}{
+			"in Go":     {ownNames("mine/sounder", "drive/"+short), nil},
+			"in Python": {robot.Extensions{}, []string{"types=" + types, "world.mine." + short + "={Metres: 7}"}},
+			"an import": {robot.Extensions{}, []string{"mqtt.import=[{topic: phone, entity: mine, component: drive/" + short + ", fields: {Metres: number}}]"}},
+		} {
+			t.Run(short+" "+name, func(t *testing.T) {
+				file, world := pushAhead(t, c.own, append(c.set, "drive=null", readsOwn)...)
+				if theirs, err := world.Table(short); err != nil || theirs.Component().Name != "drive/"+short {
+					t.Errorf("%s is not theirs: %v", short, err)
+				}
+				wantReplayed(t, file, robot.ReplayOptions{Extensions: c.own}, "behavior/rules")
+				wantReplayed(t, file, robot.ReplayOptions{}, "behavior/rules")
+			})
+		}
+	}
+}

@@ -21,6 +21,7 @@ const maxListed = 32
 // addSources returns the components that may drive the base, best first.
 func (a *assembly) addSources() []engine.Component {
 	if a.config.Drive == nil {
+		a.markOwnNames(a.config.hasNameOf)
 		return nil
 	}
 	a.declareLater(drive.Source{}, true)
