@@ -7,9 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cognet-robot/cognet/bridge"
 	"github.com/cognet-robot/cognet/drivers/motor"
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/internal/logic/alike"
+	"github.com/cognet-robot/cognet/internal/text/shortname"
 	"github.com/cognet-robot/cognet/systems/base"
 	"github.com/cognet-robot/cognet/types/drive"
 	"github.com/cognet-robot/cognet/types/safety"
@@ -116,12 +118,27 @@ func (r *Robot) checkSources() {
 			r.warn(fmt.Sprintf("drive.sources[%d]", i), name+" can never drive, since nothing keeps writing it: add its writer, list it under inputs, or take it off this list")
 		}
 	}
+	for _, name := range append(slices.Clip(r.driveSources), r.route) {
+		if writer, _ := r.writerOf(name); writer == bridge.Writer && !r.config.importsToSelf(name) {
+			r.warn("mqtt.import", name+" can never drive, since it is read only on self: give its import entity: self, and a topic without +")
+		}
+	}
 	if writer, live := r.writerOf("drive/auto"); live && !slices.Contains(r.driveSources, "drive/auto") {
 		r.warn("drive.sources", fmt.Sprintf("%s writes drive/auto, which can never drive, since it is not on this list: add it", writer))
 	}
 	if !r.isWritten("drive/teleop") && !slices.ContainsFunc(r.driveSources, r.isWritten) {
 		r.warn("drive", "nothing drives these wheels: list drive/teleop under inputs, or add a system or a behaviour that writes "+r.driveSources[0])
 	}
+}
+
+// importsToSelf reports whether some import writes a component on that entity.
+func (c *Config) importsToSelf(component string) bool {
+	for _, from := range c.MQTT.Import {
+		if engine.Entity(from.Entity) == engine.Self && !strings.Contains(from.Topic, "+") && shortname.Fits(from.Component, component) {
+			return true
+		}
+	}
+	return false
 }
 
 // warnOfLooseWheels names the powered wheels that are no part of the base, and so are always told to stand still.

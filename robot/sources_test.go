@@ -48,7 +48,9 @@ func TestMistakesInSourcesAndRequests(t *testing.T) {
 
 func TestCheckWarnsOfASourceThatCannotWinAndOfWheelsThatNothingDrives(t *testing.T) {
 	for want, overrides := range map[string][]string{
-		"": {"drive.sources=[dock/command, drive/auto]", "inputs=[dock/command, drive/auto]"},
+		"": {"drive.sources=[dock/command, drive/auto]", "inputs=[drive/auto]", "mqtt.import=[{topic: a, entity: self, component: dock/command}]"},
+		"dock/command can never drive, since it is read": {"drive.sources=[dock/command]", "mqtt.import=[{topic: a, entity: dock, component: dock/command}]"},
+		"drive/route can never drive, since it is read":  {"mqtt.import=[{topic: a, entity: dock, component: drive/route}]"},
 		"drive.sources[0]: dock/command can never drive": {"drive.sources=[dock/command]"},
 		"dock/command can never drive":                   {"drive.sources=[dock/command]", "world.self.dock/command={linear: 1}"},
 		"input writes drive/auto, which can never drive": {"drive.sources=[dock/command]", "inputs=[dock/command, drive/auto]"},
