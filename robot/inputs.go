@@ -34,7 +34,9 @@ func (r *Robot) resolveInputs(components []engine.Component) (names []string) {
 
 func (p *inputsPart) bind(r *Robot) {
 	p.robot = r
-	options := input.Options{Now: r.clock.Now, Commands: append(slices.Clip(r.autoCommands), r.route), OnStop: partOf[*holdPart](r).keeper.StopQueued}
+	options := input.Options{
+		Now: r.clock.Now, Commands: append(slices.Clip(r.autoCommands), r.route), Requests: r.requests, OnStop: partOf[*holdPart](r).keeper.StopQueued,
+	}
 	for _, c := range r.world.Components() {
 		if c.WrittenBy == engine.Input {
 			in := input.Input{Component: c.Component, Entities: r.config.entitiesOf(c.Name)}

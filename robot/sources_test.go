@@ -120,3 +120,29 @@ func TestARouteMustBeFreshAndAnEmptyOneNeedNot(t *testing.T) {
 		}
 	}
 }
+
+func TestARequestedStopIsNotHiddenByTheNextValueInItsTick(t *testing.T) {
+	for _, stop := range []string{`{"stop": true, "reason": "a drop"}`, `{"max_speed": -1, "reason": "a drop"}`} {
+		r, err := withOwnCommands(t, "safety.requests=[cliff/request]", "inputs=[cliff/request]")
+		if err != nil {
+			t.Fatal(err)
+		}
+		afterRound := func(texts ...string) string {
+			for _, text := range texts {
+				if err := r.Set(engine.Self, "cliff/request", []byte(text)); err != nil {
+					t.Fatal(err)
+				}
+			}
+			r.inputs.Apply(r.world)
+			table, _ := r.world.Table("cliff/request")
+			return fmt.Sprint(table.Value(0))
+		}
+		const carryOn = `{"reason": "clear"}`
+		if got := afterRound(carryOn, stop, carryOn); !strings.Contains(got, "a drop") {
+			t.Errorf("%s was replaced by %s", stop, got)
+		}
+		if got := afterRound(carryOn); !strings.Contains(got, "clear") {
+			t.Errorf("a round later it is still %s", got)
+		}
+	}
+}

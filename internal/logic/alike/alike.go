@@ -36,10 +36,19 @@ func (r *Reader[T]) Row(table engine.Table, row int) (T, error) {
 	if same, ok := reflect.TypeAssert[*T](source.Addr()); ok {
 		return *same, nil
 	}
+	return r.read(table.Component().Name, source)
+}
+
+// Value returns a component's value that is in no table yet. It fails as Check does, and allocates.
+func Value[T any](value any) (T, error) {
+	return new(Reader[T]).read("it", reflect.Indirect(reflect.ValueOf(value)))
+}
+
+func (r *Reader[T]) read(name string, source reflect.Value) (T, error) {
 	if source.Type() != r.from {
 		*r = Reader[T]{from: source.Type()}
 		if r.fields, r.err = match(r.from, reflect.TypeFor[T]()); r.err != nil {
-			r.err = fmt.Errorf("%s %w", table.Component().Name, r.err)
+			r.err = fmt.Errorf("%s %w", name, r.err)
 		}
 	}
 	target := reflect.ValueOf(&r.value).Elem()

@@ -82,6 +82,7 @@ type history struct {
 	lastRound       time.Duration // zero before the first
 	longestGap      time.Duration // between two rounds, beyond which the robot was frozen; zero is no limit
 	commands        []string      // beside the stock ones; it never changes, so any goroutine may read it
+	requests        []string      // the components of safety.requests
 }
 
 func (h *history) isCommand(row engine.Row) bool {

@@ -37,6 +37,8 @@ type Options struct {
 	Inputs []Input
 	// Commands names the components that ask for motion, beside the stock ones. A queue Beside another takes that one's.
 	Commands []string
+	// Requests names the components of safety.requests, and is taken likewise.
+	Requests []string
 	// Now is the tick's clock. Any goroutine may call it.
 	Now func() time.Duration
 	// MaxWait is how long anything but a halt may wait for a tick; it should be
@@ -67,6 +69,8 @@ type Queue struct {
 	spare   []*entry // Apply's
 	history *history
 
+	requested requestedStops // Apply's
+
 	mu       sync.Mutex
 	entries  []*entry
 	stops    int         // the entries that halt or release
@@ -94,7 +98,7 @@ type entry struct {
 func New(o Options) *Queue {
 	o.Writer, o.MaxWait = cmp.Or(o.Writer, engine.Input), cmp.Or(o.MaxWait, DefaultMaxWait)
 	q := &Queue{options: o, values: map[key]int{}, entities: map[engine.Entity]bool{engine.Self: true}}
-	q.history = &history{commands: o.Commands}
+	q.history = &history{commands: o.Commands, requests: o.Requests}
 	if o.Beside != nil {
 		q.history = o.Beside.history
 	}
@@ -244,10 +248,12 @@ func (q *Queue) Apply(w *engine.World) (applied int) {
 	}
 	now := q.options.Now() // after the take, so that a freeze before any of them is noticed
 	q.history.beginRound(now)
+	q.requested = q.requested[:0]
 	for _, e := range entries {
 		result := q.apply(w, e, now)
 		if result.Err == nil {
 			applied++
+			q.requested.note(e, q.history.requests)
 		}
 		e.finish(result)
 	}
@@ -258,6 +264,9 @@ func (q *Queue) Apply(w *engine.World) (applied int) {
 
 func (q *Queue) apply(w *engine.World, e *entry, now time.Duration) (r Result) {
 	r.Err = q.history.whyNotObeyed(e)
+	if q.requested.hiddenBy(e) {
+		r.Err = ErrBeforeStop
+	}
 	if now-e.Time > q.options.MaxWait && len(e.halts) < len(e.Rows) {
 		r.Err = ErrStale
 	}
