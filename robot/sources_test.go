@@ -48,7 +48,9 @@ func TestMistakesInSourcesAndRequests(t *testing.T) {
 
 func TestCheckWarnsOfASourceThatCannotWinAndOfWheelsThatNothingDrives(t *testing.T) {
 	for want, overrides := range map[string][]string{
-		"": {"drive.sources=[dock/command, drive/auto]", "inputs=[dock/command, drive/auto]"},
+		"": {"drive.sources=[dock/command, drive/auto]", "inputs=[drive/auto]", "mqtt.import=[{topic: a, entity: self, component: dock/command}]"},
+		"dock/command can never drive, since it is read": {"drive.sources=[dock/command]", "mqtt.import=[{topic: a, entity: dock, component: dock/command}]"},
+		"drive/route can never drive, since it is read":  {"mqtt.import=[{topic: a, entity: dock, component: drive/route}]"},
 		"drive.sources[0]: dock/command can never drive": {"drive.sources=[dock/command]"},
 		"dock/command can never drive":                   {"drive.sources=[dock/command]", "world.self.dock/command={linear: 1}"},
 		"input writes drive/auto, which can never drive": {"drive.sources=[dock/command]", "inputs=[dock/command, drive/auto]"},
@@ -96,5 +98,51 @@ func TestAutoDependsOnTheWriterOfEverySource(t *testing.T) {
 	}
 	if got := partOf[*holdPart](r).auto.Check(r.world, 0, time.Second); !strings.Contains(got, "behavior/rules") {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestARouteMustBeFreshAndAnEmptyOneNeedNot(t *testing.T) {
+	r, err := withOwnCommands(t, "inputs=[drive/route]")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for text, want := range map[string]error{`{"points": [{"x": 1}]}`: input.ErrLate, `{"points": []}`: nil} {
+		late, err := r.inputs.Parse(engine.Self, "drive/route", "", []byte(text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		var result input.Result
+		if err := r.inputs.Put(late, input.Source{Late: true}, func(got input.Result) { result = got }); err != nil {
+			t.Fatal(err)
+		}
+		if r.inputs.Apply(r.world); !errors.Is(result.Err, want) {
+			t.Errorf("%s got %v", text, result.Err)
+		}
+	}
+}
+
+func TestARequestedStopIsNotHiddenByTheNextValueInItsTick(t *testing.T) {
+	for _, stop := range []string{`{"stop": true, "reason": "a drop"}`, `{"max_speed": -1, "reason": "a drop"}`} {
+		r, err := withOwnCommands(t, "safety.requests=[cliff/request]", "inputs=[cliff/request]")
+		if err != nil {
+			t.Fatal(err)
+		}
+		afterRound := func(texts ...string) string {
+			for _, text := range texts {
+				if err := r.Set(engine.Self, "cliff/request", []byte(text)); err != nil {
+					t.Fatal(err)
+				}
+			}
+			r.inputs.Apply(r.world)
+			table, _ := r.world.Table("cliff/request")
+			return fmt.Sprint(table.Value(0))
+		}
+		const carryOn = `{"reason": "clear"}`
+		if got := afterRound(carryOn, stop, carryOn); !strings.Contains(got, "a drop") {
+			t.Errorf("%s was replaced by %s", stop, got)
+		}
+		if got := afterRound(carryOn); !strings.Contains(got, "clear") {
+			t.Errorf("a round later it is still %s", got)
+		}
 	}
 }
