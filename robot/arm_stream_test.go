@@ -125,10 +125,11 @@ func TestASineStuttersWithoutSmoothing(t *testing.T) {
 func TestAStreamThatEndsAtSpeedSettlesOnItsLastGoalWithinTheLimits(t *testing.T) {
 	for _, family := range servoFamilies {
 		t.Run(family, func(t *testing.T) {
-			a := startArm(t, family, "record.enabled=true", "motors.servos.joints.elbow_flex.max=0.5", "motors.servos.joints.wrist_flex.max_accel=3", "motors.servos.joints.wrist_flex.max=0.6")
-			ends := map[string]float64{"elbow_flex": 0.5, "wrist_flex": 0.6, "shoulder_pan": 1}
+			a := startArm(t, family, "record.enabled=true", "motors.servos.joints.elbow_flex.max=0.5", "motors.servos.joints.wrist_flex.max_accel=3", "motors.servos.joints.wrist_flex.max=0.6",
+				"motors.servos.joints.wrist_roll.max_accel=2")
+			ends := map[string]float64{"elbow_flex": 0.5, "wrist_flex": 0.6, "shoulder_pan": 1, "wrist_roll": 1}
 			furthest, sent := map[string]float64{}, 0
-			a.watch(2200*time.Millisecond, func(now float64) {
+			a.watch(2800*time.Millisecond, func(now float64) {
 				due := sent <= 30 && now >= float64(sent)/30
 				for key := range ends {
 					if due {
@@ -140,8 +141,8 @@ func TestAStreamThatEndsAtSpeedSettlesOnItsLastGoalWithinTheLimits(t *testing.T)
 					sent++
 				}
 			})
-			t.Logf("from 1 rad/s it passes its last goal by %.3f rad", furthest["shoulder_pan"]-1)
-			for key, beyond := range map[string]float64{"elbow_flex": 0.002, "wrist_flex": 0.002, "shoulder_pan": 0.1} {
+			t.Logf("from 1 rad/s it passes its last goal by %.3f rad, and with a max_accel of 2 by %.3f", furthest["shoulder_pan"]-1, furthest["wrist_roll"]-1)
+			for key, beyond := range map[string]float64{"elbow_flex": 0.002, "wrist_flex": 0.002, "shoulder_pan": 0.04, "wrist_roll": 0.21} {
 				a.expectAt(key, ends[key])
 				if furthest[key] > ends[key]+beyond {
 					t.Errorf("%s went to %.3f, past %g", key, furthest[key], ends[key])

@@ -129,7 +129,7 @@ func (j *armJoint) reach(t engine.Tick) {
 	case c.Move.Length > 0:
 		j.steerBy(c.Move.At(t.Now(), c.Goal), t)
 	case j.stream.Flows():
-		j.steerBy(j.stream.At(t.Now()), t)
+		j.steerBy(j.stream.At(t.Now(), j.limits), t)
 	default:
 		j.steerBy(smooth.Rest(c.Goal), t)
 	}

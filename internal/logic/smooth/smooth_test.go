@@ -46,10 +46,35 @@ func TestAStreamThatJumpsOrHaltsIsNotOvershotByMuch(t *testing.T) {
 				continue
 			}
 			for _, later := range []time.Duration{0, 30 * time.Millisecond} {
-				if ref := s.At(at + later); ref.Position > 0.1 {
+				if ref := s.At(at+later, limits); ref.Position > 0.1 {
 					t.Errorf("%s: goal %d gives %+v", name, i, ref)
 				}
 			}
+		}
+	}
+}
+
+// A servo pushes in proportion to how far away its goal is.
+func TestAGripperThatIsHeldOpenIsSentNoFurtherThanItsLeader(t *testing.T) {
+	const tick, leader = 10 * time.Millisecond, 0.6
+	for _, accel := range []float64{math.Inf(1), 4} {
+		l := Limits{Min: -2, Max: 2, Speed: 2, Accel: accel}
+		var s Stream
+		var f Follower
+		furthest := 0.0
+		for i := range 300 {
+			now := time.Duration(i) * tick
+			if i%3 == 0 {
+				s.Add(now, leader+0.0015*float64(i%2), l) // it trembles by one count
+			}
+			if s.Flows() {
+				f.Advance(Reading{}, tick.Seconds())
+				goal, _ := f.Steer(s.At(now, l), Reading{}, l, tick.Seconds())
+				furthest = max(furthest, goal)
+			}
+		}
+		if math.Abs(furthest-leader) > 0.01 {
+			t.Errorf("with a max_accel of %g it was sent to %.3f", accel, furthest)
 		}
 	}
 }

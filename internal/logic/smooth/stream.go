@@ -18,6 +18,8 @@ const (
 	leastDelay = 0.025
 	// patience is how long a stream is carried on past its newest goal, for one that is late.
 	patience = 0.035
+	// mostLeeway is the furthest, in radians, that a joint is led past the newest goal so as to keep up.
+	mostLeeway = 0.2
 )
 
 // Stream is the latest goals of a joint, newest first, while they come in quick succession.
@@ -56,7 +58,7 @@ func (s *Stream) Ended(now time.Duration) bool {
 }
 
 // At returns the reference of a stream that flows. Soon after the newest goal, it rests there.
-func (s *Stream) At(now time.Duration) Reference {
+func (s *Stream) At(now time.Duration, l Limits) Reference {
 	t := (now - s.Times[0]).Seconds() - max(s.Interval, leastDelay)
 	if t > patience {
 		return Rest(s.Goals[0])
@@ -72,7 +74,19 @@ func (s *Stream) At(now time.Duration) Reference {
 	if (position-bounded)*velocity > 0 && math.Abs(position-bounded) > step {
 		velocity = 0
 	}
-	return Reference{Position: bounded, Velocity: clamp(velocity, 2*step/spacing), End: math.Copysign(math.Inf(1), velocity)}
+	velocity = clamp(velocity, 2*step/spacing)
+
+	// Any goal may be the last, so the joint must always be able to stop soon after the newest.
+	// One step alone is a jump, and says nothing of a speed.
+	way := math.Copysign(1, velocity)
+	speed := min(math.Abs(velocity), 2*min(math.Abs(a-b), math.Abs(b-c))/spacing)
+	end := way * max(float64(way*bounded), float64(way*a)+leeway(speed, l))
+	return Reference{Position: bounded, Velocity: velocity, End: end}
+}
+
+// leeway is how far past the newest goal of a stream a joint may have to stop. With less, it lags to keep its distance.
+func leeway(speed float64, l Limits) float64 {
+	return min(max(speed*patience, speed*speed/(2*min(l.Accel, closeAccel))), mostLeeway)
 }
 
 // fit returns the value and the slope, t after the newest goal, of the parabola that fits
