@@ -111,14 +111,14 @@ func (ref Reference) endFor(velocity float64) float64 {
 }
 
 // goal is far enough ahead that the servo does not brake for it. It is not past the
-// end of the motion, unless max_accel leaves no way to stop there.
+// end of the motion, unless max_accel leaves no way to stop there: then it is where the joint can stop.
 func (f *Follower) goal(ref Reference, l Limits, elapsed float64) float64 {
 	way, speed, end := math.Copysign(1, f.Velocity), math.Abs(f.Velocity), ref.endFor(f.Velocity)
 	lead := float64(speed*(elapsed+spareTime)) + float64(speed*speed/(2*servoBraking))
 	ahead := max(way*ref.Position, way*f.Position) + lead
 	braking := speed * speed / (2 * l.Accel)
 	if overruns := braking > 0 && speed > creep && braking > float64(way*(end-f.Position))+4*near; overruns {
-		return way * ahead
+		return way * min(ahead, float64(way*f.Position)+braking+float64(speed*elapsed))
 	}
 	if speed == 0 {
 		return ref.Position

@@ -79,6 +79,15 @@ func TestAGripperThatIsHeldOpenIsSentNoFurtherThanItsLeader(t *testing.T) {
 	}
 }
 
+// If cognet dies, a servo goes on to the last goal that it was sent.
+func TestAJointThatCannotBrakeInTimeIsSentNoFurtherThanItNeeds(t *testing.T) {
+	l := Limits{Min: -3, Max: 3, Speed: 5, Accel: 50}
+	f := Follower{Velocity: 5} // it needs 0.25 rad
+	if goal, _ := f.Steer(Rest(0.05), Reading{Velocity: 5}, l, 0.01); goal < 0.2 || goal > 0.3 {
+		t.Errorf("it was sent to %.3f", goal)
+	}
+}
+
 // Whatever passes Check can be played to its end, within the limits.
 func FuzzPath(f *testing.F) {
 	f.Add(`{"joints":["a","b"],"points":[{"time":0,"positions":[0,1]},{"time":0.1,"positions":[9,1]},{"time":2,"positions":[-1,0.5]}]}`)
