@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"path/filepath"
 
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/internal/coordinator/tuning"
@@ -30,7 +29,7 @@ func (p *tuningPart) bind(r *Robot) {
 	for _, name := range r.config.ownSystemNames() {
 		targets = append(targets, tuning.Target{System: name})
 	}
-	p.tuner = tuning.New(r.world, targets, filepath.Join(r.savedDir(), tuning.File))
+	p.tuner = tuning.New(r.world, targets, tuning.FileIn(r.savedDir(), r.config.Name))
 }
 
 // restoreTuning applies the saved values as a tune before the first tick, and not as part

@@ -66,8 +66,8 @@ func startOnVirtualClock(t *testing.T, config *robot.Config, stateDir string) (*
 // recordIntegrator has 10 ticks with a saved bias of 0.5 and the config's gain of 1, and then a gain of 3.
 func recordIntegrator(t *testing.T, moreConfig string, length time.Duration) []string {
 	config, dir, err := loadProject(t, map[string]string{
-		"robot.yaml":  "name: r\nsystems: {integrator: {gain: 1}}\n" + moreConfig,
-		"tuning.yaml": "version: 1\nsettings: {systems.integrator.bias: {value: 0.5}}",
+		"robot.yaml":    "name: r\nsystems: {integrator: {gain: 1}}\n" + moreConfig,
+		"tuning.r.yaml": "version: 1\nsettings: {systems.integrator.bias: {value: 0.5}}",
 	}, integrating)
 	if err != nil {
 		t.Fatal(err)
@@ -118,12 +118,34 @@ func TestAFileThatBeginsAfterATuneReplaysAlone(t *testing.T) {
 }
 
 func TestARobotDoesNotStartWithoutTheLimitsThatMayBeSaved(t *testing.T) {
-	config, dir, err := loadProject(t, map[string]string{"tuning.yaml": "version: 1\nsettings: oops"}, robot.Extensions{})
+	config, dir, err := loadProject(t, map[string]string{"robot.yaml": "name: r", "tuning.r.yaml": "version: 1\nsettings: oops"}, robot.Extensions{})
 	if err == nil {
 		_, err = robot.New(config, robot.Options{StateDir: dir})
 	}
-	if err == nil || !strings.Contains(err.Error(), "tuning.yaml:2: settings") {
+	if err == nil || !strings.Contains(err.Error(), "tuning.r.yaml:2: settings") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestSavedTuningBelongsToOneRobotAndNotToItsSimulation(t *testing.T) {
+	for _, c := range []struct {
+		name       string
+		sim, takes bool
+	}{{"one", false, true}, {"one", true, false}, {"two", false, false}} {
+		config, dir, err := loadProject(t, map[string]string{
+			"robot.yaml":      "name: " + c.name,
+			"tuning.one.yaml": "version: 1\nsettings: {systems.integrator.bias: {value: 0.5}}",
+		}, integrating)
+		if err != nil {
+			t.Fatal(err)
+		}
+		r, err := robot.New(config, robot.Options{StateDir: dir, Sim: c.sim})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if warnings := strings.Join(r.Warnings(), "\n"); strings.Contains(warnings, "the saved 0.5 is used") != c.takes {
+			t.Errorf("%+v: %s", c, warnings)
+		}
 	}
 }
 

@@ -26,7 +26,7 @@ func TestTuningNeedsTheTokenAndSurvivesARestartOnlyIfSaved(t *testing.T) {
 	r = r.restart()
 	r.expect("GET tuning", "", 200, `"value":0.2,"config":0.8,"saved":0.2`, `"value":4,`)
 
-	file := filepath.Join(r.dir, "sim", "tuning.yaml")
+	file := filepath.Join(r.dir, "sim", "tuning.rover.yaml")
 	r.must(os.WriteFile(file, []byte("version: ["), 0o600))
 	r.expect("PATCH tuning", `{"set": {"drive.max_speed": 0.1}, "save": true}`, 507, "not_durable")
 	r.expect("GET tuning", "", 200, `"value":0.1,`)

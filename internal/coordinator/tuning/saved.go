@@ -66,7 +66,7 @@ func sameText(a, b json.RawMessage) bool {
 func (t *Tuner) Save(result Result) error {
 	saved := map[string]savedValue{}
 	if !result.resetAll {
-		onDisk, err := t.store.load() // a person or another robot may have changed it
+		onDisk, err := t.store.load() // a person may have changed it
 		if err != nil {
 			return err
 		}

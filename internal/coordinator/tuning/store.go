@@ -17,8 +17,8 @@ import (
 	"github.com/cognet-robot/cognet/internal/text/yamlfile"
 )
 
-// File is the name of the saved tuning in a state folder.
-const File = "tuning.yaml"
+// FileIn returns the path of the named robot's saved tuning in a state folder.
+func FileIn(dir, robot string) string { return filepath.Join(dir, "tuning."+robot+".yaml") }
 
 const fileVersion = 1
 

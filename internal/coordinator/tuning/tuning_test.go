@@ -5,7 +5,6 @@ import (
 	"log/slog"
 	"math"
 	"os"
-	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
@@ -195,7 +194,7 @@ func TestARefusedChangeSaysWhyAndChangesNothing(t *testing.T) {
 }
 
 func TestASavedLimitCanGoBackUpToTheConfig(t *testing.T) {
-	file := filepath.Join(t.TempDir(), File)
+	file := FileIn(t.TempDir(), "r")
 	r := start(t, file, 0.5)
 	r.must(r.change(`{"set": {"systems.chase.count": 7}}`))
 	r.must(r.change(`{"set": {"drive.max_speed": 0.2}, "save": true}`))
