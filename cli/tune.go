@@ -107,7 +107,10 @@ func allowedValues(s tuning.Setting) string {
 }
 
 func printTuned(w io.Writer, result tuning.Result) {
-	if len(result.Settings) == 0 {
+	for _, key := range result.Forgotten {
+		fmt.Fprintln(w, printable(key+" is no longer saved"))
+	}
+	if len(result.Settings)+len(result.Forgotten) == 0 {
 		fmt.Fprintln(w, "every setting has the config's value")
 	}
 	for _, s := range result.Settings {

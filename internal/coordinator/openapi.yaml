@@ -232,6 +232,7 @@ paths:
                 properties:
                   tick: {type: integer, description: The first tick that has the new values.}
                   settings: *settings
+                  forgotten: {type: array, items: {type: string}, description: Saved keys that were removed and that the robot lacks.}
         default: *error
 
   /api/v1/ecs/{robot}/entities:

@@ -32,6 +32,8 @@ type Change struct {
 type Result struct {
 	Tick     uint64    `json:"tick"`     // the first that has the new values
 	Settings []Setting `json:"settings"` // those that it named, or changed
+	// Forgotten lists the keys that were reset and saved though the robot no longer has them.
+	Forgotten []string `json:"forgotten,omitempty"`
 
 	resetAll bool // so saving it also forgets the keys that this robot lacks
 }
@@ -57,8 +59,8 @@ func (t *Tuner) Apply(w *engine.World, change Change, origin string) (Result, er
 	if len(p.problems) > 0 {
 		return Result{}, p.problems
 	}
-	result := Result{Tick: w.Now().Tick + 1, Settings: []Setting{}, resetAll: change.ResetAll}
-	before, everything := t.tuned, change.ResetAll || len(p.named) == 0
+	result := Result{Tick: w.Now().Tick + 1, Settings: []Setting{}, Forgotten: p.orphans, resetAll: change.ResetAll}
+	before, everything := t.tuned, change.ResetAll || len(p.named)+len(p.orphans) == 0
 	t.tuned = p.next
 	for i, now := range t.List() {
 		s := t.settings[i]
@@ -74,6 +76,7 @@ type plan struct {
 	tuner    *Tuner
 	next     values
 	named    []*Setting
+	orphans  []string
 	keys     int
 	problems engine.Problems
 }
@@ -87,7 +90,11 @@ func (p *plan) read(change Change) {
 		clear(p.next)
 	}
 	for _, key := range change.Reset {
-		delete(p.next, p.name(key))
+		if change.Save && p.tuner.isOrphan(key) {
+			p.orphans = append(p.orphans, key)
+		} else {
+			delete(p.next, p.name(key))
+		}
 	}
 	p.set("", change.Set)
 }

@@ -25,8 +25,8 @@ func (t *Tuner) Restore(w *engine.World) (notes []string, err error) {
 		saved := t.saved[key]
 		switch s, err := t.find(key); {
 		case err != nil:
-			note(key, "this robot has no such setting to tune, so the saved value is not used: correct or delete the line")
-		case !s.Limit && saved.config != nil && !sameText(saved.config, s.Config):
+			note(key, "this robot has no such setting to tune, so the saved value is not used: correct the line, or forget it with cognet tune --reset --save %s", key)
+		case saved.yieldsTo(s):
 			note(key, "the config has changed to %s since %s was saved, so the config wins: forget it with cognet tune --reset --save %s", s.Config, saved.value, key)
 		case bySystem[s.System] == nil:
 			bySystem[s.System] = map[string]json.RawMessage{key: saved.value}
@@ -40,8 +40,11 @@ func (t *Tuner) Restore(w *engine.World) (notes []string, err error) {
 		if _, err := t.Apply(w, Change{Set: set}, origin); err == nil {
 			continue
 		}
-		for _, key := range slices.Sorted(maps.Keys(set)) { // so that one that no longer fits does not take a limit with it
-			if _, err := t.Apply(w, Change{Set: map[string]json.RawMessage{key: set[key]}}, origin); err != nil {
+		for _, key := range slices.Sorted(maps.Keys(set)) { // so that one that no longer fits does not take the others with it
+			_, err := t.Apply(w, Change{Set: map[string]json.RawMessage{key: set[key]}}, origin)
+			if s, _ := t.find(key); err != nil && s.Limit { // without it the robot would be faster than somebody meant
+				return nil, fmt.Errorf("%s: %w", t.store.path, err)
+			} else if err != nil {
 				note(key, "the saved value is not used: %v", err)
 			}
 		}
@@ -52,6 +55,30 @@ func (t *Tuner) Restore(w *engine.World) (notes []string, err error) {
 		}
 	}
 	return notes, nil
+}
+
+// yieldsTo reports whether the config's value holds in place of this one.
+func (v savedValue) yieldsTo(s *Setting) bool {
+	if s.Limit {
+		return isBelow(s.Config, bytes.Trim(v.value, `"`)) // a person's .5 is kept as text
+	}
+	return v.config != nil && !sameText(v.config, s.Config)
+}
+
+// savedFor returns the saved value of a setting, unless it yields to the config. The caller holds mu.
+func (t *Tuner) savedFor(s *Setting) json.RawMessage {
+	if v := t.saved[s.Key]; !v.yieldsTo(s) {
+		return v.value
+	}
+	return nil
+}
+
+// isOrphan reports whether a key is saved though the robot has no such setting.
+func (t *Tuner) isOrphan(key string) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	_, saved := t.saved[key]
+	return saved && t.byKey[key] == nil
 }
 
 // sameText compares two values whatever is quoted in them.
@@ -71,6 +98,9 @@ func (t *Tuner) Save(result Result) error {
 			return err
 		}
 		maps.Copy(saved, onDisk)
+	}
+	for _, key := range result.Forgotten {
+		delete(saved, key)
 	}
 	for _, s := range result.Settings {
 		maps.DeleteFunc(saved, func(key string, _ savedValue) bool {

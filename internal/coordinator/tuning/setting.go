@@ -30,7 +30,7 @@ type Setting struct {
 
 	Value  json.RawMessage `json:"value"`
 	Config json.RawMessage `json:"config"`          // what the config gave it, or else its default
-	Saved  json.RawMessage `json:"saved,omitempty"` // what the saved tuning holds for it
+	Saved  json.RawMessage `json:"saved,omitempty"` // what the saved tuning gives it at a start
 
 	Min  json.RawMessage `json:"min,omitempty"`
 	Max  json.RawMessage `json:"max,omitempty"`

@@ -96,7 +96,14 @@ func (s *store) save(saved map[string]savedValue) error {
 	if _, err := parseFile(s.path, text); err != nil { // which would keep the robot from starting
 		return fmt.Errorf("these values do not fit in the file: %w", err)
 	}
-	return renameio.WriteFile(s.path, text, 0o640, renameio.WithTempDir(filepath.Dir(s.path)))
+	if err := renameio.WriteFile(s.path, text, 0o640, renameio.WithTempDir(filepath.Dir(s.path))); err != nil {
+		return err
+	}
+	// A robot's power is often just cut, and the new name is not on the disk until this.
+	if dir, err := os.Open(filepath.Dir(s.path)); err == nil {
+		_, _ = dir.Sync(), dir.Close() // not every file system can
+	}
+	return nil
 }
 
 func formatFile(saved map[string]savedValue) []byte {

@@ -89,7 +89,7 @@ func (t *Tuner) List() []Setting {
 	all := make([]Setting, len(t.settings))
 	for i, s := range t.settings {
 		all[i] = *s
-		all[i].Value, all[i].Saved = t.valueOf(s), t.saved[s.Key].value
+		all[i].Value, all[i].Saved = t.valueOf(s), t.savedFor(s)
 	}
 	return all
 }

@@ -228,6 +228,48 @@ func TestWhatIsSavedMeetsAConfigThatHasChanged(t *testing.T) {
 	start(t, sample, 0.1).wantTuned(append([]string{"drive.max_turn=1"}, others...)...)
 }
 
+func TestSavingAllKeepsALimitThatALowerConfigHides(t *testing.T) {
+	file := FileIn(t.TempDir(), "r")
+	r := start(t, file, 0.5)
+	r.must(r.change(`{"set": {"drive.max_speed": 0.2, "systems.chase.speed": 0.3}, "save": true}`))
+
+	r = start(t, file, 0.1)
+	for _, s := range r.List() {
+		if s.Saved != nil {
+			t.Errorf("a restart would not bring back %s = %s", s.Key, s.Saved)
+		}
+	}
+	r.must(r.change(`{"set": {"systems.chase.count": 7}}`))
+	r.must(r.change(`{"save": true}`))
+	start(t, file, 0.5).wantTuned("drive.max_speed=0.2", "systems.chase.speed=0.3", "systems.chase.count=7")
+}
+
+func TestTheValueOfASystemThatIsGoneCanBeForgottenAlone(t *testing.T) {
+	file := FileIn(t.TempDir(), "r")
+	if err := os.WriteFile(file, []byte("version: 1\nsettings: {drive.max_speed: {value: 0.2}, systems.gone.gain: {value: 2}}"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	r := start(t, file, 0.5)
+	r.must(r.change(`{"set": {"systems.chase.count": 7}}`))
+	r.must(r.change(`{"reset": ["systems.gone.gain"], "save": true}`))
+	r = start(t, file, 0.5)
+	if r.wantTuned("drive.max_speed=0.2"); strings.Contains(r.notes, "gone") {
+		t.Error(r.notes)
+	}
+}
+
+func TestASavedLimitThatMakesNoSenseIsAnError(t *testing.T) {
+	file := FileIn(t.TempDir(), "r")
+	for _, value := range []string{"0", "0.2 m/s", "[0.2]"} {
+		r := start(t, "", 0.5)
+		r.must(os.WriteFile(file, []byte("version: 1\nsettings: {drive.max_speed: {value: "+value+"}}"), 0o600))
+		r.store.path = file
+		if _, err := r.Restore(r.world); err == nil || !strings.Contains(err.Error(), "drive.max_speed") {
+			t.Errorf("%s: got %v", value, err)
+		}
+	}
+}
+
 func TestAFileThatCannotBeReadIsAnError(t *testing.T) {
 	for text, want := range map[string]string{
 		"version: 2\nwhatever: 1":                     "t.yaml:1: version: this cognet reads version 1",
