@@ -163,7 +163,7 @@ systems:
 		"a/two.system.ts":   `export default system({ settings: { maxSpeed: 0.2, side: "left" as "left" | "right" }, run() {} });`,
 		"a/plain.system.py": "@system(on=['10hz'])\ndef run(tick): pass\n",
 		"a/bad.system.py":   python("  gain: float\n  angle: float = math.pi\n  pose: body.Pose = 0\n  other = 1\n"),
-		"a/worse.system.py": python("  gain: float = 3  # @max 1\n"),
+		"a/worse.system.py": python("  gain: float = 3  # @max 1\n  unit: Literal['M', 'm'] = 'm'\n"),
 		"a/lost.system.ts":  `export default system({ settings: load(), run() {} });`,
 	}, robot.Extensions{})
 	for _, want := range []string{
@@ -172,6 +172,7 @@ systems:
 		"systems.plain: no settings were read from the file of a/plain",
 		"bad.system.py:2: settings.gain: it needs a default", "bad.system.py:3: settings.angle: the default `math.pi` must be written out",
 		"bad.system.py:4: settings.pose: a setting is a boolean", "bad.system.py:5: settings.other: write name: type = default",
+		`worse.system.py:3: settings.unit: the choice "m" has a comma, or differs from another only in case`,
 		`worse.system.py:2: the default of settings.gain: "3" is too large`, "lost.system.ts:1: settings are read without running the file",
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {

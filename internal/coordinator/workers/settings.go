@@ -38,6 +38,9 @@ func settingsOf(file string, declared []source.Tunable, problems *source.Problem
 				problems.Add(file, s.Line, "settings.%s: @min and @max take a number, not %q", s.Name, bound)
 			}
 		}
+		if choice := unclearChoice(itemOf(s.Type).Enum); choice != "" {
+			problems.Add(file, s.Line, "settings.%s: the choice %q has a comma, or differs from another only in case: rename it", s.Name, choice)
+		}
 		fields = append(fields, reflect.StructField{Name: "F" + strconv.Itoa(i), Type: goType(s.Type), Tag: tagOf(key, s.Field)})
 		defaults.Put(key, defaultNode(s.Default, s.Line))
 	}
@@ -48,13 +51,28 @@ func settingsOf(file string, declared []source.Tunable, problems *source.Problem
 	return settings
 }
 
-func tagOf(key string, f source.Field) reflect.StructTag {
-	item := f.Type
-	for item.Kind == source.List {
-		item = *item.Elem
+// unclearChoice returns a choice that the config could not tell from the others, or "".
+func unclearChoice(choices []string) string {
+	for i, choice := range choices {
+		isAlike := func(other string) bool { return other != choice && strings.EqualFold(other, choice) }
+		if strings.Contains(choice, ",") || slices.ContainsFunc(choices[:i], isAlike) {
+			return choice
+		}
 	}
+	return ""
+}
+
+// itemOf returns the type at the bottom of any lists.
+func itemOf(t source.Type) source.Type {
+	for t.Kind == source.List {
+		t = *t.Elem
+	}
+	return t
+}
+
+func tagOf(key string, f source.Field) reflect.StructTag {
 	return reflect.StructTag(fmt.Sprintf("yaml:%q name:%q min:%q max:%q enum:%q unit:%q doc:%q",
-		key, f.Name, f.Min, f.Max, strings.Join(item.Enum, ","), cmp.Or(f.Unit, f.Type.Unit), f.Doc))
+		key, f.Name, f.Min, f.Max, strings.Join(itemOf(f.Type).Enum, ","), cmp.Or(f.Unit, f.Type.Unit), f.Doc))
 }
 
 var plainValues = []any{false, "", int8(0), int16(0), int32(0), int64(0), uint8(0), uint16(0), uint32(0), uint64(0), float32(0), float64(0)}

@@ -28,6 +28,7 @@ const (
 type token struct {
 	kind    tokenKind
 	text    string
+	written string // as the file has it, unless it is a group
 	inside  tokens // of a group
 	line    int
 	column  int
@@ -92,7 +93,9 @@ func (l *lexer) until(open token, depth int) tokens {
 			}
 			return out
 		default:
+			from := l.rest
 			t.kind, t.text = l.atom(out.last(), depth)
+			t.written = from[:len(from)-len(l.rest)]
 		}
 		out = append(out, t)
 	}

@@ -3,6 +3,7 @@ package source
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -136,7 +137,9 @@ func defaultOf(value tokens) (any, error) {
 	switch first := value.at(0); {
 	case len(value) == 0:
 		return nil, errors.New("it needs a default: give it a value")
-	case len(value) == 1 && (first.kind == quoted || first.is("true", "false", "True", "False")):
+	case len(value) == 1 && first.kind == quoted:
+		return stringOf(first)
+	case len(value) == 1 && first.is("true", "false", "True", "False"):
 		return first.text, nil
 	case len(value) == 1 && first.is("[", "("):
 		items := []any{}
@@ -156,4 +159,23 @@ func defaultOf(value tokens) (any, error) {
 		return text.String(), nil
 	}
 	return nil, fmt.Errorf("the default %v must be written out, since it is read without running the file", value)
+}
+
+// usualEscapes are those that Python, TypeScript and the lexer all read alike.
+var usualEscapes = regexp.MustCompile(`\\([\\'"bfnrtv]|x[[:xdigit:]]{2}|u[0-9A-Ca-cEeFf][[:xdigit:]]{3})`)
+
+// stringOf returns the string that the file's own language makes of a token, or refuses it.
+func stringOf(t token) (string, error) {
+	body := strings.TrimLeft(t.written, "rRbBuUfF")
+	prefix := strings.ToLower(strings.TrimSuffix(t.written, body))
+	switch {
+	case strings.Contains(prefix, "f") && strings.ContainsAny(body, "{}"), body[0] == '`' && strings.Contains(body, "${"):
+		return "", errors.New("the default must be written out, since it is read without running the file")
+	case strings.Contains(prefix, "r"):
+		quotes := len(pythonQuote.FindString(body))
+		return body[quotes:max(quotes, len(body)-quotes)], nil
+	case strings.Contains(usualEscapes.ReplaceAllString(body, ""), `\`):
+		return "", errors.New(`the default has an unusual escape: write the character itself, or \\ for a backslash`)
+	}
+	return t.text, nil
 }
