@@ -82,7 +82,7 @@ func (w *World) installColumns(c *checker) {
 // place decides where a new system runs.
 func (w *World) place(n *node) {
 	n.when = &w.now
-	n.keepSettings()
+	w.keepSettings(n)
 	n.standIn = w.options.Replay && n.neverReplays()
 	if before := w.options.BeforeRun; before != nil && n.system != nil {
 		n.system = preceded{n.system, n.def.Name, before}

@@ -27,13 +27,13 @@ type settings struct {
 }
 
 // keepSettings is called once, before a system's first run.
-func (n *node) keepSettings() {
+func (w *World) keepSettings(n *node) {
 	s := &n.settings
 	if v := reflect.ValueOf(n.system); v.Kind() == reflect.Pointer {
 		s.live = v
 	}
 	if s.live.IsValid() {
-		s.first = copyOf(s.live)
+		s.first = w.ownCopy(s.live)
 		s.taken, s.wanted = s.first, s.first
 	}
 }
@@ -44,6 +44,15 @@ func copyOf(v reflect.Value) reflect.Value {
 	private := reflect.New(v.Type())
 	private.Elem().Set(v)
 	return private
+}
+
+// ownCopy is copyOf, with lists and maps of its own. A run in flight may write into those that it has.
+func (w *World) ownCopy(settings reflect.Value) reflect.Value {
+	own := copyOf(settings)
+	if w.options.Retune != nil && own.Elem().Kind() == reflect.Struct {
+		_ = w.options.Retune("", own.Interface()) // without values there is nothing to refuse
+	}
+	return own
 }
 
 // FirstSettings returns a pointer to a shallow copy of the struct that a system was
@@ -97,7 +106,7 @@ func (w *World) tunedCopy(n *node, values string) (tuned reflect.Value, err erro
 	case !first.IsValid():
 		return tuned, errors.New(n.def.Name + " has no settings")
 	case values == "":
-		return first, nil
+		return w.ownCopy(first), nil
 	case w.options.Retune == nil:
 		return tuned, errors.New("this world cannot be tuned")
 	}

@@ -35,6 +35,9 @@ func (s *amplifier) Run(engine.Tick) error {
 
 func tunableWorld(t *testing.T, s amplifier, await func(<-chan struct{})) *engine.World {
 	w, err := engine.New(engine.Options{Await: await, Retune: func(values string, settings any) (err error) {
+		if values == "" {
+			return nil
+		}
 		s := settings.(*amplifier)
 		s.Gain, err = strconv.Atoi(values)
 		s.twice = 2 * s.Gain * s.Gain / s.Gain

@@ -39,7 +39,8 @@ type Options struct {
 	// Replay runs no sensor, actuator, async or lagged system: see Supply.
 	Replay bool
 	// Retune puts a Tuning's values into a shallow copy of a system's first settings, which it
-	// is given a pointer to, or refuses them. It is for cognet's own use.
+	// is given a pointer to, or refuses them. It first gives the copy lists and maps of its own,
+	// and with empty values does no more. It is for cognet's own use.
 	Retune func(values string, settings any) error
 }
 

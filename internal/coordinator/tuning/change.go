@@ -165,7 +165,25 @@ func (p *plan) check(w *engine.World, system string) (ok bool) {
 			p.take(s, trial)
 		}
 	}
+	if len(p.problems) == known {
+		p.checkSettled(system, trial)
+	}
 	return
+}
+
+// checkSettled refuses a system whose Check converts a setting in place, as from degrees to
+// radians. The config's value has been through that once, and every tune would do it again.
+func (p *plan) checkSettled(system string, trial any) {
+	own, before := p.next.of(system), settingsIn(trial)
+	if len(own) == 0 || Retune(nest(own), trial) != nil { // the engine reports it
+		return
+	}
+	for _, s := range before {
+		if after, _ := valueAt(trial, s.path); !bytes.Equal(after, s.Config) {
+			p.refuse(p.tuner.sections[system]+"."+strings.Join(s.path, "."),
+				fmt.Errorf("the Check of %s changes this setting each time it is called: have it keep the result in an unexported field", system))
+		}
+	}
 }
 
 func (p *plan) take(s *Setting, trial any) {

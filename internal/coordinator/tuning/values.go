@@ -23,6 +23,9 @@ const maxValue = 16 << 10
 // of the system's section of a config. The error is a yamlfile.Problems, with keys
 // from the system's struct down.
 func Retune(values string, settings any) error {
+	if unshare(reflect.ValueOf(settings).Elem(), 0); values == "" {
+		return nil
+	}
 	n, err := parse([]byte(values))
 	if err != nil || n.Kind != yamlfile.Map {
 		return errors.New("the tuned values are not a JSON object")
