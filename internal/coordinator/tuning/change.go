@@ -32,6 +32,8 @@ type Change struct {
 type Result struct {
 	Tick     uint64    `json:"tick"`     // the first that has the new values
 	Settings []Setting `json:"settings"` // those that it named, or changed
+	// Forgotten lists the keys that were reset and saved though the robot no longer has them.
+	Forgotten []string `json:"forgotten,omitempty"`
 
 	resetAll bool // so saving it also forgets the keys that this robot lacks
 }
@@ -57,8 +59,8 @@ func (t *Tuner) Apply(w *engine.World, change Change, origin string) (Result, er
 	if len(p.problems) > 0 {
 		return Result{}, p.problems
 	}
-	result := Result{Tick: w.Now().Tick + 1, Settings: []Setting{}, resetAll: change.ResetAll}
-	before, everything := t.tuned, change.ResetAll || len(p.named) == 0
+	result := Result{Tick: w.Now().Tick + 1, Settings: []Setting{}, Forgotten: p.orphans, resetAll: change.ResetAll}
+	before, everything := t.tuned, change.ResetAll || len(p.named)+len(p.orphans) == 0
 	t.tuned = p.next
 	for i, now := range t.List() {
 		s := t.settings[i]
@@ -74,6 +76,7 @@ type plan struct {
 	tuner    *Tuner
 	next     values
 	named    []*Setting
+	orphans  []string
 	keys     int
 	problems engine.Problems
 }
@@ -87,7 +90,11 @@ func (p *plan) read(change Change) {
 		clear(p.next)
 	}
 	for _, key := range change.Reset {
-		delete(p.next, p.name(key))
+		if change.Save && p.tuner.isOrphan(key) {
+			p.orphans = append(p.orphans, key)
+		} else {
+			delete(p.next, p.name(key))
+		}
 	}
 	p.set("", change.Set)
 }
@@ -158,7 +165,25 @@ func (p *plan) check(w *engine.World, system string) (ok bool) {
 			p.take(s, trial)
 		}
 	}
+	if len(p.problems) == known {
+		p.checkSettled(system, trial)
+	}
 	return
+}
+
+// checkSettled refuses a system whose Check converts a setting in place, as from degrees to
+// radians. The config's value has been through that once, and every tune would do it again.
+func (p *plan) checkSettled(system string, trial any) {
+	own, before := p.next.of(system), settingsIn(trial)
+	if len(own) == 0 || Retune(nest(own), trial) != nil { // the engine reports it
+		return
+	}
+	for _, s := range before {
+		if after, _ := valueAt(trial, s.path); !bytes.Equal(after, s.Config) {
+			p.refuse(p.tuner.sections[system]+"."+strings.Join(s.path, "."),
+				fmt.Errorf("the Check of %s changes this setting each time it is called: have it keep the result in an unexported field", system))
+		}
+	}
 }
 
 func (p *plan) take(s *Setting, trial any) {
