@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -72,7 +73,7 @@ func printReplay(w io.Writer, r *robot.ReplayReport) {
 			fmt.Fprintf(w, "%s: %s\n", heading, printable(strings.Join(items, ", ")))
 		}
 	}
-	list("run again", r.Rerun)
+	list("run again", slices.DeleteFunc(slices.Clone(r.Rerun), func(name string) bool { return slices.Contains(r.NeverDue, name) }))
 	for _, count := range r.Runs {
 		text := fmt.Sprintf("  %s: %d runs compared", count.System, count.Compared)
 		if count.AsRecorded > 0 {
@@ -83,6 +84,7 @@ func printReplay(w io.Writer, r *robot.ReplayReport) {
 		}
 		fmt.Fprintln(w, printable(text))
 	}
+	list("never due to run in this file, so not tried", r.NeverDue)
 	var edges, others []string
 	for _, s := range r.StandIns {
 		switch s.Reason {
@@ -95,6 +97,7 @@ func printReplay(w io.Writer, r *robot.ReplayReport) {
 	list("sensors and actuators, as recorded", edges)
 	list("recorded outputs used", others)
 	list("not in the recording, so not compared", r.Unrecorded)
+	list("arrays compared by length only, for want of record.full", r.ByLength)
 	list("not understood in the recorded config", r.Warnings)
 	if r.RecordedFailures+r.ReplayedFailures > 0 {
 		fmt.Fprintf(w, "failed runs: %d recorded, %d replayed\n", r.RecordedFailures, r.ReplayedFailures)

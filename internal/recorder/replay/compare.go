@@ -11,6 +11,7 @@ import (
 
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/internal/recorder/recording"
+	"github.com/cognet-robot/cognet/internal/text/schema"
 )
 
 // Difference is a place where a replay departs from its recording.
@@ -103,6 +104,9 @@ func (p *replayer) compared(e *engine.Event) *component {
 			p.report.Unrecorded = append(p.report.Unrecorded, c.Name)
 		}
 		return nil
+	}
+	if c.mode&schema.Full == 0 && e.Value.IsValid() && c.codec.Large(e.Value) && !slices.Contains(p.report.ByLength, c.Name) {
+		p.report.ByLength = append(p.report.ByLength, c.Name)
 	}
 	return c
 }

@@ -46,6 +46,7 @@ type replayer struct {
 	tick  recordedTick
 	next  uint64          // the tick that is being run, or else the next
 	rerun map[string]bool // false once a system has been stood in for
+	ran   map[string]bool // the systems that have had a run in the tick, as of noteRuns
 	data  []byte
 
 	lostVideo *lostVideo // nil while the recorded video gives the pixels that were seen
@@ -62,7 +63,7 @@ type replayer struct {
 func Run(r *recording.Reader, program Program) (*Report, error) {
 	h := &r.Header
 	r.WithVideo()
-	p := &replayer{program: program, header: h, rerun: map[string]bool{}}
+	p := &replayer{program: program, header: h, rerun: map[string]bool{}, ran: map[string]bool{}}
 	p.counts, p.definitions = map[string]*RunCount{}, map[string]engine.Definition{}
 	p.advice, p.digested = maps.Collect(maps.All(program.Advice)), map[string]bool{}
 	p.report = Report{Robot: h.Robot, Simulated: h.Simulated, Version: h.Version, Platform: h.Platform, Rerun: []string{}, StandIns: []StandIn{}}

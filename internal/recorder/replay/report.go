@@ -36,6 +36,10 @@ type Report struct {
 	Partial []Omission `json:"partial,omitempty"`
 	// Runs counts the runs of each async or lagged system that was run again.
 	Runs []RunCount `json:"runs,omitempty"`
+	// NeverDue lists those of Rerun that were paused or had no trigger throughout, so that their code was not tried.
+	NeverDue []string `json:"neverDue,omitempty"`
+	// ByLength lists the large components of whose arrays only the lengths could be compared.
+	ByLength []string `json:"byLength,omitempty"`
 }
 
 // StandIn is a system whose recorded writes were used instead of running it.

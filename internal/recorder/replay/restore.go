@@ -12,6 +12,7 @@ import (
 // restore starts afresh from a snapshot, since systems may have come and gone
 // in the gap before it.
 func (p *replayer) restore(stored *recording.Snapshot) error {
+	p.noteRuns()
 	p.next = stored.Tick + 1
 	if err := p.build(stored); err != nil {
 		return err

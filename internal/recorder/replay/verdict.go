@@ -15,25 +15,35 @@ func isPreviewEncoder(d engine.Definition) bool {
 	return d.Name == "camera/encode" && slices.Equal(d.Writes, []string{"vision/preview"})
 }
 
+// noteRuns is called before the world loses any system, and with it the count of its runs.
+func (p *replayer) noteRuns() {
+	if p.replayWorld == nil {
+		return
+	}
+	for _, info := range p.world.Systems() {
+		p.ran[info.Name] = p.ran[info.Name] || info.Stats.Runs > 0
+	}
+}
+
 // conclude says what was run, and what was not.
 func (p *replayer) conclude() {
 	r := &p.report
+	p.noteRuns()
 	for _, name := range slices.Sorted(maps.Keys(p.counts)) {
 		count := p.counts[name]
 		if count.Compared > 0 {
-			r.Runs = append(r.Runs, *count)
-		} else if count.AsRecorded > 0 && p.rerun[name] && p.halted == "" {
-			p.rerun[name] = false
-			p.advice[name] = Omission{
-				Why: fmt.Sprintf("each of its %d runs timed out, had no worker or began before the file", count.AsRecorded),
-				Fix: "see cognet debug failures, and record a run in which it answers",
-			}
+			r.Runs, p.ran[name] = append(r.Runs, *count), true
+		} else if p.rerun[name] && p.halted == "" {
+			p.rerun[name], p.advice[name] = false, neverAnswered(count)
 			r.StandIns = append(r.StandIns, StandIn{System: name, Reason: scheduleReason(p.definitions[name].Schedule), From: p.next - r.Ticks})
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.rerun)) {
 		if p.rerun[name] {
 			r.Rerun = append(r.Rerun, name)
+		}
+		if p.rerun[name] && !p.ran[name] && p.halted == "" {
+			r.NeverDue = append(r.NeverDue, name)
 		}
 	}
 	for _, s := range r.StandIns {
@@ -45,6 +55,16 @@ func (p *replayer) conclude() {
 	}
 	r.Partial = append(r.Partial, p.missingTicks()...)
 	r.Identical, r.Complete = r.Difference == nil, len(r.Partial) == 0
+}
+
+func neverAnswered(count *RunCount) Omission {
+	if count.AsRecorded == 0 {
+		return Omission{Why: "the file holds no finished run of it", Fix: "record a run in which it is triggered, and answers"}
+	}
+	return Omission{
+		Why: fmt.Sprintf("each of its %d runs timed out, had no worker or began before the file", count.AsRecorded),
+		Fix: "see cognet debug failures, and record a run in which it answers",
+	}
 }
 
 const ownProgram = "replay with the program that made the recording"

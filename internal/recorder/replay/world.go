@@ -206,6 +206,7 @@ func (p *replayer) addOutside(options *engine.Options, written map[string]bool) 
 const constantWriter = "config"
 
 func (p *replayer) change(stored *recording.Change) error {
+	p.noteRuns()
 	p.addRecorded(stored.Components)
 	change := engine.Change{Remove: slices.DeleteFunc(stored.Removed, func(name string) bool { return p.systems[name] == nil })}
 	for _, d := range stored.Added {
