@@ -33,7 +33,7 @@ func noEffect(key, format string, args ...any) error {
 
 // findEffects refuses the overrides that no system reads, and notes the readers of the others.
 func (s *replaySetup) findEffects(program replay.Program) error {
-	for i, override := range s.Overrides {
+	for _, override := range s.Overrides {
 		key := keyOf(override)
 		section, rest, _ := strings.Cut(key, ".")
 		var systems []string
@@ -44,6 +44,8 @@ func (s *replaySetup) findEffects(program replay.Program) error {
 			return noEffect(key, "each tick keeps its recorded time: try another period in a scenario")
 		case slices.Contains(rerunKeys, key) && !s.Rerun:
 			return noEffect(key, "a plain replay starts no worker: add --rerun")
+		case section == "types" && s.Config == nil:
+			return noEffect(key, "the types are the recorded ones, or with --rerun those of the workers' project: name that with --project")
 		case slices.Contains(fileSections, section) || section == "types":
 			continue // it changes which systems there are, or their starting values
 		case section == "systems" && rest != "":
@@ -52,7 +54,8 @@ func (s *replaySetup) findEffects(program replay.Program) error {
 				return err
 			}
 		default:
-			with, without := s.configWith(s.Overrides), s.configWith(slices.Delete(slices.Clone(s.Overrides), i, i+1))
+			others := slices.DeleteFunc(slices.Clone(s.Overrides), func(other string) bool { return keyOf(other) == key })
+			with, without := s.configWith(s.Overrides), s.configWith(others)
 			if without == nil || sameSettings(with, without) {
 				continue // the other overrides need it, or it repeats the value that the key had
 			}
@@ -147,14 +150,18 @@ func (s *replaySetup) checkEffects(report *ReplayReport) error {
 	if !report.Identical {
 		return nil
 	}
+	neverDue := func(name string) bool { return slices.Contains(report.NeverDue, name) }
 	for _, effect := range s.effects {
-		if slices.ContainsFunc(effect.systems, func(name string) bool { return slices.Contains(report.Rerun, name) }) {
+		if slices.ContainsFunc(effect.systems, func(name string) bool { return slices.Contains(report.Rerun, name) && !neverDue(name) }) {
 			continue
 		}
 		for _, omission := range report.Partial {
 			if slices.Contains(effect.systems, omission.System) {
 				return noEffect(effect.key, "%v", omission)
 			}
+		}
+		if i := slices.IndexFunc(effect.systems, neverDue); i >= 0 {
+			return noEffect(effect.key, "%s was never due to run in this file: replay one in which it is triggered, and not paused", effect.systems[i])
 		}
 		return noEffect(effect.key, "only %s reads it, which this replay does not run: try it in a scenario", strings.Join(effect.systems, " and "))
 	}
