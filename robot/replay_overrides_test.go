@@ -34,8 +34,8 @@ func TestAnOverrideThatNoRunReadsIsRefused(t *testing.T) {
 }
 
 func TestTheLongestRouteReplaysStrictly(t *testing.T) {
-	points := strings.Repeat("{x: 0.5}, {x: 1}, ", 500)
-	r := startRouted(t, robot.Extensions{}, "", "world={self: {drive/route: {points: ["+points+"]}}}")
+	r := startRouted(t, robot.Extensions{}, "", "inputs=[drive/route]")
+	r.must(r.Set(engine.Self, "drive/route", []byte(`{"points": [`+strings.Repeat(`{"x": 0.5, "y": 0}, `, 999)+`{"x": 1, "y": 0}]}`)))
 	r.clock.Sleep(200 * time.Millisecond)
 	if report, err := robot.Replay(r.finish(), robot.ReplayOptions{Strict: true}); err != nil || !report.Identical {
 		t.Errorf("%v, in %+v", err, report)
