@@ -49,6 +49,7 @@ func TestEveryBadValueIsReported(t *testing.T) {
 func TestRedactedKeepsTheHostAndNoSecret(t *testing.T) {
 	for source, want := range map[string]string{
 		"/dev/video0":                                      "/dev/video0",
+		"csi:pi:/base/soc/imx219@10":                       "csi:pi:/base/soc/imx219@10",
 		"rtsp://admin:hunter2@camera:554":                  "rtsp://camera:554",
 		"rtsp://admin:p@ss/hun ter2@camera/live":           "rtsp://...",
 		"http://camera/video.cgi?user=admin&pwd=hun ter2":  "http://camera/...",
@@ -58,6 +59,25 @@ func TestRedactedKeepsTheHostAndNoSecret(t *testing.T) {
 		"rtspsrc location=rtsp://a:b@camera/1 ! decodebin": "rtspsrc location=rtsp://camera/... ! decodebin",
 	} {
 		if got := (Config{Source: source}).Redacted(); got != want {
+			t.Errorf("%s: got %s", source, got)
+		}
+	}
+}
+
+func TestAMistypedSourceShowsNoPassword(t *testing.T) {
+	for _, source := range []string{
+		"admin:hunter2@camera/live",
+		"/home/pi/rtsp:/admin:a@hunter2@camera/live",
+		"rtsp://admin:hunter2/live",
+		"rtsp://camera@admin:hunter2",
+		"rtsp://camera:554&password=hunter2",
+		"rtspsrc location=rtsp://admin:hunter2 hunter2@camera/1 ! decodebin",
+		`rtspsrc location="rtsp://admin:hunter2\"hunter2@camera/1" ! decodebin`,
+		`rtspsrc user-pw="a\" hunter2" ! decodebin`,
+		`rtspsrc user-pw=a\ hunter2 ! decodebin`,
+		`souphttpsrc extra-headers="h, Authorization=\"Bearer hunter2\"" ! jpegdec`,
+	} {
+		if got := (Config{Source: source}).Redacted(); strings.Contains(got, "hunter2") {
 			t.Errorf("%s: got %s", source, got)
 		}
 	}

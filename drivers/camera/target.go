@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/cognet-robot/cognet/drivers/camera/internal/address"
 	"github.com/cognet-robot/cognet/internal/host/devname"
 )
 
@@ -84,7 +85,9 @@ func (c Config) IsFile() bool {
 
 var (
 	urlInText      = regexp.MustCompile(`"[^"]*://[^"]*"|'[^']*://[^']*'|[A-Za-z][A-Za-z0-9+.-]*://\S*`)
-	secretProperty = regexp.MustCompile(`(?i)([\w-]*(?:user|pw|pass|token|key|secret)[\w-]*\s*=\s*)("[^"]*"|'[^']*'|\S+)`)
+	secretProperty = regexp.MustCompile(`(?i)([\w-]*(?:user|pw|pass|token|key|secret|auth|headers|cookie)[\w-]*\s*=\s*)(?:\(string\)\s*)?("(?:[^"\\]|\\.)*"|'[^']*'|(?:\\.|\S)+)`)
+	// strayLogin is one that was not taken out with its URL, which lacks a scheme or is badly quoted.
+	strayLogin = regexp.MustCompile(`(?s):.*@\S*`)
 )
 
 // Redacted is the source without anything that could be a credential: a URL's
@@ -95,7 +98,10 @@ func (c Config) Redacted() string {
 	if urlScheme.MatchString(source) {
 		return redactURL(source)
 	}
-	return secretProperty.ReplaceAllString(redactURLs(source), "${1}...")
+	if csiShorthand.MatchString(source) {
+		return source
+	}
+	return strayLogin.ReplaceAllString(secretProperty.ReplaceAllString(redactURLs(source), "${1}..."), ":...")
 }
 
 func redactURLs(text string) string {
@@ -104,6 +110,7 @@ func redactURLs(text string) string {
 
 // redactURL does not use net/url, because people leave passwords unescaped. An @
 // after a slash may end a login or be part of a query, so then the host goes too.
+// So does one that cannot be a host, since it may be a login in the wrong place.
 func redactURL(url string) string {
 	scheme, rest, _ := strings.Cut(url, "://")
 	host, path := rest, ""
@@ -112,7 +119,7 @@ func redactURL(url string) string {
 	}
 	host = host[strings.LastIndex(host, "@")+1:]
 	switch {
-	case strings.Contains(path, "@"):
+	case strings.Contains(path, "@"), !address.IsHost(host):
 		return scheme + "://..."
 	case len(path) > 1:
 		return scheme + "://" + host + "/..."

@@ -27,6 +27,9 @@ type Login struct{ User, Password string }
 
 var hostAndPort = regexp.MustCompile(`^([\pL\pN_.~-]*|\[[0-9A-Fa-f:.]+(?:%[\w.-]+)?\])(:[0-9]{1,5})?$`)
 
+// IsHost reports whether a text can be a host's name or IP address, with or without a port.
+func IsHost(text string) bool { return hostAndPort.MatchString(text) }
+
 // reading is one guess at where the login ends.
 type reading struct {
 	login, host, rest string
@@ -55,7 +58,7 @@ func (r reading) yieldsTo(later reading) bool {
 		return false
 	}
 	between := r.rest[:len(r.rest)-len(later.rest)]
-	return later.isIP || later.hasPort || later.rest != "" && !strings.Contains(between, "=")
+	return later.isIP || later.hasPort || strings.HasPrefix(between, "#") || later.rest != "" && !strings.Contains(between, "=")
 }
 
 // Parse reads scheme://user:password@host/rest. The password may hold any character.

@@ -18,6 +18,7 @@ func TestTheLoginEndsWhereTheHostBegins(t *testing.T) {
 		"rtsp://admin:p@ss/word@cam/live":       "rtsp://admin:p%40ss%2Fword@cam/live",
 		"rtsp://admin:p@s/w?a=b@10.0.0.2":       "rtsp://admin:p%40s%2Fw%3Fa=b@10.0.0.2",
 		"rtsp://me@work.org:a b@[fe80::1]:554/": "rtsp://me%40work.org:a%20b@[fe80::1]:554/",
+		"rtsp://admin:p@ss#1@cam":               "rtsp://admin:p%40ss%231@cam",
 		"rtsp://admin:100%@cam":                 "rtsp://admin:100%25@cam",
 		"rtsp://admin:a%23b@cam":                "rtsp://admin:a%23b@cam rtsp://admin:a%2523b@cam",
 		"rtsp://admin:#%41@cam":                 "rtsp://admin:%23%2541@cam rtsp://admin:%23A@cam",
