@@ -56,6 +56,9 @@ func openVideoURL(o *opening, at address.Address, stream io.Reader, fps float64)
 }
 
 func explainURL(o *opening, at address.Address, err error) error {
+	if at.Scheme == "file" {
+		return explainFile(err)
+	}
 	if status, ok := errors.AsType[ffmpeg.Status](err); ok {
 		return at.Refusal(int(status))
 	}

@@ -93,7 +93,7 @@ func TestAClipIsPacedByItsOwnStampsInAnyContainer(t *testing.T) {
 	web := serve(t, http.FileServer(http.Dir(folder)).ServeHTTP)
 	want := []time.Duration{100 * ms, 300 * ms, 1000 * ms, 1000 * ms, 500 * ms, 100 * ms, 100 * ms}
 	for name := range files {
-		for _, address := range []string{filepath.Join(folder, name), web + "/" + name} {
+		for _, address := range []string{filepath.Join(folder, name), web + "/" + name, "file://" + filepath.Join(folder, name)} {
 			if got := intervals(t, mustOpen(t, address), 2*len(want)); !slices.Equal(got, slices.Repeat(want, 2)) {
 				t.Errorf("%s: got %v", address, got)
 			}
@@ -116,5 +116,12 @@ func TestSoundAloneIsNotTakenForAVideo(t *testing.T) {
 	runFFmpeg(t, "-f lavfi -i sine=d=0.1 -c:a flac", path)
 	if _, err := tryOpen(path); !strings.Contains(fmt.Sprint(err), "only sound") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestTheOptionsThatOpenCVTookFromTheEnvironmentStillCount(t *testing.T) {
+	t.Setenv("OPENCV_FFMPEG_CAPTURE_OPTIONS", "rtsp_transport;udp|video_size;32x16|pixel_format;gray")
+	if frame := mustRead(t, mustOpen(t, write(t, t.TempDir()+"/bare.yuv", make([]byte, 2*32*16)))); frame.Width != 32 {
+		t.Errorf("got %d wide", frame.Width)
 	}
 }

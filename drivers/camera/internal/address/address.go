@@ -64,6 +64,10 @@ func (r reading) yieldsTo(later reading) bool {
 // Parse reads scheme://user:password@host/rest. The password may hold any character.
 func Parse(source string) (Address, error) {
 	scheme, text, _ := strings.Cut(source, "://")
+	scheme = strings.ToLower(scheme)
+	if scheme == "file" || scheme == "unix" { // they name a path, and have no host
+		return Address{Scheme: scheme, Rest: text}, nil
+	}
 	best, found := readFrom(text, 0)
 	for i, c := range text {
 		if c != '@' {
@@ -76,7 +80,7 @@ func Parse(source string) (Address, error) {
 	if !found {
 		return Address{}, errors.New("the address names no host: after the scheme, write USER:PASSWORD@HOST:PORT/PATH, where the login and the port may be left out")
 	}
-	return Address{Scheme: strings.ToLower(scheme), Host: best.host, Rest: best.rest, Logins: logins(best.login)}, nil
+	return Address{Scheme: scheme, Host: best.host, Rest: best.rest, Logins: logins(best.login)}, nil
 }
 
 func logins(text string) []Login {

@@ -27,6 +27,8 @@ func TestTheLoginEndsWhereTheHostBegins(t *testing.T) {
 		"http://10.0.0.2:81/a@b/c":              "http://10.0.0.2:81/a@b/c",
 		"http://a:b@cam/v?mail=me@work.org/":    "http://a:b@cam/v?mail=me@work.org/",
 		"http://cam/v?pwd=a#b c%&x=%41":         "http://cam/v?pwd=a%23b%20c%25&x=%41",
+		"file:///data/a:b@c d.mp4":              "file:///data/a:b@c d.mp4",
+		"unix:///run/camera.sock":               "unix:///run/camera.sock",
 		"udp://@:5000":                          "udp://:5000",
 	} {
 		a, err := Parse(source)

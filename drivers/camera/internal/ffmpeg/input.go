@@ -11,6 +11,7 @@ import "C"
 import (
 	"context"
 	"io"
+	"os"
 	"runtime/cgo"
 	"slices"
 	"strings"
@@ -100,6 +101,7 @@ func (v *Video) open(interrupt *C.int) error {
 	defer C.av_dict_free(&options)
 	set(&options, "rtsp_flags", "prefer_tcp") // a lost UDP packet smears the picture until the next key frame
 	set(&options, "allowed_media_types", "video")
+	setUsers(&options)
 	if status := C.avformat_open_input(&format, url, kind, &options); status < 0 {
 		return failure(status)
 	}
@@ -112,6 +114,15 @@ func set(options **C.AVDictionary, key, value string) {
 	defer C.free(unsafe.Pointer(k))
 	defer C.free(unsafe.Pointer(v))
 	C.av_dict_set(options, k, v, 0)
+}
+
+// setUsers adds the options that OpenCV would have given FFmpeg, which are written key;value|key;value.
+func setUsers(options **C.AVDictionary) {
+	for option := range strings.SplitSeq(os.Getenv("OPENCV_FFMPEG_CAPTURE_OPTIONS"), "|") {
+		if key, value, ok := strings.Cut(option, ";"); ok {
+			set(options, strings.TrimSpace(key), strings.TrimSpace(value))
+		}
+	}
 }
 
 // examine reads ahead in a recording to learn its streams. On a live stream that
