@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 )
 
 // listen serves each connection to a new port until the client leaves, and returns the address.
@@ -99,6 +100,13 @@ func TestLiveStreams(t *testing.T) {
 				t.Errorf("got %d wide", frame.Width)
 			}
 		}
+	})
+	t.Run("of JPEGs may be joined in the middle of one", func(t *testing.T) {
+		mustRead(t, mustOpen(t, "tcp://"+listen(t, func(conn net.Conn) {
+			for _, err := conn.Write(jpegOf(64)[100:]); err == nil; _, err = conn.Write(jpegOf(64)) {
+				time.Sleep(ms)
+			}
+		})))
 	})
 	t.Run("over HTTP need only one request", func(t *testing.T) {
 		once := make(chan []byte, 1)

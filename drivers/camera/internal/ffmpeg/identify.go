@@ -8,6 +8,7 @@ import "C"
 import (
 	"bufio"
 	"bytes"
+	"image/jpeg"
 	"io"
 	"unsafe"
 
@@ -20,6 +21,7 @@ const (
 	// containerBytes is enough to recognise any container.
 	containerBytes = 16 << 10
 	startCode      = "\x00\x00\x01"
+	jpegEnd        = "\xFF\xD9"
 )
 
 // parameterSets start a key frame: H.264's SPS at each priority, and H.265's VPS.
@@ -48,9 +50,7 @@ func identify(stream io.Reader, flowing func()) (*C.AVInputFormat, io.Reader, er
 
 func formatOf(seen []byte) (format *C.AVInputFormat, start int) {
 	if bytes.HasPrefix(seen, []byte(photo.JPEGStart)) { // which FFmpeg would take for one picture
-		name := C.CString("mjpeg")
-		defer C.free(unsafe.Pointer(name))
-		return C.av_find_input_format(name), 0
+		return mjpeg(), 0
 	}
 	if format := probe(seen); format != nil {
 		return format, 0
@@ -58,6 +58,11 @@ func formatOf(seen []byte) (format *C.AVInputFormat, start int) {
 	bare := bytes.HasPrefix(seen, []byte(startCode)) || bytes.HasPrefix(seen, []byte("\x00"+startCode))
 	if !bare && len(seen) < containerBytes {
 		return nil, 0
+	}
+	if at := bytes.LastIndex(seen, []byte(jpegEnd+photo.JPEGStart)); at >= 0 && !bare {
+		if next := seen[at+len(jpegEnd):]; isJPEG(next) { // H.264 may hold those bytes by chance
+			return mjpeg(), at + len(jpegEnd)
+		}
 	}
 	for _, set := range parameterSets {
 		if at := bytes.LastIndex(seen, []byte(set)); at > 0 {
@@ -67,6 +72,17 @@ func formatOf(seen []byte) (format *C.AVInputFormat, start int) {
 		}
 	}
 	return nil, 0
+}
+
+func isJPEG(data []byte) bool {
+	_, err := jpeg.DecodeConfig(bytes.NewReader(data))
+	return err == nil
+}
+
+func mjpeg() *C.AVInputFormat {
+	name := C.CString("mjpeg")
+	defer C.free(unsafe.Pointer(name))
+	return C.av_find_input_format(name)
 }
 
 func probe(data []byte) *C.AVInputFormat {
