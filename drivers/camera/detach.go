@@ -14,16 +14,24 @@ const (
 	firstFrameLimit = 10 * time.Second // a CSI pipeline starts slowly
 	keyFrameLimit   = 30 * time.Second // in all, for a stream that is sending
 	closeLimit      = 300 * time.Millisecond
+	stopCheck       = 50 * time.Millisecond
 	maxBlocked      = 4 // per camera; each holds a thread and the source's memory
 )
 
 var (
 	errBlocked      = errors.New("earlier reads of it are still blocked: restart the robot if they stay so")
+	errStopping     = errors.New("the robot stopped before its first frame")
 	errNoFirstFrame = errors.New("it gave no frame in its first 10 s: check its cable, its power or its network")
 	errNoKeyFrame   = errors.New("it sends data, but no whole picture in 30 s: check that this is its video's port, " +
 		"and have it send key frames more often, each with its headers (--inline for rpicam-vid)")
 	errSilent = errors.New("it has stopped giving new frames: check its cable, its power or its network, and that it is set to at least one frame a second")
 )
+
+// owner is whoever opens a source.
+type owner struct {
+	clock    drivers.Clock
+	stopping func() bool // nil if it always waits for the first frame
+}
 
 // opening is how a source that is being opened tells of its progress.
 type opening struct {
@@ -63,12 +71,12 @@ type reply struct {
 
 // detach opens a source and waits for its first frame. Handles counts this
 // camera's goroutines that have not ended yet.
-func detach(clock drivers.Clock, handles *atomic.Int32, open func(*opening) (Source, error)) (Source, error) {
+func detach(by owner, handles *atomic.Int32, open func(*opening) (Source, error)) (Source, error) {
 	if handles.Load() >= maxBlocked {
 		return nil, errBlocked
 	}
 	d := &detached{
-		clock: clock, timer: time.NewTimer(0), unread: true,
+		clock: by.clock, timer: time.NewTimer(0), unread: true,
 		requests: make(chan struct{}), replies: make(chan reply, 1), closed: make(chan struct{}),
 	}
 	o := new(opening)
@@ -80,21 +88,24 @@ func detach(clock drivers.Clock, handles *atomic.Int32, open func(*opening) (Sou
 		defer handles.Add(-1)
 		d.serve(open, o)
 	}()
-	var err error
-	switch {
-	case d.await(firstFrameLimit):
-		err = d.last.err
-	case !o.sending.Load():
-		err = *o.late.Load()
-	case d.await(keyFrameLimit - firstFrameLimit):
-		err = d.last.err
-	default:
-		err = errNoKeyFrame
-	}
-	if err != nil {
+	if err := d.awaitFirst(o, by.stopping); err != nil {
 		return nil, errors.Join(err, d.Close())
 	}
 	return d, nil
+}
+
+func (d *detached) awaitFirst(o *opening, stopping func() bool) error {
+	for began := time.Now(); !d.await(stopCheck); {
+		switch waited := time.Since(began); {
+		case stopping != nil && stopping():
+			return errStopping
+		case waited >= keyFrameLimit:
+			return errNoKeyFrame
+		case waited >= firstFrameLimit && !o.sending.Load():
+			return *o.late.Load()
+		}
+	}
+	return d.last.err
 }
 
 func (d *detached) serve(open func(*opening) (Source, error), o *opening) {

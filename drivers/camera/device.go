@@ -26,7 +26,8 @@ type device struct {
 	key    string
 	config Config
 	env    drivers.Env
-	open   Opener
+	open   Opener // nil for the real camera
+	unit   *drivers.Unit
 	newest *drivers.Mailbox[vision.Frame]
 	video  bool        // its frames are recorded as JPEGs
 	unread atomic.Bool // nobody needs its pixels
@@ -54,13 +55,20 @@ func (d *device) named(err error) error {
 
 // Open implements drivers.Device.
 func (d *device) Open() error {
-	source, err := d.open(d.env.Clock, d.key, d.config)
+	source, err := d.openSource()
 	if err != nil {
 		return d.named(err)
 	}
 	now := d.env.Clock.Now()
 	d.source, d.freshAt, d.due, d.working = source, now, now, false
 	return nil
+}
+
+func (d *device) openSource() (Source, error) {
+	if d.open != nil {
+		return d.open(d.env.Clock, d.key, d.config)
+	}
+	return owner{clock: d.env.Clock, stopping: d.unit.Stopping}.open(d.key, d.config)
 }
 
 // Poll implements drivers.Device.

@@ -17,18 +17,22 @@ var openHandles sync.Map
 // Undecoded is like OpenCV, but a frame that has the camera's own JPEG has no pixels
 // yet, so that a robot decodes only what is read. It is for cognet's own use.
 func Undecoded(clock drivers.Clock, key string, config Config) (Source, error) {
+	return owner{clock: clock}.open(key, config)
+}
+
+func (by owner) open(key string, config Config) (Source, error) {
 	config.SetDefaults()
 	target, err := config.target()
 	if err != nil {
 		return nil, err
 	}
 	handles, _ := openHandles.LoadOrStore([2]string{key, target.address}, new(atomic.Int32))
-	return detach(clock, handles.(*atomic.Int32), func(o *opening) (Source, error) {
+	return detach(by, handles.(*atomic.Int32), func(o *opening) (Source, error) {
 		switch {
 		case target.kind == kindURL:
 			return openURL(o, target.address, config.FPS)
 		case target.kind != kindFile:
-			return openCapture(clock, config, target)
+			return openCapture(by.clock, config, target)
 		case photo.Names(target.address):
 			return openPictures(target.address, config.FPS)
 		}

@@ -7,6 +7,8 @@ import (
 	"image"
 	"image/jpeg"
 	"image/png"
+	"io"
+	"log/slog"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -17,6 +19,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/cognet-robot/cognet/drivers"
 	"github.com/cognet-robot/cognet/internal/host/clock"
 	"github.com/cognet-robot/cognet/internal/host/photo"
 	"github.com/cognet-robot/cognet/types/vision"
@@ -141,6 +144,30 @@ func TestAnMJPEGStreamIsFollowedThroughItsSizesAndLetGoWhenItStalls(t *testing.T
 	}
 	source.(*detached).cancel() // as Close does
 	<-left
+}
+
+// supervised runs the real camera at an address, as a robot does.
+func supervised(t *testing.T, address string, log io.Writer) *drivers.Supervisor {
+	machine := clock.NewReal()
+	env := drivers.Env{Clock: machine, Log: slog.New(slog.NewTextHandler(log, nil))}
+	supervisor := drivers.NewSupervisor(machine, env.Log)
+	if _, _, err := New(env, supervisor, map[string]Config{"front": {Source: address}}, nil); err != nil {
+		t.Fatal(err)
+	}
+	supervisor.Start()
+	return supervisor
+}
+
+func TestAShutdownDoesNotWaitForACameraToOpen(t *testing.T) {
+	asked := make(chan struct{})
+	supervisor := supervised(t, serve(t, func(_ http.ResponseWriter, r *http.Request) {
+		close(asked)
+		<-r.Context().Done()
+	}), io.Discard)
+	<-asked
+	if stuck := supervisor.Stop(firstFrameLimit / 2); stuck != nil {
+		t.Errorf("%v did not close", stuck)
+	}
 }
 
 func TestOpenCVGivesPixelsEvenWhereTheSourceHasAJPEG(t *testing.T) {

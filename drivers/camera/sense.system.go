@@ -30,9 +30,6 @@ type Sense struct {
 // New checks the configs, puts their cameras under supervision and returns
 // their systems. It opens nothing. A nil opener is OpenCV.
 func New(env drivers.Env, supervisor *drivers.Supervisor, configs map[string]Config, open Opener) (Sense, Encode, error) {
-	if open == nil {
-		open = Undecoded
-	}
 	var sense Sense
 	var encode Encode
 	var problems []error
@@ -50,7 +47,7 @@ func New(env drivers.Env, supervisor *drivers.Supervisor, configs map[string]Con
 		return Sense{}, Encode{}, errors.Join(problems...)
 	}
 	for _, d := range sense.devices {
-		supervisor.Add(d.key, d)
+		d.unit = supervisor.Add(d.key, d)
 	}
 	return sense, encode, nil
 }

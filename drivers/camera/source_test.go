@@ -154,7 +154,7 @@ func TestABlockedReadIsLeftBehindAndClosedWhenItReturns(t *testing.T) {
 		release := make(chan struct{})
 		open := func(*opening) (Source, error) { return &hanging{release: release, closed: &closed}, nil }
 		for range maxBlocked {
-			source, err := detach(clock.NewReal(), &handles, open)
+			source, err := detach(owner{clock: clock.NewReal()}, &handles, open)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -166,7 +166,7 @@ func TestABlockedReadIsLeftBehindAndClosedWhenItReturns(t *testing.T) {
 				t.Errorf("%v after %v", err, took)
 			}
 		}
-		if _, err := detach(clock.NewReal(), &handles, open); !errors.Is(err, errBlocked) || closed.Load() != 0 {
+		if _, err := detach(owner{clock: clock.NewReal()}, &handles, open); !errors.Is(err, errBlocked) || closed.Load() != 0 {
 			t.Errorf("got %v, with %d closed during their reads", err, closed.Load())
 		}
 		close(release)
@@ -181,7 +181,7 @@ func TestAnOpenThatBlocksIsGivenUp(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var handles, closed atomic.Int32
 		release := make(chan struct{})
-		_, err := detach(clock.NewReal(), &handles, func(*opening) (Source, error) {
+		_, err := detach(owner{clock: clock.NewReal()}, &handles, func(*opening) (Source, error) {
 			<-release
 			return &hanging{closed: &closed}, nil
 		})
@@ -205,7 +205,7 @@ func TestAStreamThatIsSendingHasLongerForItsKeyFrame(t *testing.T) {
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			var handles atomic.Int32
-			source, err := detach(clock.NewReal(), &handles, func(o *opening) (Source, error) {
+			source, err := detach(owner{clock: clock.NewReal()}, &handles, func(o *opening) (Source, error) {
 				if o.ifLate(errNoAnswer); c.sending {
 					o.flowing()
 				}
