@@ -3,6 +3,7 @@ package camera
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"sync/atomic"
 	"time"
 
@@ -30,7 +31,8 @@ var (
 // owner is whoever opens a source.
 type owner struct {
 	clock    drivers.Clock
-	stopping func() bool // nil if it always waits for the first frame
+	log      *slog.Logger // may be nil
+	stopping func() bool  // nil if it always waits for the first frame
 }
 
 // opening is how a source that is being opened tells of its progress.

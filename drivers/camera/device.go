@@ -68,7 +68,7 @@ func (d *device) openSource() (Source, error) {
 	if d.open != nil {
 		return d.open(d.env.Clock, d.key, d.config)
 	}
-	return owner{clock: d.env.Clock, stopping: d.unit.Stopping}.open(d.key, d.config)
+	return owner{clock: d.env.Clock, log: d.env.Log, stopping: d.unit.Stopping}.open(d.key, d.config)
 }
 
 // Poll implements drivers.Device.

@@ -34,7 +34,11 @@ func (by owner) open(key string, config Config) (Source, error) {
 		case target.kind != kindFile:
 			return openCapture(by.clock, config, target)
 		case photo.Names(target.address):
-			return openPictures(target.address, config.FPS)
+			return openPictures(target.address, config.FPS, func(file string, err error) {
+				if by.log != nil {
+					by.log.Warn("camera passes over a picture", "device", key, "file", file, "error", err)
+				}
+			})
 		}
 		return openVideoFile(o, target.address, config.FPS)
 	})

@@ -116,6 +116,26 @@ func TestAFolderPlaysInALoopPastWhatIsNoPicture(t *testing.T) {
 	}
 }
 
+func TestADamagedPictureIsPassedOverAndNamedOnce(t *testing.T) {
+	folder, whole := t.TempDir(), jpegOf(640)
+	holed := slices.Concat(whole[:len(whole)-40], whole[len(whole)-2:])
+	for name, data := range map[string][]byte{"1.jpg": jpegOf(10), "2.jpg": holed, "3.jpg": nil, "4.jpg": jpegOf(40)} {
+		write(t, filepath.Join(folder, name), data)
+	}
+	var log bytes.Buffer
+	source, err := owner{clock: clock.NewReal(), log: slog.New(slog.NewTextHandler(&log, nil))}.open("front", Config{Source: folder})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer source.Close()
+	if got := widths(t, source, 4); !slices.Equal(got, []int{10, 40, 10, 40}) {
+		t.Errorf("got %v", got)
+	}
+	if got := log.String(); strings.Count(got, "2.jpg") != 1 || strings.Count(got, "3.jpg") != 1 {
+		t.Errorf("the log is %q", got)
+	}
+}
+
 func TestASnapshotIsFetchedForEachFrameAtTheConfiguredRate(t *testing.T) {
 	var asked atomic.Int32
 	source := mustOpen(t, serve(t, func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(jpegOf(int(asked.Add(1)))) }))
