@@ -3,6 +3,7 @@ package camera
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"sync/atomic"
 	"time"
@@ -111,6 +112,14 @@ func (d *detached) awaitFirst(o *opening, stopping func() bool) error {
 }
 
 func (d *detached) serve(open func(*opening) (Source, error), o *opening) {
+	defer func() { // the supervisor contains only the panics of its own goroutine
+		if r := recover(); r != nil {
+			select {
+			case d.replies <- reply{err: fmt.Errorf("the driver panicked: %v", r)}:
+			default: // it was closing
+			}
+		}
+	}()
 	source, err := open(o)
 	if err != nil {
 		d.replies <- reply{err: err}
@@ -129,7 +138,11 @@ func (d *detached) Read() (vision.Frame, error) {
 		return vision.Frame{}, errSilent
 	}
 	if !d.unread {
-		d.requests <- struct{}{}
+		select {
+		case d.requests <- struct{}{}:
+		case <-d.closed: // after a panic
+			return vision.Frame{}, d.last.err
+		}
 		if !d.await(stallLimit) {
 			return vision.Frame{}, errSilent
 		}

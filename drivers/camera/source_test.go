@@ -177,6 +177,29 @@ func TestABlockedReadIsLeftBehindAndClosedWhenItReturns(t *testing.T) {
 	})
 }
 
+type panicking struct{ hanging }
+
+func (p *panicking) Read() (vision.Frame, error) {
+	if p.reads++; p.reads > 1 {
+		panic("a strange picture")
+	}
+	return vision.Frame{}, nil
+}
+
+func TestAPanicLosesOnlyTheCamera(t *testing.T) {
+	var handles, closed atomic.Int32
+	source, err := detach(owner{clock: clock.NewReal()}, &handles, func(*opening) (Source, error) { return &panicking{hanging{closed: &closed}}, nil })
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer source.Close()
+	for i := range 3 {
+		if _, err := source.Read(); i > 0 && (err == nil || !strings.Contains(err.Error(), "a strange picture") || closed.Load() != 1) {
+			t.Errorf("read %d: got %v, with %d closed", i, err, closed.Load())
+		}
+	}
+}
+
 func TestAnOpenThatBlocksIsGivenUp(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var handles, closed atomic.Int32
