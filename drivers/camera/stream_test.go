@@ -79,7 +79,8 @@ func TestLiveStreams(t *testing.T) {
 	const tuned = "-frames 3 -pix_fmt yuv420p -tune zerolatency -threads 1"
 	runFFmpeg(t, "-f lavfi -i color=red:64x48 -f lavfi -i color=blue:96x64 -f lavfi -i color=red:32x32",
 		"-map 0", tuned, "-bsf filter_units=remove_types=6", folder+"/0.h264", "-map 1", tuned, folder+"/1.h264", "-map 2", tuned, folder+"/2.h264",
-		"-map 0 -frames 60 -c:v libx264 -tune zerolatency", folder+"/0.ts")
+		"-map 0 -frames 60 -c:v libx264 -tune zerolatency", folder+"/0.ts",
+		"-map 0", tuned, "-movflags frag_every_frame+empty_moov", folder+"/0.mp4")
 	first := contentsOf(t, folder+"/0.h264")
 	h264 := slices.Concat(first, contentsOf(t, folder+"/1.h264"), contentsOf(t, folder+"/2.h264"))
 	lastFrame := first[bytes.LastIndex(first, []byte{0, 0, 0, 1}):]
@@ -107,6 +108,12 @@ func TestLiveStreams(t *testing.T) {
 				time.Sleep(ms)
 			}
 		})))
+	})
+	t.Run("in fragments of MP4 are not held back like a recording", func(t *testing.T) {
+		source := mustOpen(t, "tcp://"+listen(t, sending(contentsOf(t, folder+"/0.mp4"))))
+		if mustRead(t, source); source.Interval() != 0 {
+			t.Errorf("it is paced, at %v", source.Interval())
+		}
 	})
 	t.Run("over HTTP need only one request", func(t *testing.T) {
 		once := make(chan []byte, 1)

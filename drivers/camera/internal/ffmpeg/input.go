@@ -134,7 +134,7 @@ func (v *Video) examine() error {
 		v.recorded = true
 	default:
 		v.recorded = v.format.duration > 0 || v.format.pb != nil && C.avio_size(v.format.pb) > 0 ||
-			slices.ContainsFunc(v.streams(), func(s *C.AVStream) bool { return s.duration > 0 })
+			slices.ContainsFunc(v.streams(), needsPacing)
 	}
 	if !v.recorded {
 		return nil
@@ -146,6 +146,13 @@ func (v *Video) examine() error {
 		return ErrNoVideo
 	}
 	return nil
+}
+
+// needsPacing is false for a live MP4, which states the length of its first fragment, unless that
+// is so long that its frames come in bursts. Pacing would keep every delay of the network for good.
+func needsPacing(s *C.AVStream) bool {
+	const shortFragment = 250 * time.Millisecond
+	return s.duration > 0 && (s.nb_frames > 0 || duration(s.duration, s.time_base) > shortFragment)
 }
 
 func (v *Video) streams() []*C.AVStream { return unsafe.Slice(v.format.streams, v.format.nb_streams) }
