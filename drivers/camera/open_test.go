@@ -7,6 +7,8 @@ import (
 	"image"
 	"image/jpeg"
 	"image/png"
+	"io"
+	"log/slog"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -17,6 +19,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/cognet-robot/cognet/drivers"
 	"github.com/cognet-robot/cognet/internal/host/clock"
 	"github.com/cognet-robot/cognet/internal/host/photo"
 	"github.com/cognet-robot/cognet/types/vision"
@@ -113,6 +116,26 @@ func TestAFolderPlaysInALoopPastWhatIsNoPicture(t *testing.T) {
 	}
 }
 
+func TestADamagedPictureIsPassedOverAndNamedOnce(t *testing.T) {
+	folder, whole := t.TempDir(), jpegOf(640)
+	holed := slices.Concat(whole[:len(whole)-40], whole[len(whole)-2:])
+	for name, data := range map[string][]byte{"1.jpg": jpegOf(10), "2.jpg": holed, "3.jpg": nil, "4.jpg": jpegOf(40)} {
+		write(t, filepath.Join(folder, name), data)
+	}
+	var log bytes.Buffer
+	source, err := owner{clock: clock.NewReal(), log: slog.New(slog.NewTextHandler(&log, nil))}.open("front", Config{Source: folder})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer source.Close()
+	if got := widths(t, source, 4); !slices.Equal(got, []int{10, 40, 10, 40}) {
+		t.Errorf("got %v", got)
+	}
+	if got := log.String(); strings.Count(got, "2.jpg") != 1 || strings.Count(got, "3.jpg") != 1 {
+		t.Errorf("the log is %q", got)
+	}
+}
+
 func TestASnapshotIsFetchedForEachFrameAtTheConfiguredRate(t *testing.T) {
 	var asked atomic.Int32
 	source := mustOpen(t, serve(t, func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(jpegOf(int(asked.Add(1)))) }))
@@ -141,6 +164,30 @@ func TestAnMJPEGStreamIsFollowedThroughItsSizesAndLetGoWhenItStalls(t *testing.T
 	}
 	source.(*detached).cancel() // as Close does
 	<-left
+}
+
+// supervised runs the real camera at an address, as a robot does.
+func supervised(t *testing.T, address string, log io.Writer) *drivers.Supervisor {
+	machine := clock.NewReal()
+	env := drivers.Env{Clock: machine, Log: slog.New(slog.NewTextHandler(log, nil))}
+	supervisor := drivers.NewSupervisor(machine, env.Log)
+	if _, _, err := New(env, supervisor, map[string]Config{"front": {Source: address}}, nil); err != nil {
+		t.Fatal(err)
+	}
+	supervisor.Start()
+	return supervisor
+}
+
+func TestAShutdownDoesNotWaitForACameraToOpen(t *testing.T) {
+	asked := make(chan struct{})
+	supervisor := supervised(t, serve(t, func(_ http.ResponseWriter, r *http.Request) {
+		close(asked)
+		<-r.Context().Done()
+	}), io.Discard)
+	<-asked
+	if stuck := supervisor.Stop(firstFrameLimit / 2); stuck != nil {
+		t.Errorf("%v did not close", stuck)
+	}
 }
 
 func TestOpenCVGivesPixelsEvenWhereTheSourceHasAJPEG(t *testing.T) {

@@ -49,6 +49,7 @@ func TestEveryBadValueIsReported(t *testing.T) {
 func TestRedactedKeepsTheHostAndNoSecret(t *testing.T) {
 	for source, want := range map[string]string{
 		"/dev/video0":                                      "/dev/video0",
+		"csi:pi:/base/soc/imx219@10":                       "csi:pi:/base/soc/imx219@10",
 		"rtsp://admin:hunter2@camera:554":                  "rtsp://camera:554",
 		"rtsp://admin:p@ss/hun ter2@camera/live":           "rtsp://...",
 		"http://camera/video.cgi?user=admin&pwd=hun ter2":  "http://camera/...",
@@ -58,6 +59,25 @@ func TestRedactedKeepsTheHostAndNoSecret(t *testing.T) {
 		"rtspsrc location=rtsp://a:b@camera/1 ! decodebin": "rtspsrc location=rtsp://camera/... ! decodebin",
 	} {
 		if got := (Config{Source: source}).Redacted(); got != want {
+			t.Errorf("%s: got %s", source, got)
+		}
+	}
+}
+
+func TestAMistypedSourceShowsNoPassword(t *testing.T) {
+	for _, source := range []string{
+		"admin:hunter2@camera/live",
+		"/home/pi/rtsp:/admin:a@hunter2@camera/live",
+		"rtsp://admin:hunter2/live",
+		"rtsp://camera@admin:hunter2",
+		"rtsp://camera:554&password=hunter2",
+		"rtspsrc location=rtsp://admin:hunter2 hunter2@camera/1 ! decodebin",
+		`rtspsrc location="rtsp://admin:hunter2\"hunter2@camera/1" ! decodebin`,
+		`rtspsrc user-pw="a\" hunter2" ! decodebin`,
+		`rtspsrc user-pw=a\ hunter2 ! decodebin`,
+		`souphttpsrc extra-headers="h, Authorization=\"Bearer hunter2\"" ! jpegdec`,
+	} {
+		if got := (Config{Source: source}).Redacted(); strings.Contains(got, "hunter2") {
 			t.Errorf("%s: got %s", source, got)
 		}
 	}
@@ -134,7 +154,7 @@ func TestABlockedReadIsLeftBehindAndClosedWhenItReturns(t *testing.T) {
 		release := make(chan struct{})
 		open := func(*opening) (Source, error) { return &hanging{release: release, closed: &closed}, nil }
 		for range maxBlocked {
-			source, err := detach(clock.NewReal(), &handles, open)
+			source, err := detach(owner{clock: clock.NewReal()}, &handles, open)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -146,7 +166,7 @@ func TestABlockedReadIsLeftBehindAndClosedWhenItReturns(t *testing.T) {
 				t.Errorf("%v after %v", err, took)
 			}
 		}
-		if _, err := detach(clock.NewReal(), &handles, open); !errors.Is(err, errBlocked) || closed.Load() != 0 {
+		if _, err := detach(owner{clock: clock.NewReal()}, &handles, open); !errors.Is(err, errBlocked) || closed.Load() != 0 {
 			t.Errorf("got %v, with %d closed during their reads", err, closed.Load())
 		}
 		close(release)
@@ -157,11 +177,34 @@ func TestABlockedReadIsLeftBehindAndClosedWhenItReturns(t *testing.T) {
 	})
 }
 
+type panicking struct{ hanging }
+
+func (p *panicking) Read() (vision.Frame, error) {
+	if p.reads++; p.reads > 1 {
+		panic("a strange picture")
+	}
+	return vision.Frame{}, nil
+}
+
+func TestAPanicLosesOnlyTheCamera(t *testing.T) {
+	var handles, closed atomic.Int32
+	source, err := detach(owner{clock: clock.NewReal()}, &handles, func(*opening) (Source, error) { return &panicking{hanging{closed: &closed}}, nil })
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer source.Close()
+	for i := range 3 {
+		if _, err := source.Read(); i > 0 && (err == nil || !strings.Contains(err.Error(), "a strange picture") || closed.Load() != 1) {
+			t.Errorf("read %d: got %v, with %d closed", i, err, closed.Load())
+		}
+	}
+}
+
 func TestAnOpenThatBlocksIsGivenUp(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var handles, closed atomic.Int32
 		release := make(chan struct{})
-		_, err := detach(clock.NewReal(), &handles, func(*opening) (Source, error) {
+		_, err := detach(owner{clock: clock.NewReal()}, &handles, func(*opening) (Source, error) {
 			<-release
 			return &hanging{closed: &closed}, nil
 		})
@@ -185,7 +228,7 @@ func TestAStreamThatIsSendingHasLongerForItsKeyFrame(t *testing.T) {
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			var handles atomic.Int32
-			source, err := detach(clock.NewReal(), &handles, func(o *opening) (Source, error) {
+			source, err := detach(owner{clock: clock.NewReal()}, &handles, func(o *opening) (Source, error) {
 				if o.ifLate(errNoAnswer); c.sending {
 					o.flowing()
 				}

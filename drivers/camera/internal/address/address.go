@@ -27,6 +27,9 @@ type Login struct{ User, Password string }
 
 var hostAndPort = regexp.MustCompile(`^([\pL\pN_.~-]*|\[[0-9A-Fa-f:.]+(?:%[\w.-]+)?\])(:[0-9]{1,5})?$`)
 
+// IsHost reports whether a text can be a host's name or IP address, with or without a port.
+func IsHost(text string) bool { return hostAndPort.MatchString(text) }
+
 // reading is one guess at where the login ends.
 type reading struct {
 	login, host, rest string
@@ -55,12 +58,16 @@ func (r reading) yieldsTo(later reading) bool {
 		return false
 	}
 	between := r.rest[:len(r.rest)-len(later.rest)]
-	return later.isIP || later.hasPort || later.rest != "" && !strings.Contains(between, "=")
+	return later.isIP || later.hasPort || strings.HasPrefix(between, "#") || later.rest != "" && !strings.Contains(between, "=")
 }
 
 // Parse reads scheme://user:password@host/rest. The password may hold any character.
 func Parse(source string) (Address, error) {
 	scheme, text, _ := strings.Cut(source, "://")
+	scheme = strings.ToLower(scheme)
+	if scheme == "file" || scheme == "unix" { // they name a path, and have no host
+		return Address{Scheme: scheme, Rest: text}, nil
+	}
 	best, found := readFrom(text, 0)
 	for i, c := range text {
 		if c != '@' {
@@ -73,7 +80,7 @@ func Parse(source string) (Address, error) {
 	if !found {
 		return Address{}, errors.New("the address names no host: after the scheme, write USER:PASSWORD@HOST:PORT/PATH, where the login and the port may be left out")
 	}
-	return Address{Scheme: strings.ToLower(scheme), Host: best.host, Rest: best.rest, Logins: logins(best.login)}, nil
+	return Address{Scheme: scheme, Host: best.host, Rest: best.rest, Logins: logins(best.login)}, nil
 }
 
 func logins(text string) []Login {

@@ -11,6 +11,7 @@ import "C"
 import (
 	"context"
 	"io"
+	"os"
 	"runtime/cgo"
 	"slices"
 	"strings"
@@ -100,6 +101,7 @@ func (v *Video) open(interrupt *C.int) error {
 	defer C.av_dict_free(&options)
 	set(&options, "rtsp_flags", "prefer_tcp") // a lost UDP packet smears the picture until the next key frame
 	set(&options, "allowed_media_types", "video")
+	setUsers(&options)
 	if status := C.avformat_open_input(&format, url, kind, &options); status < 0 {
 		return failure(status)
 	}
@@ -114,6 +116,15 @@ func set(options **C.AVDictionary, key, value string) {
 	C.av_dict_set(options, k, v, 0)
 }
 
+// setUsers adds the options that OpenCV would have given FFmpeg, which are written key;value|key;value.
+func setUsers(options **C.AVDictionary) {
+	for option := range strings.SplitSeq(os.Getenv("OPENCV_FFMPEG_CAPTURE_OPTIONS"), "|") {
+		if key, value, ok := strings.Cut(option, ";"); ok {
+			set(options, strings.TrimSpace(key), strings.TrimSpace(value))
+		}
+	}
+}
+
 // examine reads ahead in a recording to learn its streams. On a live stream that
 // would take seconds, and the decoder finds out all that is needed.
 func (v *Video) examine() error {
@@ -123,7 +134,7 @@ func (v *Video) examine() error {
 		v.recorded = true
 	default:
 		v.recorded = v.format.duration > 0 || v.format.pb != nil && C.avio_size(v.format.pb) > 0 ||
-			slices.ContainsFunc(v.streams(), func(s *C.AVStream) bool { return s.duration > 0 })
+			slices.ContainsFunc(v.streams(), needsPacing)
 	}
 	if !v.recorded {
 		return nil
@@ -135,6 +146,13 @@ func (v *Video) examine() error {
 		return ErrNoVideo
 	}
 	return nil
+}
+
+// needsPacing is false for a live MP4, which states the length of its first fragment, unless that
+// is so long that its frames come in bursts. Pacing would keep every delay of the network for good.
+func needsPacing(s *C.AVStream) bool {
+	const shortFragment = 250 * time.Millisecond
+	return s.duration > 0 && (s.nb_frames > 0 || duration(s.duration, s.time_base) > shortFragment)
 }
 
 func (v *Video) streams() []*C.AVStream { return unsafe.Slice(v.format.streams, v.format.nb_streams) }
