@@ -12,6 +12,12 @@ variables:
   docked: false
 
 rules:
+  # While it was stopped it may have been carried elsewhere, which odometry does not know.
+  begin:
+    on: {when: safety.auto.enabled ?? false}
+    do:
+      - set: {seen_at: -1000.0, searched: 0, docked: false, backing: false}
+
   sight:
     on: {changed: dock.vision.tag.time ?? 0}
     do:
@@ -48,10 +54,15 @@ rules:
       - if: elapsed - seen_at > 10
         then:
           - set: {docked: false, backing: false}
-          - if: (age(front.vision.tags) ?? 1) < 0.4 && !has(dock.vision.tag) && searched < 7
+          - if: docked
             then:
-              - set: {drive.auto: {angular: 0.7}}
-              - add: {searched: dt * abs(drive.twist.angular ?? 0)}
+              - set: {searched: 2 * pi}   # the lights may have gone out: it must not spin in its dock
+            else:
+              # One turn and no more, so that it ends facing a tag that was only hidden.
+              - if: (age(front.vision.tags) ?? 1) < 0.4 && !has(dock.vision.tag) && searched < 2 * pi
+                then:
+                  - set: {drive.auto: {angular: 0.7}}
+                  - add: {searched: dt * abs(drive.twist.angular ?? 0)}
 
   approach:
     on: tick

@@ -11,3 +11,7 @@ steps:
   - {eventually: truth.angular > 0.6, within: 1s}
   - {eventually: truth.angular == 0 +- 0.02, within: 12s}
   - {always: truth.angular == 0 +- 0.05, for: 2s}
+  - {set: safety/auto, to: {enabled: false}}       # until it is asked again
+  - wait: 100ms
+  - {set: safety/auto, to: {enabled: true}}
+  - {eventually: truth.angular > 0.6, within: 1s}
