@@ -11,7 +11,7 @@ type Mount struct {
 	X     float64 `yaml:"x" doc:"Metres ahead of the body's origin."`
 	Y     float64 `yaml:"y" doc:"Metres to the left of it."`
 	Z     float64 `yaml:"z" doc:"Metres above it."`
-	Roll  float64 `yaml:"roll" doc:"Radians about the line of sight; π is upside down."`
+	Roll  float64 `yaml:"roll" doc:"Radians clockwise about the line of sight, as seen from behind; π is upside down."`
 	Pitch float64 `yaml:"pitch" doc:"Radians by which it looks down."`
 	Yaw   float64 `yaml:"yaw" doc:"Radians by which it looks to the left."`
 }
