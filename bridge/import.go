@@ -50,7 +50,7 @@ func newImporter(robot Robot, plan *Plan, commands *commands, trouble *trouble) 
 		queue: input.New(input.Options{Writer: Writer, Now: robot.Now, Beside: robot.Inputs, MaxWait: math.MaxInt64}),
 	}
 	for i, r := range im.routes {
-		im.routes[i].isSource = im.queue.IsCommand(engine.Row{Component: r.component.Name})
+		im.routes[i].isSource = im.queue.Moves(r.component.Name)
 		if name := r.Robot + r.Entity; name != "*" && !strings.Contains(r.Topic, "+") {
 			if s := im.source(r, name); s != nil {
 				s.named = true

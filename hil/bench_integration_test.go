@@ -104,7 +104,7 @@ func TestBench(t *testing.T) {
 	})
 	t.Run("one server to a folder", func(t *testing.T) {
 		out, err := exec.Command(binary, "hil", "serve", "scenarios/robots/rover.yaml", "--links", links, "--for", "1s").CombinedOutput()
-		if err == nil || !strings.Contains(string(out), "another cognet hil serve") {
+		if err == nil || !strings.Contains(string(out), "another hil serve") {
 			t.Errorf("%v: %s", err, out)
 		}
 	})

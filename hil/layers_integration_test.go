@@ -43,7 +43,7 @@ var removals = []struct {
 		[]string{"rover-layer2-button", "arm-layer2-button"}, ""},
 	{"2 saved latch", "internal/service/latch/file.go", "errors.Is(err, fs.ErrNotExist)", "errors.Is(err, fs.ErrNotExist) || GONE",
 		[]string{"rover-layer2-restart"}, ""},
-	{"2 nothing resumes", "systems/control/control.go", "stamp.Tick > status.Since", "(stamp.Tick > status.Since || GONE)",
+	{"2 nothing resumes", "systems/control/control.go", "> status.Since", "> status.Since || GONE",
 		[]string{"rover-layer2-stop", "arm-layer2-stop"}, noCommand},
 	{"3 hung tick", "drivers/motor/orders.go", "if now >= o.expires ||", "if now >= o.expires && !GONE ||",
 		[]string{"rover-layer3-hang", "arm-layer3-hang"}, ""},

@@ -144,7 +144,10 @@ func (c *Config) publicYAML() []byte {
 	root := c.root.WithoutSecrets()
 	root.Put("name", &yamlfile.Node{Kind: yamlfile.Scalar, Text: c.Name, Quoted: true})
 	for key, cam := range c.Cameras {
-		if source := root.Get("cameras").Get(key).Get("source"); source != nil && !cam.IsFile() {
+		if source := root.Get("cameras").Get(key).Get("source"); source != nil {
+			if cam.IsFile() { // as it was written; an address that lacks its scheme is taken for a file
+				cam.Source = source.Text
+			}
 			source.Text = cam.Redacted()
 		}
 	}

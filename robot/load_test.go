@@ -186,3 +186,13 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestACamerasPasswordIsNotRecordedEvenIfItsAddressLacksAScheme(t *testing.T) {
+	for _, source := range []string{"rtsp://admin:hunter2@cam.invalid/live", "admin:hunter2@cam.invalid/live", "clips/hall.mp4"} {
+		config, _ := Parse("r.yaml", []byte("cameras: {front: {source: '"+source+"'}}"), Extensions{})
+		public := string(config.publicYAML())
+		if strings.Contains(public, "hunter2") || !strings.Contains(public, source[len(source)-8:]) {
+			t.Errorf("%s is recorded as:\n%s", source, public)
+		}
+	}
+}

@@ -119,6 +119,9 @@ func TestARouteMustBeFreshAndAnEmptyOneNeedNot(t *testing.T) {
 			t.Errorf("%s got %v", text, result.Err)
 		}
 	}
+	if r.inputs.IsCommand(engine.Row{Component: "drive/route"}) {
+		t.Error("removing the route must be fresh")
+	}
 }
 
 func TestARequestedStopIsNotHiddenByTheNextValueInItsTick(t *testing.T) {

@@ -24,6 +24,7 @@ import (
 	"github.com/cognet-robot/cognet/internal/recorder/mcap"
 	"github.com/cognet-robot/cognet/internal/recorder/recording"
 	"github.com/cognet-robot/cognet/robot"
+	"github.com/cognet-robot/cognet/systems/perceive"
 	"github.com/cognet-robot/cognet/types/vision"
 )
 
@@ -179,6 +180,22 @@ func TestEveryWayToReadPixelsGetsThem(t *testing.T) {
 			t.Errorf("with %s, frame %d has %d bytes of pixels", reader, frame.Sequence, len(frame.Pixels))
 		}
 		run.finish()
+	}
+}
+
+func TestATrackerThatIsSetUpInGoRunsUnlessTurnedOff(t *testing.T) {
+	run, c := recordedRun{t: t}, clock.NewVirtual()
+	t.Cleanup(c.Close)
+	config, err := loadTwoCameras(t, robot.Extensions{})
+	run.must(err)
+	config.Tracker = perceive.TrackerConfig{Color: "red", HueRange: 20, MinSaturation: 0.5, MinValue: 0.2, MaxBlobs: 1}
+	run.Robot, err = robot.New(config, robot.Options{Cameras: filmOf(true), Clock: c, Sim: true, StateDir: t.TempDir()})
+	run.must(err)
+	run.must(run.Start())
+	defer run.finish()
+	c.Sleep(200 * time.Millisecond)
+	if !latest[vision.Blobs](run, "left").Found {
+		t.Error("the tracker sees nothing")
 	}
 }
 

@@ -70,7 +70,7 @@ func lockFolder(path string) (*os.File, error) {
 		return nil, fmt.Errorf("%w: choose a folder for the links that this user may write to", err)
 	}
 	if errors.Is(unix.Flock(int(dir.Fd()), unix.LOCK_EX|unix.LOCK_NB), unix.EWOULDBLOCK) {
-		return nil, errors.Join(fmt.Errorf("another cognet hil serve is using %s: stop it, or choose another folder", path), dir.Close())
+		return nil, errors.Join(fmt.Errorf("another hil serve is using %s: stop it, or choose another folder", path), dir.Close())
 	}
 	return dir, nil
 }

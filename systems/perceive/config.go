@@ -11,14 +11,14 @@ type TrackerConfig struct {
 	MinValue      float64  `yaml:"min_value" doc:"How bright a pixel must be, from 0 to 1."`
 	MinArea       float64  `yaml:"min_area" doc:"The smallest blob, as a fraction of the image."`
 	MaxBlobs      int      `yaml:"max_blobs" doc:"How many of the largest blobs are listed, 1 to 64."`
-	Enabled       bool     `yaml:"enabled" doc:"Whether the tracker runs. Without it, a camera's JPEGs need not be decoded."`
+	Enabled       *bool    `yaml:"enabled" doc:"False turns the tracker off, so that a camera's JPEGs need not be decoded."`
 }
 
 var hues = map[string]float64{"red": 0, "orange": 30, "yellow": 60, "green": 120, "cyan": 180, "blue": 225, "purple": 275, "magenta": 310}
 
 // SetDefaults tracks orange things.
 func (c *TrackerConfig) SetDefaults() {
-	*c = TrackerConfig{Color: "orange", HueRange: 20, MinSaturation: 0.45, MinValue: 0.2, MinArea: 0.0005, MaxBlobs: 8, Enabled: true}
+	*c = TrackerConfig{Color: "orange", HueRange: 20, MinSaturation: 0.45, MinValue: 0.2, MinArea: 0.0005, MaxBlobs: 8}
 }
 
 // Check reports the section's problems.

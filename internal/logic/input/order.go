@@ -30,6 +30,9 @@ func IsCommand(row engine.Row) bool { return slices.Contains(commands, row.Compo
 // IsCommand is like the function, and also knows the commands that this robot's config adds.
 func (q *Queue) IsCommand(row engine.Row) bool { return q.history.isCommand(row) }
 
+// Moves reports whether a component is one of those that this robot's config adds, whatever its value.
+func (q *Queue) Moves(component string) bool { return slices.Contains(q.history.commands, component) }
+
 // Source is what a route can tell of a message's past without the sender's clock.
 // Its times are on the tick's clock. The zero value is a message made just now.
 type Source struct {
@@ -89,10 +92,10 @@ func (h *history) isCommand(row engine.Row) bool {
 	return IsCommand(row) || slices.Contains(h.commands, row.Component) && !cancelsTrajectory(row) && !cancelsRoute(row)
 }
 
-// cancelsRoute reports whether a row is a route without points. A route lasts, so that is obeyed however late.
+// cancelsRoute reports whether a row removes the route, or leaves it without points. A route lasts, so that is obeyed however late.
 func cancelsRoute(row engine.Row) bool {
 	route, isRoute := row.Value.(drive.Route)
-	return isRoute && len(route.Points) == 0
+	return isRoute && len(route.Points) == 0 || row.Value == nil && row.Component == "drive/route"
 }
 
 // beginRound notices that no tick has come for too long, because one hung or
