@@ -188,10 +188,12 @@ func FuzzParse(f *testing.F) {
 }
 
 func TestACamerasPasswordIsNotRecordedEvenIfItsAddressLacksAScheme(t *testing.T) {
-	for _, source := range []string{"rtsp://admin:hunter2@cam.invalid/live", "admin:hunter2@cam.invalid/live", "clips/hall.mp4"} {
+	for source, kept := range map[string]string{
+		"rtsp://admin:hunter2@cam.invalid/live": "cam.invalid", "admin:hunter2@cam.invalid/live": "admin", "clips/hall.mp4": "clips/hall.mp4",
+	} {
 		config, _ := Parse("r.yaml", []byte("cameras: {front: {source: '"+source+"'}}"), Extensions{})
 		public := string(config.publicYAML())
-		if strings.Contains(public, "hunter2") || !strings.Contains(public, source[len(source)-8:]) {
+		if strings.Contains(public, "hunter2") || !strings.Contains(public, kept) {
 			t.Errorf("%s is recorded as:\n%s", source, public)
 		}
 	}
