@@ -9,6 +9,6 @@ cognet=$(scripts/test-program)
 for config in hil/scenarios/robots/{rover,slow,arm,feetech,arduino}.yaml configs/{arduino,jetson}.yaml; do
 	"$cognet" hil soak "$config" --seeds 40 --out .cache/hil
 done
-for config in configs/kits/*.yaml hil/scenarios/robots/avoid-{rover,mecanum,car}.yaml; do
+for config in configs/kits/*.yaml configs/patrol.yaml hil/scenarios/robots/{unattended,avoid-{rover,mecanum,car}}.yaml; do
 	"$cognet" hil soak "$config" --seeds 20 --out .cache/hil
 done
