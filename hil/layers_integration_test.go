@@ -35,7 +35,7 @@ var removals = []struct {
 		[]string{"slow-odometry"}, poseIsTrue},
 	{"patience with a dead band", "drivers/motor/runaway.go", "return w.power.mustTurn()", "return w.power.mustTurn() || GONE",
 		[]string{"arduino-dead-band"}, falseFault},
-	{"1 position limits", "systems/control/joints.go", "if a.Max != nil {", "if a.Max != nil && !GONE {",
+	{"1 position limits", "systems/control/joints.go", "groups []base.Group) actuator {", "groups []base.Group) actuator { if GONE { j.Max = nil };",
 		[]string{"arm-layer1-limits"}, overLimit},
 	{"2 guard", "systems/control/guard.go", "tick uint64) safety.Status {", "tick uint64) safety.Status { if GONE { f.latching, f.temporary = \"\", \"\" }",
 		[]string{"rover-layer2-stop", "rover-layer2-button", "rover-layer2-tip", "rover-layer2-battery", "arm-layer2-stop", "arm-layer2-button", "arm-layer2-battery"}, duringStop},
