@@ -50,7 +50,7 @@ func (c *Config) armJoints() []string {
 
 // resolveJointSources finds what joints.sources lists, and returns the components that move the arm under auto.
 func (r *Robot) resolveJointSources(components []engine.Component) []string {
-	trajectory := components[slices.IndexFunc(components, func(c engine.Component) bool { return c.Type == trajectoryType })].Name
+	trajectory := nameOfType(components, trajectoryType)
 	if r.config.Joints == nil || len(r.config.Joints.Sources) == 0 {
 		return []string{"joint/auto", trajectory}
 	}

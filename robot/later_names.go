@@ -1,6 +1,7 @@
 package robot
 
 import (
+	"reflect"
 	"slices"
 
 	"github.com/cognet-robot/cognet/engine"
@@ -66,6 +67,14 @@ func (a *assembly) laterNames() []string {
 		}
 	}
 	return names
+}
+
+// nameOfType returns the name of the component that has a Go type, or "" if there is none.
+func nameOfType(components []engine.Component, t reflect.Type) string {
+	if i := slices.IndexFunc(components, func(c engine.Component) bool { return c.Type == t }); i >= 0 {
+		return components[i].Name
+	}
+	return ""
 }
 
 // takeRecordedNames makes ours give way to the names that the recording program had, even

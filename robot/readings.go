@@ -87,14 +87,10 @@ func (c *Config) takeRecordedSensors(header *recording.Header) {
 			d.Part, d.System = catalog.Part{Section: catalog.Sensors, Name: stock.standIn.Name(), Kind: stock.standIn, Own: true}, ""
 			d.Mount = avoid.Mount{X: recorded.Mount.X, Y: recorded.Mount.Y, Yaw: recorded.Mount.Heading}
 		}
-		if !hasType(c.extensions.Components, stock.Type) && recorded.Component != "" {
+		if nameOfType(c.extensions.Components, stock.Type) == "" && recorded.Component != "" {
 			c.extensions.Components = append(slices.Clip(c.extensions.Components), engine.Component{Name: recorded.Component, Type: stock.Type})
 		}
 	}
-}
-
-func hasType(components []engine.Component, t reflect.Type) bool {
-	return slices.ContainsFunc(components, func(c engine.Component) bool { return c.Type == t })
 }
 
 // surroundings tells the dashboard how to draw what the robot sees. It is nil if there is nothing to show.

@@ -58,14 +58,6 @@ func (c *Config) lacksEncoders(b base.Base) bool {
 	})
 }
 
-// nameOfType returns the name of the component that has a Go type, or "" if there is none.
-func nameOfType(components []engine.Component, t reflect.Type) string {
-	if i := slices.IndexFunc(components, func(c engine.Component) bool { return c.Type == t }); i >= 0 {
-		return components[i].Name
-	}
-	return ""
-}
-
 // resolveRoute notes the names that the route and its command have come to have, and checks the config's own route.
 func (r *Robot) resolveRoute(components []engine.Component, start []engine.Row) {
 	r.routeCommand = nameOfType(components, routeCommandType)

@@ -51,7 +51,7 @@ func (r *Robot) resolveListed(a *assembly, components []engine.Component) bool {
 func resolveList(r *Robot, components []engine.Component, key string, listed []engine.Component, check func(reflect.Type) error) (names []string) {
 	for i, entry := range listed {
 		if entry.Type != nil {
-			names = append(names, components[slices.IndexFunc(components, func(c engine.Component) bool { return c.Type == entry.Type })].Name)
+			names = append(names, nameOfType(components, entry.Type))
 			continue
 		}
 		if i >= maxListed {
