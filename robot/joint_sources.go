@@ -11,7 +11,6 @@ import (
 	"github.com/cognet-robot/cognet/internal/logic/alike"
 	"github.com/cognet-robot/cognet/internal/logic/input"
 	"github.com/cognet-robot/cognet/internal/logic/smooth"
-	"github.com/cognet-robot/cognet/internal/recorder/recording"
 	"github.com/cognet-robot/cognet/systems/control"
 	"github.com/cognet-robot/cognet/types/joint"
 )
@@ -33,13 +32,6 @@ func (a *assembly) addArm(settings *control.Settings) {
 	for _, memory := range []any{smooth.Course{}, smooth.Stream{}, smooth.Playhead{}} {
 		a.declareLater(memory, false)
 	}
-}
-
-// takeRecordedArm makes the arm move as it did in a recording from before joint/source,
-// unless the replay is asked to try a joints section on it.
-func (c *Config) takeRecordedArm(header *recording.Header) {
-	const name = "joint/source"
-	c.earlierArm = c.Joints == nil && !slices.Contains(header.Later, name) && !slices.Contains(header.Later, asideName(name))
 }
 
 // armJoints lists the joints that take goals.

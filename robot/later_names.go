@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/internal/logic/route"
 	"github.com/cognet-robot/cognet/internal/recorder/recording"
 	"github.com/cognet-robot/cognet/types/drive"
 )
@@ -77,23 +78,19 @@ func nameOfType(components []engine.Component, t reflect.Type) string {
 	return ""
 }
 
-// takeRecordedNames makes ours give way to the names that the recording program had, even
-// where this program lacks them.
-func (c *Config) takeRecordedNames(path string) {
-	file, err := recording.Open(path)
-	if err != nil {
-		return // the replay reports it
+// hadLater reports whether a recording was made with one of those, under its usual name or aside.
+func hadLater(header *recording.Header, name string) bool {
+	return slices.Contains(header.Later, name) || slices.Contains(header.Later, asideName(name))
+}
+
+// takeRecordedNames makes ours give way to the names that the recording program had, even where
+// this program lacks them, and leaves out what that program was too old to have.
+func (c *Config) takeRecordedNames(header *recording.Header, components []recording.Component) {
+	names := slices.Clone(header.Started)
+	for _, component := range components {
+		names = append(names, component.Name)
 	}
-	defer file.Close()
-	names := slices.Clone(file.Header.Started)
-	for e := range file.Events() {
-		if e.Kind == recording.Snapped {
-			for _, component := range e.Snapshot.Components {
-				names = append(names, component.Name)
-			}
-			break
-		}
-	}
-	c.predatesRoutes = !slices.ContainsFunc(file.Header.Later, isFollower)
-	c.recordedOwn = slices.DeleteFunc(names, func(name string) bool { return slices.Contains(file.Header.Later, name) })
+	c.recordedOwn = slices.DeleteFunc(names, func(name string) bool { return slices.Contains(header.Later, name) })
+	c.predatesRoutes = !hadLater(header, route.Name)
+	c.earlierArm = c.Joints == nil && !hadLater(header, "joint/source") // a replay may be asked to try a joints section
 }

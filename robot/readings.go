@@ -67,7 +67,6 @@ func (r *Robot) describeSensors() (sensors []recording.Sensor) {
 // takeRecordedSensors makes the sensors what they were to the program that made a recording,
 // which may have had kinds of its own, under our names too, and names to which ours gave way.
 func (c *Config) takeRecordedSensors(header *recording.Header) {
-	c.takeRecordedArm(header)
 	for i := range c.devices {
 		d := &c.devices[i]
 		recorded := header.Sensor(d.Key)

@@ -58,7 +58,7 @@ func Replay(path string, options ReplayOptions) (*ReplayReport, error) {
 	}
 	defer file.Close()
 	options.Rerun = options.Rerun || options.Strict
-	s := &replaySetup{ReplayOptions: options, path: path, header: &file.Header}
+	s := &replaySetup{ReplayOptions: options, path: path, header: &file.Header, opening: firstSnapshot(path)}
 	defer s.close()
 	program, err := s.program()
 	if err != nil {
@@ -87,8 +87,9 @@ func Replay(path string, options ReplayOptions) (*ReplayReport, error) {
 // replaySetup is one call of Replay.
 type replaySetup struct {
 	ReplayOptions
-	path   string
-	header *recording.Header
+	path    string
+	header  *recording.Header
+	opening recording.Snapshot
 
 	recorded *Config
 	warnings yamlfile.Problems // about the recorded config
@@ -124,7 +125,7 @@ func (s *replaySetup) program() (program replay.Program, err error) {
 			return program, err
 		}
 		if section := s.Config.Behaviors; section != nil && section.Kind != yamlfile.Null {
-			partOf[*behaviorPart](r).recorded = recordedBehaviors(s.path)
+			partOf[*behaviorPart](r).recorded = recordedBehaviors(s.opening.Systems)
 		}
 		program, err = r.reconfigure(program, true)
 		s.warnings = nil
@@ -178,7 +179,7 @@ func (s *replaySetup) recordedConfig(overrides []string) (c *Config, warnings ya
 	}
 	c, warnings = decodeConfig(s.path, root, s.Extensions)
 	c.takeRecordedSensors(s.header)
-	c.takeRecordedNames(s.path)
+	c.takeRecordedNames(s.header, s.opening.Components)
 	return c, slices.DeleteFunc(append(problems, warnings...), func(p yamlfile.Problem) bool {
 		section, _, _ := strings.Cut(p.Key, ".")
 		return slices.Contains(edgeSections, section)
@@ -214,22 +215,25 @@ func replayRobot(config *Config, withFiles bool) *Robot {
 	return r
 }
 
-// recordedBehaviors returns the definition that a file opens with, which holds
-// the state that the rules had saved, or nil.
-func recordedBehaviors(path string) *engine.Definition {
+// firstSnapshot returns the snapshot that a file opens with, or an empty one.
+func firstSnapshot(path string) recording.Snapshot {
 	file, err := recording.Open(path)
 	if err != nil {
-		return nil // the replay reports it
+		return recording.Snapshot{} // the replay reports it
 	}
 	defer file.Close()
 	for e := range file.Events() {
 		if e.Kind == recording.Snapped {
-			systems := e.Snapshot.Systems
-			if i := slices.IndexFunc(systems, func(s recording.System) bool { return s.Definition.Name == behaviorsystem.Name }); i >= 0 {
-				return &systems[i].Definition
-			}
-			break
+			return *e.Snapshot
 		}
+	}
+	return recording.Snapshot{}
+}
+
+// recordedBehaviors returns the definition that holds the state that the rules had saved, or nil.
+func recordedBehaviors(systems []recording.System) *engine.Definition {
+	if i := slices.IndexFunc(systems, func(s recording.System) bool { return s.Definition.Name == behaviorsystem.Name }); i >= 0 {
+		return &systems[i].Definition
 	}
 	return nil
 }

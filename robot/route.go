@@ -39,9 +39,6 @@ func (a *assembly) addRoute() {
 	}
 }
 
-// isFollower reports whether a name that gave way to a user's, or did not, is the follower's.
-func isFollower(name string) bool { return name == route.Name || name == asideName(route.Name) }
-
 // steerTime is how many seconds a car's steering takes from lock to lock, or 0 if the config does not tell.
 func (c *Config) steerTime() float64 {
 	if speed := c.joints()[c.Drive.Steering].MaxSpeed; speed > 0 {
