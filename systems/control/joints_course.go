@@ -102,7 +102,7 @@ func (s *arm) run(t engine.Tick, status safety.Status) error {
 	s.takeGoals(t.Now())
 	for i := range s.joints {
 		j := &s.joints[i]
-		if kind := s.sources[j.course.Rank].kind; kind != noSource && kind != fromTrajectory && !j.pauses {
+		if s.obeysGoal(j) {
 			j.reach(t)
 		}
 		if last, _ := s.LastCourses.Get(j.Key); last != j.course {

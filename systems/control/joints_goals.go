@@ -18,11 +18,16 @@ const (
 	unhurried = 1
 )
 
+// obeysGoal reports whether a joint's source gives it goals, and it is not held for this tick.
+func (s *arm) obeysGoal(j *armJoint) bool {
+	kind := s.sources[j.course.Rank].kind
+	return kind != noSource && kind != fromTrajectory && !j.pauses
+}
+
 // takeGoals notes the goals that have changed, and plans those that have a duration.
 func (s *arm) takeGoals(now time.Duration) {
 	for i := range s.joints {
-		j := &s.joints[i]
-		if kind := s.sources[j.course.Rank].kind; kind != noSource && kind != fromTrajectory && !j.pauses {
+		if j := &s.joints[i]; s.obeysGoal(j) {
 			j.takeGoal(now, s.smooths)
 		}
 	}
