@@ -179,7 +179,8 @@ func (s *arm) planApproach(p *playback, t engine.Tick) {
 	}
 	begins := p.path.Points[0].Time
 	for i := range s.joints {
-		switch j := &s.joints[i]; {
+		j := &s.joints[i]
+		switch {
 		case j.column < 0:
 		case brisk.Least() <= begins:
 			j.course.Move = brisk.Plan(t.Now(), begins, j.course.Follower, p.path.Position(0, j.column), j.limits)
@@ -188,7 +189,7 @@ func (s *arm) planApproach(p *playback, t engine.Tick) {
 		default:
 			j.course.Move = gentle.Plan(t.Now(), begins, j.course.Follower, p.path.Position(0, j.column), j.limits.Gentle())
 		}
-		if j := &s.joints[i]; j.column == 0 {
+		if j.column == 0 {
 			p.head.Approach = j.course.Move
 		}
 	}
