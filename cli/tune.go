@@ -80,11 +80,7 @@ func printSettings(w io.Writer, settings []tuning.Setting) {
 
 func settingCell(value json.RawMessage) string {
 	const longest = 40 // --json has the rest
-	text := cmp.Or(string(value), "-")
-	if len(text) > longest {
-		text = strings.ToValidUTF8(text[:longest], "") + "…"
-	}
-	return printable(text)
+	return printable(cmp.Or(shorten(value, longest), "-"))
 }
 
 func allowedValues(s tuning.Setting) string {
