@@ -144,11 +144,7 @@ func (p *Project) CheckFields(w *engine.World) {
 // Launch starts the workers listed under start, with their SDKs in the folder
 // scratch. If wait is not zero, it waits up to that long for them to attach.
 func (p *Project) Launch(scratch string, wait time.Duration) error {
-	c := p.config
-	err := p.Hub.Launch(&workers.Launcher{
-		Catalog: p.catalog, Scratch: scratch, Dir: c.Dir,
-		Python: c.Python, Node: c.Node, Log: c.Log,
-	}, c.Start)
+	err := p.Hub.Launch(p.launcher(scratch), p.config.Start)
 	if err == nil && wait != 0 {
 		ctx, cancel := context.WithTimeout(context.Background(), wait)
 		defer cancel()
@@ -158,4 +154,10 @@ func (p *Project) Launch(scratch string, wait time.Duration) error {
 		p.Hub.Close()
 	}
 	return err
+}
+
+// launcher starts a worker in the same way for a robot and for a replay.
+func (p *Project) launcher(scratch string) *workers.Launcher {
+	c := p.config
+	return &workers.Launcher{Catalog: p.catalog, Scratch: scratch, Dir: c.Dir, Python: c.Python, Node: c.Node, Log: c.Log}
 }

@@ -10,10 +10,9 @@ import (
 // to start. Their SDKs go in the folder scratch. Those of the systems that are
 // theirs are changed to wait for them as a replay does. The caller closes the hub.
 func (p *Project) Replayed(scratch string, systems []engine.System) (map[string]*workers.Replayed, error) {
-	c := p.config
-	launcher := &workers.Launcher{Catalog: p.catalog, Scratch: scratch, Dir: c.Dir, Python: c.Python, Node: c.Node, Log: c.Log}
+	launcher := p.launcher(scratch)
 	all := map[string]*workers.Replayed{}
-	for _, file := range c.Start {
+	for _, file := range p.config.Start {
 		name, err := codegen.SystemName(file)
 		if err == nil {
 			all[name], err = p.Hub.Replayed(launcher, file)
