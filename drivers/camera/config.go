@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+
+	"github.com/cognet-robot/cognet/internal/host/picture"
 )
 
 // maxSide bounds a frame, at 200 MB.
-const maxSide = 8192
+const maxSide = picture.MaxSide
 
 // Config is one entry under `cameras:`. A zero number means its default.
 type Config struct {
