@@ -2,7 +2,7 @@ package camera
 
 import (
 	"github.com/cognet-robot/cognet/drivers"
-	"github.com/cognet-robot/cognet/internal/host/picture"
+	"github.com/cognet-robot/cognet/internal/host/photo"
 	"github.com/cognet-robot/cognet/types/vision"
 )
 
@@ -38,11 +38,10 @@ func (d decodingSource) Read() (vision.Frame, error) {
 }
 
 func withPixels(frame vision.Frame) (vision.Frame, error) {
-	jpeg, err := picture.Open(frame.JPEG)
+	image, err := photo.Photo{JPEG: frame.JPEG}.Decoded()
 	if err != nil {
 		return vision.Frame{}, err
 	}
-	image, err := jpeg.Decode()
 	frame.Width, frame.Height, frame.Pixels = image.Width, image.Height, image.Pixels
-	return frame, err
+	return frame, nil
 }
