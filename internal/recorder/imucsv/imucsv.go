@@ -108,9 +108,9 @@ func (r *Reader) Read() (Row, error) {
 	}
 	row := Row{Seconds: v[t], Truth: body.Quaternion{W: v[qw], X: v[qx], Y: v[qy], Z: v[qz]}, Moving: v[moving] == 1}
 	row.Time = time.Duration(math.Round((v[t] - r.tables[gx].clock.first) * 1e9))
-	row.Gyro, row.Accel, row.Mag = v.reading(gx), v.reading(ax), r.last.Mag
+	row.Gyro, row.Accel, row.Mag = v.vector(gx).Vec3(), v.vector(ax).Vec3(), r.last.Mag
 	if v.has(mx) {
-		row.Mag, row.MagFresh = v.reading(mx), true
+		row.Mag, row.MagFresh = v.vector(mx).Vec3(), true
 	}
 	r.count.add(row.IMU)
 	r.last = row
@@ -152,9 +152,5 @@ func (r *Reader) warn(format string, args ...any) {
 func (v *sample) has(sensor int) bool { return !math.IsNaN(v[sensor] + v[sensor+1] + v[sensor+2]) }
 
 func (v *sample) vector(sensor int) geometry.Vector { return geometry.Vector(v[sensor : sensor+3]) }
-
-func (v *sample) reading(sensor int) body.Vec3 {
-	return body.Vec3{X: v[sensor], Y: v[sensor+1], Z: v[sensor+2]}
-}
 
 func (v *sample) take(from *sample, sensor int) { copy(v[sensor:sensor+3], from[sensor:]) }
