@@ -14,6 +14,7 @@ import (
 
 	"github.com/google/renameio/v2"
 
+	"github.com/cognet-robot/cognet/internal/host/durable"
 	"github.com/cognet-robot/cognet/internal/text/yamlfile"
 )
 
@@ -99,10 +100,7 @@ func (s *store) save(saved map[string]savedValue) error {
 	if err := renameio.WriteFile(s.path, text, 0o640, renameio.WithTempDir(filepath.Dir(s.path))); err != nil {
 		return err
 	}
-	// A robot's power is often just cut, and the new name is not on the disk until this.
-	if dir, err := os.Open(filepath.Dir(s.path)); err == nil {
-		_, _ = dir.Sync(), dir.Close() // not every file system can
-	}
+	durable.SyncName(s.path)
 	return nil
 }
 

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/cognet-robot/cognet/internal/host/durable"
 	"github.com/google/renameio/v2"
 )
 
@@ -76,9 +77,6 @@ func (f File) Close(barred string) error {
 	if err := renameio.WriteFile(string(f), append(data, '\n'), 0o640); err != nil {
 		return err
 	}
-	// A power cut is the usual unclean exit, and the new name is not on the disk until this.
-	if dir, err := os.Open(filepath.Dir(string(f))); err == nil {
-		_, _ = dir.Sync(), dir.Close() // not every file system can
-	}
+	durable.SyncName(string(f))
 	return nil
 }

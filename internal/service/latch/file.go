@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/cognet-robot/cognet/internal/host/durable"
 	"github.com/google/renameio/v2"
 )
 
@@ -116,9 +117,6 @@ func (f *file) write(state State) error {
 	if err != nil && state.Latched {
 		err = errors.Join(err, os.WriteFile(path, nil, 0o640))
 	}
-	// Whoever stops a robot often cuts its power next, and the new name is not on the disk until this.
-	if dir, openErr := os.Open(filepath.Dir(path)); openErr == nil {
-		_, _ = dir.Sync(), dir.Close() // not every file system can
-	}
+	durable.SyncName(path) // whoever stops a robot often cuts its power next
 	return err
 }
