@@ -111,8 +111,8 @@ func (l *loop) setTicking(ticking bool, period time.Duration) error {
 
 func (l *loop) start() {
 	l.alive.Store(true)
-	l.clock.Go(l.run)
 	l.watch.Start()
+	l.clock.Go(l.run)
 }
 
 // stop tells the loop to end, and does not wait.
@@ -130,8 +130,8 @@ func (l *loop) run() {
 	defer l.exited.Notify()
 	defer l.alive.Store(false)
 	sleepUntil := func(deadline time.Duration) { l.clock.Sleep(deadline - l.clock.Now()) }
-	if precise, ok := l.clock.(interface{ SleepUntil(time.Duration) }); ok {
-		sleepUntil = precise.SleepUntil
+	if machine, ok := l.clock.(clock.Machine); ok {
+		sleepUntil = machine.NewSleeper().Until
 		// The loop and each device block, and so does a simulated port's other end.
 		realtime.AddProcessors(1 + len(l.robot.config.devices) + len(l.robot.config.Motors))
 		realtime.Settings(l.robot.config.Realtime).Apply(l.log)

@@ -19,6 +19,7 @@ import (
 var (
 	given  = flag.String("cognet", "", "a cognet program to measure in place of this tree's")
 	rounds = flag.Int("rounds", 5, "how many turns each program gets")
+	count  = flag.Bool("instructions", true, "count instructions too")
 )
 
 // subject is a command line to measure.
@@ -50,8 +51,8 @@ func measure() ([]report.Row, error) {
 		return nil, err
 	}
 	rows, err := b.cpuRows()
-	if err != nil {
-		return nil, err
+	if err != nil || !*count {
+		return rows, err
 	}
 	counts, err := b.instructionRows()
 	return append(rows, counts...), err

@@ -25,8 +25,8 @@ var errHungUp = errors.New("the port has hung up")
 
 // port is a serial port. It uses no serial library, since those keep their descriptor
 // to themselves, and we must lock it, keep it from child processes and bound its writes.
-// It waits in the kernel and not in Go's poller, whose
-// timeouts are a millisecond coarse: that is as long as a servo's whole reply.
+// It waits in the kernel and not in Go's poller, whose timeouts are a millisecond coarse,
+// as long as a servo's whole reply, and which a busy goroutine can leave unattended for ten.
 type port struct {
 	fd      int
 	closing int // an eventfd, by which Close ends the waits
@@ -111,7 +111,13 @@ func (p *port) Read(into []byte) (int, error) {
 	p.inUse.RLock()
 	defer p.inUse.RUnlock()
 	timeout := time.Duration(p.timeout.Load())
-	for began := time.Now(); !p.closed.Load(); {
+	// It waits before it reads, since a reply is seldom there already.
+	for began, left := time.Now(), timeout; !p.closed.Load(); {
+		if left != 0 && len(into) > 0 {
+			if err := p.wait(unix.POLLIN, left); err != nil {
+				return 0, err
+			}
+		}
 		n, err := unix.Read(p.fd, into)
 		switch {
 		case err == nil && n == 0 && len(into) > 0:
@@ -119,14 +125,10 @@ func (p *port) Read(into []byte) (int, error) {
 		case !mustWait(err):
 			return max(n, 0), err
 		}
-		left := noTimeout
 		if timeout != noTimeout {
-			if left = timeout - time.Since(began); left <= 0 {
+			if left = timeout - time.Since(began); left <= 0 && !p.closed.Load() {
 				return 0, nil
 			}
-		}
-		if err := p.wait(unix.POLLIN, left); err != nil {
-			return 0, err
 		}
 	}
 	return 0, os.ErrClosed

@@ -21,6 +21,12 @@ type Clock interface {
 	NewSignal() Signal
 }
 
+// Machine is a Clock that keeps the machine's own time, as Real does.
+type Machine interface {
+	Clock
+	NewSleeper() *Sleeper
+}
+
 // Signal wakes one waiting task early. A notification is kept until a Wait
 // takes it; several count as one.
 type Signal interface {

@@ -1,7 +1,6 @@
 package clock
 
 import (
-	"errors"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -20,14 +19,6 @@ func NewReal() *Real {
 	_ = unix.ClockGettime(unix.CLOCK_MONOTONIC, &now) // fails only for an unknown clock
 	c.origin = now.Nano()
 	return c
-}
-
-// SleepUntil blocks the calling thread until Now reaches the deadline. Go's own
-// timers round short waits up to a millisecond; the kernel's do not.
-func (c *Real) SleepUntil(deadline time.Duration) {
-	at := unix.NsecToTimespec(c.origin + int64(deadline))
-	for errors.Is(unix.ClockNanosleep(unix.CLOCK_MONOTONIC, unix.TIMER_ABSTIME, &at, nil), unix.EINTR) {
-	}
 }
 
 // Now implements Clock.
@@ -50,6 +41,7 @@ func (*Real) NewSignal() Signal {
 type realSignal struct {
 	notified chan struct{}
 	timer    *time.Timer
+	waiter   yielder
 }
 
 func (s *realSignal) Notify() {
@@ -65,7 +57,20 @@ func (s *realSignal) Wait(timeout time.Duration) bool {
 		return true
 	default:
 	}
+	if timeout > 0 && s.await(timeout) {
+		return true
+	}
+	s.waiter.yield() // for a driver, which now blocks on its bus; never after a notification, which may be a stop
+	return false
+}
+
+func (s *realSignal) await(timeout time.Duration) bool {
 	s.timer.Reset(timeout)
+	if timeout <= longestPunctualWait {
+		due := time.Now().Add(timeout) // not before the timer's own time
+		nudges().add(due)
+		defer nudges().remove(due)
+	}
 	select {
 	case <-s.notified:
 		return true

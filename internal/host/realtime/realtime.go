@@ -30,12 +30,12 @@ func AddProcessors(blocked int) {
 	}
 }
 
-// Apply gives the calling goroutine a thread of its own with these settings. The
-// thread ends with the goroutine, so no other inherits them.
+// Apply puts the settings into effect. For a priority or a core, it gives the calling
+// goroutine a thread of its own, which ends with it so that no other inherits them.
 func (c Settings) Apply(log *slog.Logger) {
-	runtime.LockOSThread()
-	// The kernel may otherwise defer each wake-up by 50 µs to batch it with others.
-	_ = unix.Prctl(unix.PR_SET_TIMERSLACK, 1, 0, 0, 0) // ticks are only less punctual without it
+	if c.Priority != 0 || c.CPU != nil {
+		runtime.LockOSThread()
+	}
 	for _, err := range []error{c.setPriority(), c.pin(), c.lockMemory()} {
 		if err != nil {
 			log.Warn(err.Error())

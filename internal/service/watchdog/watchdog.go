@@ -26,7 +26,8 @@ type Watchdog struct {
 	clock   clock.Clock
 	log     *slog.Logger
 	running func() string
-	wake    clock.Signal
+	long    clock.Alarm  // rings when a round has taken half a period; nil before Start
+	news    clock.Signal // there may be something to log
 	quit    atomic.Bool
 	period  atomic.Int64
 
@@ -40,7 +41,7 @@ type Watchdog struct {
 	overruns overruns
 	failures []*engine.Failure
 
-	logged map[string]time.Duration // when each topic was last logged; belongs to the task
+	logged map[string]time.Duration // when each topic was last logged; belongs to the task that logs
 }
 
 // overruns sums up those that are not in the log yet.
@@ -53,7 +54,7 @@ type overruns struct {
 // New returns a Watchdog. Running names the system that runs now, or returns "",
 // and must be safe to call from any goroutine.
 func New(c clock.Clock, log *slog.Logger, running func() string) *Watchdog {
-	return &Watchdog{clock: c, log: log, running: running, wake: c.NewSignal(), logged: map[string]time.Duration{}}
+	return &Watchdog{clock: c, log: log, running: running, news: c.NewSignal(), logged: map[string]time.Duration{}}
 }
 
 // SetPeriod gives the time from one tick to the next.
@@ -62,31 +63,45 @@ func (w *Watchdog) SetPeriod(period time.Duration) { w.period.Store(int64(period
 // Period returns what SetPeriod was last given.
 func (w *Watchdog) Period() time.Duration { return time.Duration(w.period.Load()) }
 
-// Start starts the task that samples and logs.
+// Start starts the tasks that sample and log. They sleep for as long as rounds
+// are short and nothing fails. It must come before the first round.
 func (w *Watchdog) Start() {
+	w.long = clock.NewAlarm(w.clock)
 	w.clock.Go(func() {
-		for !w.quit.Load() {
-			w.wake.Wait(max(w.Period()/2, shortestSample))
-			w.sample()
-			w.writeLog()
+		for w.long.Wait() {
+			for !w.quit.Load() && w.sample() {
+				w.clock.Sleep(max(w.Period()/2, shortestSample))
+			}
+		}
+	})
+	w.clock.Go(func() {
+		for wait := time.Hour; !w.quit.Load(); wait = w.writeLog() {
+			w.news.Wait(wait)
 		}
 	})
 }
 
-// Close ends the task, without waiting for it.
+// Close ends the tasks, without waiting for them.
 func (w *Watchdog) Close() {
 	w.quit.Store(true)
-	w.wake.Notify()
+	w.news.Notify()
+	if w.long != nil {
+		w.long.Close()
+	}
 }
 
 // Begin marks the start of a round.
 func (w *Watchdog) Begin(now time.Duration) {
 	w.lastBegun = int64(now) + 1
 	w.current.Store(w.lastBegun)
+	w.long.Set(w.Period() / 2)
 }
 
 // End marks the end of the round.
-func (w *Watchdog) End() { w.current.Store(0) }
+func (w *Watchdog) End() {
+	w.current.Store(0)
+	w.long.Clear()
+}
 
 // Busy names what the round in progress is running, or returns "" between rounds.
 func (w *Watchdog) Busy() string {
@@ -113,10 +128,14 @@ func (w *Watchdog) busyFor() time.Duration {
 	return 0
 }
 
-func (w *Watchdog) sample() {
+// sample notes which system is running, and reports whether a round is in progress.
+func (w *Watchdog) sample() bool {
 	round := w.current.Load()
 	if round == 0 {
-		return
+		return false
+	}
+	if w.Hung() != "" {
+		w.news.Notify()
 	}
 	name := w.running()
 	w.mu.Lock()
@@ -125,9 +144,11 @@ func (w *Watchdog) sample() {
 		w.sampled, w.samples = round, map[string]int{}
 	}
 	w.samples[name]++
+	return true
 }
 
-func (w *Watchdog) writeLog() {
+// writeLog logs what is due, and returns how long the rest can wait.
+func (w *Watchdog) writeLog() (wait time.Duration) {
 	// A space keeps these two topics apart from the names of systems.
 	const hungTopic, overrunTopic = " hung", " overrun"
 	if system := w.Hung(); system != "" && w.due(hungTopic) {
@@ -140,6 +161,10 @@ func (w *Watchdog) writeLog() {
 	if w.overruns.count > 0 && w.due(overrunTopic) {
 		late, w.overruns = w.overruns, overruns{}
 	}
+	wait = time.Hour
+	if w.overruns.count > 0 {
+		wait = w.logged[overrunTopic] + logInterval - w.clock.Now()
+	}
 	w.mu.Unlock()
 	if late.count > 0 {
 		w.log.Warn("the tick overran: make the slow system async, or lengthen tick", "times", late.count, "longest", late.longest, "system", late.system)
@@ -149,6 +174,7 @@ func (w *Watchdog) writeLog() {
 			w.log.Error("a run failed", "system", f.System, "tick", f.Tick, "error", f.Error)
 		}
 	}
+	return wait
 }
 
 // due reports whether a topic may be logged now, and if so notes that it was.
@@ -174,7 +200,9 @@ func (w *Watchdog) Overran(took time.Duration) (system string) {
 			system, most = name, count
 		}
 	}
-	w.overruns.count++
+	if w.overruns.count++; w.overruns.count == 1 {
+		w.news.Notify()
+	}
 	if took > w.overruns.longest {
 		w.overruns.longest, w.overruns.system = took, system
 	}
@@ -189,5 +217,6 @@ func (w *Watchdog) Failed(f *engine.Failure) {
 			w.failures = append(w.failures, f)
 		}
 		w.mu.Unlock()
+		w.news.Notify()
 	}
 }

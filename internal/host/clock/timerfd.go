@@ -1,0 +1,48 @@
+package clock
+
+import (
+	"os"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// kernelTimer is a timerfd that Go's poller watches. Unlike with a Go timer,
+// to set it or to clear it wakes no thread.
+type kernelTimer struct {
+	file *os.File
+	raw  syscall.RawConn
+}
+
+func newKernelTimer() (*kernelTimer, error) {
+	fd, err := unix.TimerfdCreate(unix.CLOCK_MONOTONIC, unix.TFD_NONBLOCK|unix.TFD_CLOEXEC)
+	if err != nil {
+		return nil, err
+	}
+	t := &kernelTimer{file: os.NewFile(uintptr(fd), "timer")}
+	t.raw, err = t.file.SyscallConn()
+	return t, err
+}
+
+// Set implements Alarm.
+func (t *kernelTimer) Set(after time.Duration) { t.set(max(after, 1)) }
+
+// Clear implements Alarm.
+func (t *kernelTimer) Clear() { t.set(0) }
+
+func (t *kernelTimer) set(after time.Duration) {
+	_ = t.raw.Control(func(fd uintptr) { // both fail only once it is closed
+		_ = unix.TimerfdSettime(int(fd), 0, &unix.ItimerSpec{Value: unix.NsecToTimespec(int64(after))}, nil)
+	})
+}
+
+// Wait implements Alarm.
+func (t *kernelTimer) Wait() bool {
+	var expiries [8]byte
+	_, err := t.file.Read(expiries[:])
+	return err == nil
+}
+
+// Close implements Alarm.
+func (t *kernelTimer) Close() { _ = t.file.Close() }
