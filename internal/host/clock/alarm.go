@@ -6,15 +6,13 @@ import (
 )
 
 // Alarm wakes one task at a time that another task sets. It is for a time that
-// seldom comes: on the machine's clock, an alarm that is cleared first wakes nothing.
+// seldom comes: on the machine's clock, an alarm that is put off in time wakes nothing.
 type Alarm interface {
 	// Set has it ring once, after this long, in place of any earlier setting. It never blocks.
 	Set(after time.Duration)
-	// Clear takes the setting back. It never blocks.
-	Clear()
 	// Wait returns true when it rings, and false once it is closed.
 	Wait() bool
-	// Close may be called twice, and before Set and Clear.
+	// Close may be called twice, and before Set.
 	Close()
 }
 
@@ -40,8 +38,6 @@ func (a *signalAlarm) Set(after time.Duration) {
 	a.due.Store(int64(a.clock.Now()+max(after, 0)) + 1)
 	a.changed.Notify()
 }
-
-func (a *signalAlarm) Clear() { a.due.Store(0) }
 
 func (a *signalAlarm) Wait() bool {
 	for !a.closed.Load() {

@@ -9,7 +9,7 @@ import (
 )
 
 // kernelTimer is a timerfd that Go's poller watches. Unlike with a Go timer,
-// to set it or to clear it wakes no thread.
+// to set it wakes no thread.
 type kernelTimer struct {
 	file *os.File
 	raw  syscall.RawConn
@@ -26,12 +26,8 @@ func newKernelTimer() (*kernelTimer, error) {
 }
 
 // Set implements Alarm.
-func (t *kernelTimer) Set(after time.Duration) { t.set(max(after, 1)) }
-
-// Clear implements Alarm.
-func (t *kernelTimer) Clear() { t.set(0) }
-
-func (t *kernelTimer) set(after time.Duration) {
+func (t *kernelTimer) Set(after time.Duration) {
+	after = max(after, 1)                // zero would turn it off
 	_ = t.raw.Control(func(fd uintptr) { // both fail only once it is closed
 		_ = unix.TimerfdSettime(int(fd), 0, &unix.ItimerSpec{Value: unix.NsecToTimespec(int64(after))}, nil)
 	})

@@ -8,8 +8,9 @@ import (
 const (
 	// timeSlice is how long the Go runtime lets a goroutine keep a processor.
 	timeSlice = 10 * time.Millisecond
-	// crowdedFor is how long a yielder leaves off after a yield that lost it its turn.
-	crowdedFor = time.Second
+	// A goroutine that waits crowdedDelay for a processor takes them all to be in use, for crowdedFor.
+	crowdedDelay = timeSlice / 2
+	crowdedFor   = time.Second
 )
 
 // yielder keeps the Go runtime calm about a goroutine that waits in system calls.
@@ -17,7 +18,6 @@ const (
 // Such a goroutine keeps its processor. Once it has had it for a time slice, the
 // runtime's monitor takes it away, and then looks again every 20 µs for a while: some
 // sixty wake-ups, which cost far more than a tick. A yield starts a new slice for one.
-// Being woken by a timer or a channel does not.
 type yielder struct{ next time.Time }
 
 // yield lets any goroutine that waits for a processor go first, unless it has just done so.
@@ -28,7 +28,7 @@ func (y *yielder) yield() {
 	}
 	runtime.Gosched()
 	y.next = began.Add(timeSlice / 2)
-	if time.Since(began) > timeSlice/2 { // every processor is in use, and being on time matters more
+	if time.Since(began) > crowdedDelay { // being on time matters more
 		y.next = began.Add(crowdedFor)
 	}
 }

@@ -26,14 +26,15 @@ type Watchdog struct {
 	clock   clock.Clock
 	log     *slog.Logger
 	running func() string
-	long    clock.Alarm  // rings when a round has taken half a period; nil before Start
+	long    clock.Alarm  // rings when a round has taken about half a period; nil before Start
 	news    clock.Signal // there may be something to log
 	quit    atomic.Bool
 	period  atomic.Int64
 
 	// A round is known by the time at which it began, plus one so that it is never zero.
-	current   atomic.Int64 // zero between rounds
-	lastBegun int64        // belongs to the loop
+	current   atomic.Int64  // zero between rounds
+	lastBegun int64         // belongs to the loop
+	ringsAt   time.Duration // likewise
 
 	mu       sync.Mutex     // the loop uses only TryLock
 	sampled  int64          // the round that samples is about
@@ -94,13 +95,22 @@ func (w *Watchdog) Close() {
 func (w *Watchdog) Begin(now time.Duration) {
 	w.lastBegun = int64(now) + 1
 	w.current.Store(w.lastBegun)
-	w.long.Set(w.Period() / 2)
+	// The alarm is right already if this round began about when End expected it to.
+	now, period := w.clock.Now(), w.Period()
+	if left := w.ringsAt - now; left <= 0 || left > period*3/4 {
+		w.ringAt(now + period/2)
+	}
 }
 
 // End marks the end of the round.
 func (w *Watchdog) End() {
 	w.current.Store(0)
-	w.long.Clear()
+	w.ringAt(time.Duration(w.lastBegun-1) + w.Period()*3/2)
+}
+
+func (w *Watchdog) ringAt(t time.Duration) {
+	w.ringsAt = t
+	w.long.Set(t - w.clock.Now())
 }
 
 // Busy names what the round in progress is running, or returns "" between rounds.

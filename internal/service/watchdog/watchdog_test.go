@@ -84,3 +84,44 @@ func TestASystemThatKeepsFailingIsLoggedOnceAnInterval(t *testing.T) {
 		t.Errorf("the log is:\n%s", got)
 	}
 }
+
+func TestAnOverrunIsNamedHoweverEarlyOrLateItsRoundBegan(t *testing.T) {
+	for gap := time.Duration(0); gap <= 30*ms; gap += ms / 2 {
+		r := start(t, 10*ms)
+		r.Begin(0)
+		r.End()
+		r.run("", gap)
+		r.Begin(gap)
+		r.run("slow", 11*ms)
+		r.End()
+		if got := r.Overran(11 * ms); got != "slow" {
+			t.Errorf("after a gap of %v it blamed %q", gap, got)
+		}
+	}
+}
+
+func TestShortRoundsAreNeverSampled(t *testing.T) {
+	r := start(t, 10*ms)
+	for range 100 {
+		r.Begin(r.clock.Now())
+		r.run("quick", 4*ms)
+		r.End()
+		r.run("", 6*ms)
+	}
+	if len(r.samples) > 0 {
+		t.Errorf("it sampled %v", r.samples)
+	}
+}
+
+func TestAnOverrunThatFollowsAnotherIsLoggedWhenItsTimeComes(t *testing.T) {
+	r := start(t, 10*ms)
+	for _, took := range []time.Duration{11 * ms, 12 * ms} {
+		r.Overran(took)
+		r.run("", ms)
+	}
+	before := r.text.String()
+	r.run("", logInterval)
+	if strings.Contains(before, "longest=12ms") || !strings.Contains(r.text.String(), "longest=12ms") {
+		t.Errorf("the log is:\n%s", &r.text)
+	}
+}
