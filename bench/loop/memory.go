@@ -14,6 +14,7 @@ import (
 
 	mqtt "github.com/eclipse/paho.mqtt.golang"
 
+	"github.com/cognet-robot/cognet/bench/process"
 	"github.com/cognet-robot/cognet/bench/report"
 	"github.com/cognet-robot/cognet/internal/project/mqtttest"
 )
@@ -27,11 +28,9 @@ func memory() ([]report.Row, error) {
 		return nil, err
 	}
 	defer os.RemoveAll(dir)
-	program := filepath.Join(dir, "cognet")
-	build := exec.Command("go", "build", "-o", program, "../cmd/cognet")
-	build.Env = append(os.Environ(), "CGO_ENABLED=0")
-	if out, err := build.CombinedOutput(); err != nil {
-		return nil, fmt.Errorf("%w: %s", err, out)
+	program, err := process.Build(dir, "../cmd/cognet")
+	if err != nil {
+		return nil, err
 	}
 	broker, err := mqtttest.NewMosquitto(dir, "")
 	if err == nil {

@@ -10,7 +10,7 @@ import (
 	"github.com/cognet-robot/cognet/bench/report"
 )
 
-// These are in seconds. A turn is as long as the recorder takes to write and sync, so that it pays for that.
+// A program is given so many seconds to settle, and is then measured for a turn.
 const settled, turn = 1, 5
 
 // cost is a program's samples, one for each turn.

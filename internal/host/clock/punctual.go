@@ -30,11 +30,7 @@ var punctual = sync.OnceValue(func() *punctualTimers {
 		return nil
 	}
 	p := &punctualTimers{timer: timer}
-	go func() {
-		for timer.Wait() {
-			p.expire()
-		}
-	}()
+	go timer.onEachExpiry(p.expire)
 	return p
 })
 

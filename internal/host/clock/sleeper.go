@@ -6,9 +6,12 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// longestSplitSleep is the longest sleep that is made in parts, with a yield before each.
-// A longer one costs less whole.
-const longestSplitSleep = 5 * timeSlice
+// A sleep between these lengths is made in parts of at most a time slice, with a yield before
+// each. On a busy machine a yield could outlast a shorter one, and a longer one costs less whole.
+const (
+	shortestSplitSleep = 3 * time.Millisecond
+	longestSplitSleep  = 5 * timeSlice
+)
 
 // Sleeper sleeps to deadlines, for one goroutine. The kernel itself wakes it,
 // so it is on time whatever other goroutines are doing.
@@ -24,7 +27,7 @@ func (c *Real) NewSleeper() *Sleeper { return &Sleeper{clock: c} }
 func (s *Sleeper) Until(deadline time.Duration) {
 	for left := deadline - s.clock.Now(); left > 0; left = deadline - s.clock.Now() {
 		wake := deadline
-		if left <= longestSplitSleep {
+		if left >= shortestSplitSleep && left <= longestSplitSleep {
 			s.yield()
 			parts := (left + timeSlice - 1) / timeSlice
 			wake -= left - left/parts

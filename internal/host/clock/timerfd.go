@@ -40,5 +40,13 @@ func (t *kernelTimer) Wait() bool {
 	return err == nil
 }
 
+// onEachExpiry calls f now and at each expiry, until the timer is closed. It saves the two reads that Wait makes.
+func (t *kernelTimer) onEachExpiry(f func()) {
+	_ = t.raw.Read(func(uintptr) (done bool) {
+		f()
+		return false
+	})
+}
+
 // Close implements Alarm.
 func (t *kernelTimer) Close() { _ = t.file.Close() }
