@@ -25,7 +25,8 @@ func (s Spinner) Run(engine.Tick) error {
 }
 
 func (s Spinner) spin() {
-	for s.on.Load() { // keeping the processor is its job
+	for on := true; on; {
+		on = s.on.Load()
 	}
 }
 

@@ -15,7 +15,8 @@ func TestEveryTimeoutComesAndNoneEarly(t *testing.T) {
 			for round := range 20 {
 				if (i+round)%3 == 0 { // a wait that is cut short leaves nothing behind, for this waiter or another
 					time.AfterFunc(50*time.Microsecond, s.Notify)
-					for !s.Wait(100 * time.Microsecond) {
+					for notified := false; !notified; {
+						notified = s.Wait(100 * time.Microsecond)
 					}
 				}
 				timeout, began := time.Duration(i*round%7)*300*time.Microsecond, c.Now()
