@@ -54,18 +54,6 @@ func slideWithEachControl(browser context.Context, t *testing.T) {
 	}
 }
 
-// finger is a touch at a place in an element, as fractions of its size from its top left.
-func (p *tab) finger(id float64, selector string, across, down float64) *input.TouchPoint {
-	box := evaluate[struct{ X, Y, Width, Height float64 }](p, "document.querySelector(%q).getBoundingClientRect().toJSON()", selector)
-	return &input.TouchPoint{ID: &id, X: box.X + across*box.Width, Y: box.Y + down*box.Height}
-}
-
-func (p *tab) touch(kind input.DispatchTouchEventType, fingers ...*input.TouchPoint) {
-	p.Helper()
-	_, err := chromedp.Call(p.ctx, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: kind, TouchPoints: append([]*input.TouchPoint{}, fingers...)})
-	p.must(err)
-}
-
 func driveWithTwoFingers(browser context.Context, t *testing.T) {
 	p := startScenarioRobot(t, "mecanum").openDashboard(browser)
 	p.do(chromedp.EmulateViewport(375, 667, chromedp.EmulateTouch), chromedp.WaitVisible("#slide"))

@@ -85,17 +85,33 @@ func (p *tab) awaitText(selector, text string) {
 	p.await(fmt.Sprintf("document.querySelector(%q)?.textContent.includes(%q)", selector, text))
 }
 
-// mouse acts at a place in an element, as fractions of its size from its top left.
-func (p *tab) mouse(kind input.DispatchMouseEventType, selector string, across, down float64) {
+// rectangle is where an element is on the screen, in CSS pixels.
+type rectangle struct{ X, Y, Width, Height float64 }
+
+// boxOf waits until an element is shown.
+func (p *tab) boxOf(selector string) rectangle {
 	p.Helper()
 	p.await(fmt.Sprintf("document.querySelector(%q)?.checkVisibility()", selector))
-	box := evaluate[struct{ X, Y, Width, Height float64 }](p, "document.querySelector(%q).getBoundingClientRect().toJSON()", selector)
+	return evaluate[rectangle](p, "document.querySelector(%q).getBoundingClientRect().toJSON()", selector)
+}
+
+// mouse acts at a place in an element, as fractions of its size from its top left. It moves with its button down.
+func (p *tab) mouse(kind input.DispatchMouseEventType, selector string, across, down float64) {
+	p.Helper()
+	box := p.boxOf(selector)
 	event := input.DispatchMouseEventParams{Type: kind, X: box.X + across*box.Width, Y: box.Y + down*box.Height, Button: "left", ClickCount: 1}
-	if kind == chromedp.MousePressed {
+	if kind != chromedp.MouseReleased {
 		event.Buttons = 1
 	}
 	_, err := chromedp.Call(p.ctx, input.DispatchMouseEvent, event)
 	p.must(err)
+}
+
+// push takes the knob of #stick or #slide with the mouse, and holds it at a place in that control.
+func (p *tab) push(control string, across, down float64) {
+	p.Helper()
+	p.mouse(chromedp.MousePressed, control, 0.5, 0.5)
+	p.mouse(chromedp.MouseMoved, control, across, down)
 }
 
 func (p *tab) click(selector string) {
@@ -108,6 +124,71 @@ func (p *tab) key(kind input.DispatchKeyEventType, code string, repeat bool) {
 	p.Helper()
 	_, err := chromedp.Call(p.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: kind, Code: code, Key: strings.TrimPrefix(code, "Key"), AutoRepeat: &repeat})
 	p.must(err)
+}
+
+// phone is a touch screen, in CSS pixels.
+type phone struct {
+	name          string
+	width, height int64
+}
+
+// The smallest screens that the page is made for.
+var (
+	upright  = phone{"upright", 360, 640}
+	sideways = phone{"sideways", 667, 375}
+	phones   = []phone{upright, sideways}
+)
+
+// useScreen shows the top of the page on a phone.
+func (p *tab) useScreen(screen phone) {
+	p.Helper()
+	p.do(chromedp.EmulateViewport(screen.width, screen.height, chromedp.EmulateTouch))
+	p.await(fmt.Sprintf("(scrollTo(0, 0), innerWidth === %d && innerHeight === %d)", screen.width, screen.height))
+}
+
+// finger is a touch at a place in an element, as fractions of its size from its top left.
+func (p *tab) finger(id float64, selector string, across, down float64) *input.TouchPoint {
+	p.Helper()
+	box := p.boxOf(selector)
+	return &input.TouchPoint{ID: &id, X: box.X + across*box.Width, Y: box.Y + down*box.Height}
+}
+
+// moved is the same finger, some pixels to the right and down.
+func moved(finger *input.TouchPoint, right, down float64) *input.TouchPoint {
+	return &input.TouchPoint{ID: finger.ID, X: finger.X + right, Y: finger.Y + down}
+}
+
+// touch puts fingers down, moves them or lifts them. To lift them all, name none.
+func (p *tab) touch(kind input.DispatchTouchEventType, fingers ...*input.TouchPoint) {
+	p.Helper()
+	_, err := chromedp.Call(p.ctx, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: kind, TouchPoints: append([]*input.TouchPoint{}, fingers...)})
+	p.must(err)
+}
+
+func (p *tab) lift() {
+	p.Helper()
+	p.touch(input.DispatchTouchEventTypeTouchEnd)
+}
+
+func (p *tab) tap(finger *input.TouchPoint) {
+	p.Helper()
+	p.touch(input.DispatchTouchEventTypeTouchStart, finger)
+	p.lift()
+}
+
+// drag puts a finger down and moves it by some pixels, in a few steps. It stays down.
+func (p *tab) drag(finger *input.TouchPoint, right, down float64) {
+	p.Helper()
+	p.touch(input.DispatchTouchEventTypeTouchStart, finger)
+	for _, share := range []float64{0.3, 0.6, 1} {
+		p.touch(input.DispatchTouchEventTypeTouchMove, moved(finger, share*right, share*down))
+	}
+}
+
+func (p *tab) swipe(finger *input.TouchPoint, right, down float64) {
+	p.Helper()
+	p.drag(finger, right, down)
+	p.lift()
 }
 
 // pressUntil presses afresh now and then, because the page rightly lets go of
