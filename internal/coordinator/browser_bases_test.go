@@ -41,7 +41,7 @@ func slideWithEachControl(browser context.Context, t *testing.T) {
 	}{
 		{"Q", 1, p.down("KeyQ"), p.up("KeyQ")},
 		{"E", -1, p.down("KeyE"), p.up("KeyE")},
-		{"the slide", 1, func() { releaseSlide(); p.mouse(chromedp.MousePressed, "#slide", 0.1, 0.5) }, releaseSlide},
+		{"the slide", 1, func() { releaseSlide(); p.push("#slide", 0.1, 0.5) }, releaseSlide},
 		{"the gamepad", -1, func() { gamepad(false); p.waitTicks(10); gamepad(true) }, func() { gamepad(false) }},
 	} {
 		p.pressUntil(c.name+" slides the base", c.press, func() bool {
@@ -56,25 +56,33 @@ func slideWithEachControl(browser context.Context, t *testing.T) {
 
 func driveWithTwoFingers(browser context.Context, t *testing.T) {
 	p := startScenarioRobot(t, "mecanum").openDashboard(browser)
-	p.do(chromedp.EmulateViewport(375, 667, chromedp.EmulateTouch), chromedp.WaitVisible("#slide"))
-	onStick, onSlide := p.finger(1, "#stick", 0.5, 0.1), p.finger(2, "#slide", 0.9, 0.5)
+	for _, screen := range phones {
+		p.useScreen(screen)
+		p.driveAndSlide()
+	}
+}
+
+func (p *tab) driveAndSlide() {
+	onStick, onSlide := p.finger(1, "#stick", 0.5, 0.5), p.finger(2, "#slide", 0.5, 0.5)
+	ahead, right := moved(onStick, 0, -60), moved(onSlide, 55, 0)
 	var touching, slid bool
 	// A slow machine may make the page let go at any point, so each press starts from the beginning.
 	p.pressUntil("it goes ahead and to the right, and then ahead on one finger", func() {
 		if touching {
-			p.touch(input.DispatchTouchEventTypeTouchEnd)
+			p.lift()
 		}
 		p.touch(input.DispatchTouchEventTypeTouchStart, onStick, onSlide)
+		p.touch(input.DispatchTouchEventTypeTouchMove, ahead, right)
 		touching, slid = true, false
 	}, func() bool {
 		truth := p.sim.Truth()
 		if !slid && truth.Linear > 0.1 && truth.Lateral < -0.1 {
-			p.touch(input.DispatchTouchEventTypeTouchEnd, onSlide)
+			p.touch(input.DispatchTouchEventTypeTouchEnd, right)
 			slid = true
 		}
 		return slid && truth.Linear > 0.22 && math.Abs(truth.Lateral) < 0.01
 	})
-	p.touch(input.DispatchTouchEventTypeTouchEnd)
+	p.lift()
 	p.awaitRest()
 	p.expectStill()
 }
@@ -103,7 +111,7 @@ func steerACar(browser context.Context, t *testing.T) {
 		p.awaitRest()
 	}
 	p.awaitText("#joints", "steering")
-	if evaluate[bool](p, `Boolean(document.querySelector("#joints input"))`) {
+	if evaluate[bool](p, `Boolean(document.querySelector("#joints .slider"))`) {
 		t.Error("the steering has a slider, which it would ignore")
 	}
 }

@@ -81,7 +81,7 @@ func holdEachControl(browser context.Context, t *testing.T) {
 		press, release func()
 	}{
 		{"key", p.holdForward, func() { p.key(input.DispatchKeyEventTypeKeyUp, "KeyW", false) }},
-		{"stick", func() { releaseStick(); p.mouse(chromedp.MousePressed, "#stick", 0.5, 0.1) }, releaseStick},
+		{"stick", func() { releaseStick(); p.push("#stick", 0.5, 0.1) }, releaseStick},
 		{"gamepad", func() { gamepad(false); p.waitTicks(10); gamepad(true) }, func() { gamepad(false) }},
 	} {
 		p.pressUntil("the "+c.name+" drives forwards", c.press, func() bool { return p.sim.Truth().Joints["left"].Velocity > 3 })
@@ -147,13 +147,9 @@ func showTrouble(browser context.Context, t *testing.T) {
 
 func moveTheArm(browser context.Context, t *testing.T) {
 	p := startRobot(t, "arm", t.TempDir()).openDashboard(browser)
-	const slider = `[aria-label="Goal of elbow_flex"]`
-	across := 0.7
 	p.pressUntil("the elbow bends", func() {
-		across += 0.005
-		p.mouse(chromedp.MousePressed, slider, across, 0.5)
-		p.mouse(chromedp.MouseReleased, slider, across, 0.5)
-	}, func() bool { return p.sim.Truth().Joints["elbow_flex"].Position > 0.5 })
+		p.slideTo(elbowThumb, 0.8)
+	}, func() bool { return p.elbow() > 0.5 })
 }
 
 func lookAround(browser context.Context, t *testing.T) {

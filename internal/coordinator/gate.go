@@ -56,12 +56,17 @@ func (g gate) checkOriginAndHost(r *http.Request) error {
 	return nil
 }
 
+func (g gate) isToken(given string) bool {
+	hash := sha256.Sum256([]byte(given))
+	return given != "" && subtle.ConstantTimeCompare(hash[:], g.token[:]) == 1
+}
+
 func (g gate) checkToken(r *http.Request) error {
 	given := r.URL.Query().Get("token")
 	if scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
 		given = strings.TrimSpace(token)
 	}
-	if hash := sha256.Sum256([]byte(given)); given == "" || subtle.ConstantTimeCompare(hash[:], g.token[:]) != 1 {
+	if !g.isToken(given) {
 		return refuse(http.StatusUnauthorized, "unauthorized", `the token is missing or wrong: send api.token, or the file "token" in the robot's state_dir, as "Authorization: Bearer TOKEN" or ?token=TOKEN`)
 	}
 	return nil

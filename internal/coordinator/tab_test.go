@@ -114,6 +114,15 @@ func (p *tab) push(control string, across, down float64) {
 	p.mouse(chromedp.MouseMoved, control, across, down)
 }
 
+// slideTo drags a slider's thumb with the mouse, to a share of the way along its track.
+func (p *tab) slideTo(thumb string, share float64) {
+	p.Helper()
+	track := ".track:has(" + thumb + ")"
+	p.mouse(chromedp.MousePressed, thumb, 0.5, 0.5)
+	p.mouse(chromedp.MouseMoved, track, share, 0.5)
+	p.mouse(chromedp.MouseReleased, track, share, 0.5)
+}
+
 func (p *tab) click(selector string) {
 	p.Helper()
 	p.mouse(chromedp.MousePressed, selector, 0.5, 0.5)
@@ -124,6 +133,12 @@ func (p *tab) key(kind input.DispatchKeyEventType, code string, repeat bool) {
 	p.Helper()
 	_, err := chromedp.Call(p.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: kind, Code: code, Key: strings.TrimPrefix(code, "Key"), AutoRepeat: &repeat})
 	p.must(err)
+}
+
+// press presses and releases keys such as kb.Tab, with all that the browser itself does for them.
+func (p *tab) press(keys ...string) {
+	p.Helper()
+	p.do(chromedp.KeyEvent(strings.Join(keys, "")))
 }
 
 // phone is a touch screen, in CSS pixels.
@@ -144,6 +159,17 @@ func (p *tab) useScreen(screen phone) {
 	p.Helper()
 	p.do(chromedp.EmulateViewport(screen.width, screen.height, chromedp.EmulateTouch))
 	p.await(fmt.Sprintf("(scrollTo(0, 0), innerWidth === %d && innerHeight === %d)", screen.width, screen.height))
+}
+
+func (p *tab) scrollToTop() {
+	p.Helper()
+	p.await("(scrollTo(0, 0), scrollY === 0)")
+}
+
+// awaitUnlocked waits until the stick and the sliders would obey.
+func (p *tab) awaitUnlocked() {
+	p.Helper()
+	p.await(`document.querySelector(".thumb") && !document.querySelector(".locked, .thumb[aria-disabled=true]")`)
 }
 
 // finger is a touch at a place in an element, as fractions of its size from its top left.

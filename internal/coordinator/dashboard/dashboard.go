@@ -3,6 +3,7 @@
 package dashboard
 
 import (
+	"bytes"
 	"embed"
 	"net/http"
 	"path"
@@ -28,6 +29,12 @@ func ServePage(w http.ResponseWriter, _ *http.Request) { serve(w, http.StatusOK,
 // AskForToken serves a form in the dashboard's place.
 func AskForToken(w http.ResponseWriter) { serve(w, http.StatusUnauthorized, "token.html") }
 
+// RefuseToken serves that form again, and says that the token was wrong.
+func RefuseToken(w http.ResponseWriter) {
+	form, _ := files.ReadFile("token.html") // it is embedded
+	write(w, http.StatusUnauthorized, ".html", bytes.Replace(form, []byte(`role="alert" hidden`), []byte(`role="alert"`), 1))
+}
+
 // ServeAsset serves a script or style sheet, and reports whether the request
 // was for one. They are the same for every robot, so they need no token.
 func ServeAsset(w http.ResponseWriter, r *http.Request) bool {
@@ -39,9 +46,13 @@ func serve(w http.ResponseWriter, status int, name string) bool {
 	if err != nil {
 		return false
 	}
-	w.Header().Set("Content-Type", mediaTypes[path.Ext(name)]+"; charset=utf-8")
+	write(w, status, path.Ext(name), data)
+	return true
+}
+
+func write(w http.ResponseWriter, status int, extension string, data []byte) {
+	w.Header().Set("Content-Type", mediaTypes[extension]+"; charset=utf-8")
 	w.Header().Set("Content-Security-Policy", policy)
 	w.WriteHeader(status)
 	_, _ = w.Write(data) // only a client that has gone makes it fail
-	return true
 }

@@ -2,9 +2,11 @@
 // the driving, it takes a new press to begin again.
 
 import { byId, setText } from "./dom.js";
-import { fixed } from "./format.js";
+import { isForDriving, keysAreInField, startKeys } from "./keys.js";
 import { send } from "./link.js";
 import { mayMove } from "./safety.js";
+import { makeStick } from "./stick.js";
+import { showTopSpeed, topSpeed } from "./topspeed.js";
 import { world, writerOf } from "./world.js";
 
 // What is held is [right, ahead, slide], each from -1 to 1. Slide is sideways, to the right.
@@ -18,7 +20,7 @@ const DEAD_ZONE = 0.1;
 const POLL_MS = 15;
 
 const keys = new Set();
-const pointers = new Map(); // {id, right, ahead}, by the control that each holds: stick or slide
+let sticks = []; // the stick, and the sideways bar
 let padArmed = false; // its shoulder buttons have been seen up since the last letGo
 let sent = null; // {at, held}, while driving
 
@@ -39,7 +41,7 @@ function readGamepad() {
 
 /** Returns what is held, or null if nothing is. */
 function readControls() {
-  const [stick, slide] = [pointers.get("stick"), pointers.get("slide")];
+  const [stick, slide] = sticks.map((control) => control.pushed());
   if (stick || slide) return [pastDeadZone(stick?.right), pastDeadZone(stick?.ahead), pastDeadZone(slide?.right)];
   if (keys.size === 0) return readGamepad();
   return [0, 1, 2].map((axis) => Math.sign([...keys].reduce((sum, key) => sum + KEYS.get(key)[axis], 0)));
@@ -48,7 +50,7 @@ function readControls() {
 /** On a base that cannot turn on the spot, right is a steering wheel, also in reverse. */
 function motionFor([right, ahead, slide]) {
   const { max_speed: speed, max_turn: turn, turning_radius: radius } = world.robot.drive;
-  const limit = byId("limit").valueAsNumber;
+  const limit = topSpeed();
   const linear = limit * speed * ahead;
   const fullTurn = radius > 0 ? linear / radius : limit * turn;
   return { linear, angular: -fullTurn * right, lateral: -limit * speed * slide };
@@ -68,7 +70,7 @@ function steer(held) {
 
 export function letGo() {
   keys.clear();
-  pointers.clear();
+  for (const control of sticks) control.letGo();
   padArmed = false;
   steer(null);
 }
@@ -78,35 +80,11 @@ function poll() {
   else letGo();
 }
 
-function listenToPointer(name) {
-  const control = byId(name);
-  const holds = (event) => pointers.get(name)?.id === event.pointerId;
-  const follow = (event) => {
-    const box = control.getBoundingClientRect();
-    const travel = box.width / 3;
-    const right = (event.clientX - box.left - box.width / 2) / travel;
-    pointers.set(name, { id: event.pointerId, right, ahead: (box.top + box.height / 2 - event.clientY) / travel });
-  };
-  const lift = () => {
-    pointers.delete(name);
-    if (pointers.size === 0) letGo(); // or else the other finger drives on
-  };
-  control.addEventListener("pointerdown", (event) => {
-    if (event.button !== 0 || pointers.has(name) || !allowed()) return;
-    control.setPointerCapture(event.pointerId);
-    follow(event);
-  });
-  control.addEventListener("pointermove", (event) => {
-    if (!holds(event)) return;
-    if (event.buttons & 1) follow(event);
-    else letGo();
-  });
-  for (const [end, act] of [["pointerup", lift], ["pointercancel", letGo], ["lostpointercapture", letGo]]) {
-    control.addEventListener(end, (event) => {
-      if (holds(event)) act();
-    });
-  }
-  control.addEventListener("contextmenu", (event) => event.preventDefault());
+/** The other finger drives on, but a key that is still down does not take over. */
+function lift() {
+  keys.clear();
+  padArmed = false;
+  poll();
 }
 
 function listenToKeys() {
@@ -115,8 +93,7 @@ function listenToKeys() {
       letGo(); // a shortcut can swallow the other keys' release
       return;
     }
-    const forControl = event.target.matches?.("select") || (event.target.matches?.("input") && event.code.startsWith("Arrow"));
-    if (forControl || !allowed() || !drivesWith(event.code)) return;
+    if (!isForDriving(event) || !allowed() || !drivesWith(event.code)) return;
     event.preventDefault();
     if (!event.repeat) keys.add(event.code);
   });
@@ -124,15 +101,14 @@ function listenToKeys() {
 }
 
 export function startDrive() {
-  listenToPointer("stick");
-  listenToPointer("slide");
+  sticks = ["stick", "slide"].map((id) => makeStick(byId(id), { allowed, onLost: letGo, onLift: lift }));
+  startKeys(letGo);
   listenToKeys();
   // A menu takes the keyboard, and with it the release of a held key.
   for (const leaving of ["blur", "pagehide", "gamepaddisconnected"]) addEventListener(leaving, letGo);
   addEventListener("contextmenu", (event) => {
     if (!event.defaultPrevented) letGo();
   });
-  byId("add-plot").addEventListener("pointerdown", letGo);
   document.addEventListener("visibilitychange", letGo);
   setInterval(poll, POLL_MS);
 }
@@ -142,8 +118,11 @@ export function showDrive() {
   byId("drive-card").hidden = !drive;
   if (!drive) return;
   for (const control of ["stick", "slide"]) byId(control).classList.toggle("locked", !allowed());
-  // The keys' hint is gone once the page has said that it cannot drive.
-  for (const part of ["slide", "slide-keys"]) byId(part)?.toggleAttribute("hidden", !drive.sideways);
-  setText(byId("limit-text"), fixed(byId("limit").valueAsNumber * drive.max_speed, 2, "m/s"));
-  if (world.components.size > 0 && !hasDrive()) setText(byId("drive-hint"), "To drive from here, list drive/teleop under inputs in the config.");
+  for (const part of ["slide", "slide-keys"]) byId(part).hidden = !drive.sideways;
+  showTopSpeed();
+  const listed = hasDrive() || world.components.size === 0;
+  byId("drive-keys").hidden = !listed;
+  setText(byId("drive-hint"), listed ? howToDrive() : "To drive from here, list drive/teleop under inputs in the config.");
 }
+
+const howToDrive = () => (keysAreInField() ? "Click here to drive by keys again." : "Hold the knob and push it.");
