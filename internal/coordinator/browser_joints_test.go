@@ -50,8 +50,9 @@ func workTheArm(browser context.Context, t *testing.T) {
 	p.pressUntil("Enter turns auto on", func() { p.focus("#auto"); p.press(kb.Enter) }, p.autoIsOn)
 	p.watchCommands()
 	p.key(input.DispatchKeyEventTypeKeyDown, "Enter", true)
-	p.press(kb.Tab, kb.Tab, kb.Tab)
-	p.await("document.activeElement.matches('" + elbowThumb + "')")
+	p.pressUntil("the third Tab reaches the elbow", func() { p.focus("#auto"); p.press(kb.Tab, kb.Tab, kb.Tab) }, func() bool {
+		return evaluate[bool](p, "document.activeElement.matches(%q)", elbowThumb)
+	})
 	p.press(kb.End, kb.PageUp, kb.PageDown, kb.Home)
 	box := p.boxOf(elbowThumb)
 	_, err := chromedp.Call(p.ctx, input.DispatchMouseEvent, input.DispatchMouseEventParams{
@@ -81,18 +82,29 @@ func workTheArm(browser context.Context, t *testing.T) {
 
 func stopInMidDrag(browser context.Context, t *testing.T) {
 	p := startRobot(t, "arm", t.TempDir(), "name=rover").openDashboard(browser)
-	p.awaitUnlocked()
-	p.mouse(chromedp.MousePressed, elbowThumb, 0.5, 0.5)
-	p.focus(elbowThumb)
-	p.down("ArrowRight")()
-	p.set("self", `"safety/stop": {"engaged": true}`)
-	p.await("document.querySelector('" + elbowThumb + "').ariaDisabled === 'true'")
-	p.set("self", `"safety/stop": {"engaged": false}`)
-	p.awaitUnlocked()
 	p.watchCommands()
-	p.mouse(chromedp.MouseMoved, elbowRow, 0.9, 0.5)
-	p.key(input.DispatchKeyEventTypeKeyDown, "ArrowRight", true)
-	p.expectNoMotionAsked("a thumb or a key that was held through a stop")
+	across := 0.6
+	drag := func() { across += 0.02; p.mouse(chromedp.MouseMoved, elbowRow, across, 0.5) }
+	take := func() {
+		p.mouse(chromedp.MouseReleased, "header", 0, 0)
+		p.mouse(chromedp.MousePressed, elbowThumb, 0.5, 0.5)
+		drag()
+	}
+	repeat := func() { p.key(input.DispatchKeyEventTypeKeyDown, "ArrowRight", true) }
+	for name, c := range map[string]struct{ press, goOn func() }{
+		"thumb": {take, drag},
+		"key":   {func() { p.focus(elbowThumb); p.down("ArrowRight")() }, repeat},
+	} {
+		p.pressUntil("the "+name+" sends a goal", c.press, func() bool { return evaluate[bool](p, "commands.splice(0).length > 0") })
+		p.set("self", `"safety/stop": {"engaged": true}`)
+		p.awaitText("#banner", "safety/stop was engaged")
+		p.await(`document.querySelector("[aria-disabled=true]")`)
+		p.pressUntil("the stop is released", func() { p.set("self", `"safety/stop": {"engaged": false}`) }, func() bool {
+			return evaluate[bool](p, `!document.querySelector("[aria-disabled=true]")`)
+		})
+		c.goOn()
+		p.expectNoMotionAsked("a " + name + " that was held through a stop")
+	}
 }
 
 func showNoEncoder(browser context.Context, t *testing.T) {
