@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/cognet-robot/cognet/drivers/motor"
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/internal/coordinator"
 	"github.com/cognet-robot/cognet/internal/host/version"
@@ -115,14 +114,7 @@ func (r *Robot) dashboardFacts() coordinator.Robot {
 			Sideways: can.sideways, TurningRadius: can.turningRadius,
 		}
 	}
-	for _, controller := range sortedKeys(r.config.Motors) {
-		m := r.config.Motors[controller]
-		for _, key := range m.Keys() {
-			if j := m.Joints[key]; j.Mode == motor.Position && !r.config.steers(key) {
-				facts.Joints = append(facts.Joints, coordinator.Joint{Name: key, Min: j.Min, Max: j.Max})
-			}
-		}
-	}
+	r.config.listJoints(&facts)
 	return facts
 }
 

@@ -29,6 +29,8 @@ type Robot struct {
 	Drive     *Drive  `json:"drive"`  // nil without wheels
 	Joints    []Joint `json:"joints"` // those that take goals
 
+	AllJoints []ListedJoint `json:"all_joints"` // in the config's order
+
 	Surroundings *Surroundings `json:"surroundings"` // nil if the robot has no lidar and avoids nothing
 }
 

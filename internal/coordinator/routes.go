@@ -81,7 +81,7 @@ func (s *Server) handler() http.Handler {
 		}
 		w.Header().Set("WWW-Authenticate", "Bearer")
 		if r.URL.Path == "/" {
-			dashboard.AskForToken(w)
+			s.gate.signIn(w, r)
 		} else {
 			writeError(w, noToken)
 		}

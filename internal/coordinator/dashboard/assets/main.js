@@ -3,6 +3,7 @@
 import { showCameras } from "./cameras.js";
 import { byId, setText, toast } from "./dom.js";
 import { letGo, showDrive, startDrive } from "./drive.js";
+import { startFrame } from "./frame.js";
 import { showJoints } from "./joints.js";
 import { connect } from "./link.js";
 import { clearPath, recordPath, showPath } from "./path.js";
@@ -64,6 +65,7 @@ startSafety(() => {
   showSafety();
 });
 startDrive();
+startFrame();
 startPlots();
 byId("clear-path").addEventListener("click", clearPath);
 addEventListener("hashchange", turnPage);
