@@ -19,6 +19,10 @@ const (
 	handOverEvents = 4096
 	handOverBytes  = 2 << 20
 
+	// jitter is how early a thing may be done, so that a tick or a wake-up
+	// that comes a little early does not put it off for a whole period.
+	jitter = 5 * time.Millisecond
+
 	// With nowhere to hand it, a batch grows to this age or length at most.
 	dropAge    = 2 * time.Second
 	dropEvents = 1 << 17
@@ -45,9 +49,10 @@ type batch struct {
 	snapshot     *engine.Snapshot // the world before the journal, or nil
 	snapshotSize int
 	journal      engine.Journal
-	last         uint64 // the tick at which it was handed over
-	beforeGap    bool   // the ticks after it are dropped
-	flush        bool   // it is to reach the disk at once
+	began, age   time.Duration // its age is as of the last Collect
+	last         uint64        // the tick at which it was handed over
+	beforeGap    bool          // the ticks after it are dropped
+	flush        bool          // it is to reach the disk at once
 }
 
 func (b *batch) size() int64 { return int64(b.snapshotSize + b.journal.Size()) }
@@ -84,11 +89,12 @@ func (r *Recorder) Collect(now time.Duration) {
 		}
 		return
 	}
-	age, events, size := now-r.began, r.current.journal.Len(), r.current.size()
+	age, events, size := now-r.current.began, r.current.journal.Len(), r.current.size()
+	r.current.age = age
 	switch {
 	case r.waitingBytes.Load()+size > maxWaitingBytes && !r.encoderIsIdle():
 		r.drop()
-	case age < handOverAge && events < handOverEvents && size < handOverBytes:
+	case age < handOverAge-jitter && events < handOverEvents && size < handOverBytes:
 	case len(r.free) > 0:
 		r.handOver(now)
 	case age >= dropAge || events >= dropEvents:
@@ -151,7 +157,7 @@ func (r *Recorder) open(b *batch, now time.Duration) {
 		b.snapshotSize = min(b.snapshot.Size(), maxSnapshotShare)
 	}
 	r.world.SwapJournal(&b.journal)
-	r.current, r.began = b, now
+	r.current, b.began = b, now
 }
 
 // giveBack is how the encoder returns a batch that it is done with.

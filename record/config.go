@@ -19,9 +19,15 @@ type Config struct {
 	Full     []string      `yaml:"full" doc:"Components whose large arrays are recorded in full instead of as digests."`
 	Previews time.Duration `yaml:"previews" doc:"How often each camera's preview is kept as a picture; 0s keeps none."`
 	Video    []string      `yaml:"video" doc:"Cameras of which every frame is recorded, as a JPEG that decodes to the pixels that the systems saw."`
+
+	Sync       time.Duration `yaml:"sync" doc:"How often the file is synced, and so how much of it a power cut can lose. A longer time wears a card less."`
+	EveryWrite bool          `yaml:"every_write" doc:"Whether every write has a message on its topic for other MCAP tools, even one that repeats the last. Files are then over twice as large."`
 }
 
-const smallestFile = 64 * kilobyte
+const (
+	smallestFile = 64 * kilobyte
+	longestSync  = time.Minute
+)
 
 // SetDefaults turns recording on, with limits that suit a small SD card.
 func (c *Config) SetDefaults() {
@@ -32,6 +38,7 @@ func (c *Config) SetDefaults() {
 		Budget:   2 * gigabyte,
 		MinFree:  200 * megabyte,
 		Previews: time.Second,
+		Sync:     chunkAge,
 	}
 }
 
@@ -45,6 +52,9 @@ func (c *Config) Check(report func(key, problem string)) {
 	}
 	if c.Budget/2 < c.FileSize {
 		report("budget", fmt.Sprintf("%v does not hold two files of %v: raise budget or lower file_size", c.Budget, c.FileSize))
+	}
+	if c.Sync != 0 && (c.Sync < chunkAge || c.Sync > longestSync) { // zero is a Config made without SetDefaults
+		report("sync", fmt.Sprintf("%v is out of range: use %v to %v", c.Sync, chunkAge, longestSync))
 	}
 	if c.Previews < 0 {
 		report("previews", fmt.Sprintf("%v is negative: use a period such as 1s, or 0s for no pictures", c.Previews))

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -18,11 +19,15 @@ type disk struct {
 	clock    clock.Clock
 	folder   folder
 	wrap     func(io.Writer) io.Writer
-	durable  bool // whether writes are synced
+	durable  bool // whether files are synced
 	wake     clock.Signal
 	progress clock.Signal
 	proven   atomic.Bool // a write has worked
 	finished atomic.Bool
+
+	// Only the disk's task uses these.
+	unsynced *file         // which has been written to since its last sync, or nil
+	syncAt   time.Duration // when that is due
 
 	mu       sync.Mutex
 	queue    []piece // the first is being written
@@ -55,10 +60,13 @@ type file struct {
 	// Only the disk's task uses these.
 	handle      *os.File
 	out         io.Writer
+	syncer      syncer // nil if the file is not synced
 	size        Size
 	lastWritten uint64
 	failed      bool
 }
+
+type syncer interface{ Sync() error }
 
 func newDisk(c clock.Clock, f folder, wrap func(io.Writer) io.Writer, progress clock.Signal) *disk {
 	_, virtual := c.(*clock.Virtual)
@@ -151,21 +159,37 @@ func (d *disk) run() {
 		switch {
 		case len(queue) > 0:
 			d.store(queue[0])
+			d.dequeue()
 		case closing:
 			d.finished.Store(true)
-		default:
+		case d.unsynced == nil:
 			d.wake.Wait(time.Hour)
 			continue
+		case d.clock.Now() < d.syncAt+jitter:
+			d.wake.Wait(d.syncAt + jitter - d.clock.Now())
+			continue
+		default: // no piece came in time, as when a tick hangs
+			d.store(piece{file: d.unsynced, last: d.unsynced.lastWritten})
 		}
 		d.progress.Notify()
 	}
 }
 
+// store writes a piece, and syncs its file if that is due.
 func (d *disk) store(p piece) {
 	f := p.file
 	var err error
 	if !f.failed && len(p.data) > 0 {
 		err = d.write(f, p.data)
+		if d.unsynced == nil { // the piece's first tick is chunkAge old already
+			d.unsynced, d.syncAt = f, p.since+d.folder.Sync-chunkAge
+		}
+	}
+	if d.unsynced != nil && (err != nil || p.final || d.clock.Now() >= d.syncAt-jitter) {
+		d.unsynced = nil
+		if f.syncer != nil {
+			err = cmp.Or(err, f.syncer.Sync())
+		}
 	}
 	if f.handle != nil && (err != nil || p.final) {
 		err = errors.Join(err, f.handle.Close())
@@ -180,8 +204,14 @@ func (d *disk) store(p piece) {
 		d.failure, d.safeTick = err, f.lastWritten
 	}
 	f.failed, f.lastWritten = f.failed || err != nil, p.last
+}
+
+func (d *disk) dequeue() {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.queued -= len(d.queue[0].data)
 	d.queue[0] = piece{}
-	d.queue, d.queued = d.queue[1:], d.queued-len(p.data)
+	d.queue = d.queue[1:]
 }
 
 func (d *disk) write(f *file, data []byte) error {
@@ -202,9 +232,6 @@ func (d *disk) write(f *file, data []byte) error {
 	}
 	f.size += Size(len(data))
 	d.proven.Store(true)
-	if d.durable {
-		return f.handle.Sync()
-	}
 	return nil
 }
 
@@ -213,8 +240,14 @@ func (d *disk) open(f *file) (err error) {
 		return err
 	}
 	f.out = f.handle
+	if d.durable {
+		f.syncer = f.handle
+	}
 	if d.wrap != nil {
 		f.out = d.wrap(f.handle)
+		if own, has := f.out.(syncer); has {
+			f.syncer = own
+		}
 	}
 	paths := append(d.files(), f.handle.Name())
 	d.mu.Lock()

@@ -12,11 +12,12 @@ import (
 )
 
 const (
-	// chunkAge is how long a chunk stays open. A power cut loses at most this, plus
-	// handOverAge and the time that the disk takes.
-	chunkAge = 400 * time.Millisecond
-	// maxBacklog is how many compressed bytes may wait for the disk: about a
-	// minute of the stock rover. maxDelay is how long.
+	// chunkAge is how old a chunk's first tick gets before the chunk is written. A crash
+	// loses that, and the time that the disk takes. It is a multiple of handOverAge,
+	// so that a chunk ends when a batch comes, and needs no wake-up of its own.
+	chunkAge = 5 * handOverAge
+	// maxBacklog is how many compressed bytes may wait for the disk: some
+	// minutes of the stock rover. maxDelay is how long.
 	maxBacklog = 8 << 20
 	maxDelay   = 10 * time.Second
 	// videoBacklog is how many more bytes may wait for each recorded camera: maxDelay of a typical one.
@@ -63,7 +64,7 @@ func (e *encoder) run() {
 	for closing := false; !closing; {
 		wait := time.Second
 		if e.flushAt != 0 {
-			wait = e.flushAt - e.clock.Now()
+			wait = e.flushAt + jitter - e.clock.Now()
 		}
 		if e.capture != nil {
 			wait = min(wait, captureEvery)
@@ -81,7 +82,7 @@ func (e *encoder) run() {
 		if e.capture != nil && !e.diskIsSlow() {
 			e.writeCapture((*wire.Queue).Drain)
 		}
-		if e.flushAt != 0 && e.clock.Now() >= e.flushAt {
+		if e.flushAt != 0 && e.clock.Now() >= e.flushAt-jitter {
 			e.flush()
 		}
 		if e.lost != nil && e.canResume() || e.lost == nil && e.isFull() {
@@ -115,7 +116,7 @@ func (e *encoder) encode(b *batch) {
 	if b.snapshot != nil || b.journal.Len() > 0 {
 		e.last = e.writer.Journal(&b.journal, e.outOfTime)
 		if e.flushAt == 0 {
-			e.flushAt = e.clock.Now() + chunkAge
+			e.flushAt = e.clock.Now() + max(chunkAge-b.age, jitter)
 		}
 	}
 	if b.flush || b.beforeGap || e.start == 0 {

@@ -34,7 +34,8 @@ type Options struct {
 	// Health hears of each new problem, and of nil once recording works. It is
 	// called off the tick, and may be nil.
 	Health func(problem error)
-	// Disk, if set, wraps each file, so that a test can make the disk slow or full.
+	// Disk, if set, wraps each file, so that a test can make the disk slow or full. A wrapper
+	// that has a Sync method is synced in the file's place, on a virtual clock too.
 	Disk func(file io.Writer) io.Writer
 	// Capture, if set, is the bus traffic to be recorded too. It is for cognet's own use.
 	Capture *wire.Capture
@@ -52,9 +53,8 @@ type Recorder struct {
 	world *engine.World
 	clock clock.Clock
 
-	// These belong to the goroutine that steps the world.
-	current *batch // nil while ticks are dropped
-	began   time.Duration
+	// current belongs to the goroutine that steps the world. It is nil while ticks are dropped.
+	current *batch
 
 	*handoff
 	health  health
@@ -111,7 +111,7 @@ func describe(world *engine.World, config Config, options Options) (recording.He
 		}
 		header.Full = append(header.Full, table.Component().Name)
 	}
-	header.Video = recording.NewVideo(config.Video)
+	header.Video, header.EveryWrite = recording.NewVideo(config.Video), config.EveryWrite
 	for _, system := range world.Systems() {
 		header.Started = append(header.Started, system.Name)
 	}

@@ -47,7 +47,7 @@ func measureCapture() ([]report.Row, error) {
 }
 
 func megabytesOfAMinute(dir string, capture bool) (float64, error) {
-	file, err := drive(dir, time.Minute, capture)
+	file, err := record(dir, run{duration: time.Minute, capture: capture})
 	if err != nil {
 		return 0, err
 	}

@@ -3,7 +3,7 @@
 // The rover of configs/rover.yaml drives a curve against the emulators on a virtual clock, with a command ten
 // times a second, so that no value stands still and compresses away. It is recorded for 30 s and for 5 minutes.
 //
-// Size: the longer recording's bytes, index included, scaled to an hour.
+// Size: see card.go.
 //
 // Speed: the time that it covers, over the median time that robot.Replay takes for it, opening the file and
 // building the world included. Each replay must be identical.
@@ -17,6 +17,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"runtime"
 	"time"
@@ -33,7 +34,7 @@ const (
 	tick        = 10 * time.Millisecond
 )
 
-func main() { report.Main(measure, measureCapture) }
+func main() { report.Main(measureCard, measure, measureCapture) }
 
 func measure() ([]report.Row, error) {
 	dir, err := os.MkdirTemp("", "bench-record")
@@ -41,20 +42,14 @@ func measure() ([]report.Row, error) {
 		return nil, err
 	}
 	defer os.RemoveAll(dir)
-	shortFile, err := drive(dir, short, false)
+	shortFile, err := record(dir, run{duration: short})
 	if err != nil {
 		return nil, err
 	}
-	longFile, err := drive(dir, long, false)
+	longFile, err := record(dir, run{duration: long})
 	if err != nil {
 		return nil, err
 	}
-	info, err := os.Stat(longFile)
-	if err != nil {
-		return nil, err
-	}
-	perHour := float64(info.Size()) / 1e6 / long.Hours()
-
 	seconds := report.Medians(5, func() float64 {
 		began := time.Now()
 		err = errors.Join(err, replay(longFile, nil))
@@ -64,10 +59,7 @@ func measure() ([]report.Row, error) {
 	small, smallErr := liveHeap(shortFile, short)
 	large, largeErr := liveHeap(longFile, long)
 	return []report.Row{{
-		Work: "Recording the stock rover at 100 Hz, driving, without frames", Ours: fmt.Sprintf("%.0f bytes a tick", float64(info.Size())/float64(long/tick)),
-		Result: fmt.Sprintf("%.0f MB an hour", perHour), Target: "under 400 MB", Met: perHour < 400,
-	}, {
-		Work: "Replaying 5 minutes of it", Ours: fmt.Sprintf("%.2f s", seconds), Baseline: "real time: 300 s",
+		Work: "Replaying 5 minutes of that drive", Ours: fmt.Sprintf("%.2f s", seconds), Baseline: "real time: 300 s",
 		Result: fmt.Sprintf("%.0f× faster", speed), Target: "200×", Met: speed >= 200,
 	}, {
 		Work: "Live heap of that replay", Ours: fmt.Sprintf("%.1f MB", large), Baseline: fmt.Sprintf("a tenth as long: %.1f MB", small),
@@ -75,9 +67,18 @@ func measure() ([]report.Row, error) {
 	}}, errors.Join(err, smallErr, largeErr)
 }
 
-// drive records the rover for a time, and returns the file.
-func drive(dir string, duration time.Duration, capture bool) (string, error) {
-	config, err := robot.Load("../configs/rover.yaml", robot.Extensions{}, "cameras=null", "api.listen=off", "mqtt.broker=off")
+// run is what the rover does, and how it is recorded.
+type run struct {
+	duration        time.Duration
+	parked, capture bool
+	settings        []string
+	disk            func(io.Writer) io.Writer
+}
+
+// record makes a run, and returns its file.
+func record(dir string, how run) (string, error) {
+	settings := append([]string{"cameras=null", "api.listen=off", "mqtt.broker=off"}, how.settings...)
+	config, err := robot.Load("../configs/rover.yaml", robot.Extensions{}, settings...)
 	if err != nil {
 		return "", err
 	}
@@ -88,7 +89,7 @@ func drive(dir string, duration time.Duration, capture bool) (string, error) {
 		return "", err
 	}
 	defer rig.Close()
-	r, err := robot.New(config, robot.Options{Buses: rig, Clock: virtual, Sim: true, StateDir: dir, Capture: capture})
+	r, err := robot.New(config, robot.Options{Buses: rig, Clock: virtual, Sim: true, StateDir: dir, Capture: how.capture, Disk: how.disk})
 	if err == nil {
 		err = r.Start()
 	}
@@ -96,15 +97,17 @@ func drive(dir string, duration time.Duration, capture bool) (string, error) {
 		return "", err
 	}
 	virtual.Sleep(2 * time.Second) // for the devices to start
-	for step := 0; err == nil && virtual.Now() < duration; step++ {
-		err = r.Set(engine.Self, "drive/teleop", fmt.Appendf(nil, `{"linear": %.2f, "angular": %.2f}`, 0.2+0.01*float64(step%30), 0.02*float64(step%47)))
+	for step := 0; err == nil && virtual.Now() < how.duration; step++ {
+		if !how.parked {
+			err = r.Set(engine.Self, "drive/teleop", fmt.Appendf(nil, `{"linear": %.2f, "angular": %.2f}`, 0.2+0.01*float64(step%30), 0.02*float64(step%47)))
+		}
 		virtual.Sleep(100 * time.Millisecond)
 	}
 	if err = errors.Join(err, r.Stop()); err != nil {
 		return "", err
 	}
 	files, travel := r.Recordings(), rig.Truth().Travel
-	if len(files) != 1 || travel < 0.1*duration.Seconds() {
+	if len(files) != 1 || !how.parked && travel < 0.1*how.duration.Seconds() {
 		return "", fmt.Errorf("the rover went %.1f m and left %d files", travel, len(files))
 	}
 	return files[0], nil

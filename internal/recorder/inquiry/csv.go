@@ -39,6 +39,10 @@ func (c *CSV) Write(w *Write, schema json.RawMessage) error {
 	c.start(columns)
 	front := []string{strconv.FormatUint(w.Tick, 10), strconv.FormatFloat(w.Seconds, 'f', -1, 64), asText(string(w.Entity)), asText(w.Component)}
 	value, _ := recording.Members(w.Value)
+	cell := cell
+	if _, unknown := recording.AsNotRestored(w.Value); unknown { // empty cells would look like a removal
+		cell = func([]recording.Member, column) string { return "not restored" }
+	}
 	switch {
 	case c.wide:
 		for _, column := range c.header {

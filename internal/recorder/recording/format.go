@@ -15,7 +15,7 @@ import (
 )
 
 // Format is the version of what is written, and the newest that can be read.
-const Format = 1
+const Format = 2
 
 // Kind says what a message or an Event is. Every kind but Wrote has the topic
 // /cognet/<kind>.
@@ -55,6 +55,8 @@ type Header struct {
 	Config    string `json:"config"` // resolved YAML, without secrets
 	// Full lists the components that are never recorded as digests.
 	Full []string `json:"full,omitempty"`
+	// EveryWrite says that no write is implied: each has a message, as in format 1.
+	EveryWrite bool `json:"every_write,omitempty"`
 	// Video is nil unless the frames of some cameras were kept.
 	Video *Video `json:"video,omitempty"`
 	// Started lists the systems that the run began with, before any live change.
@@ -227,7 +229,7 @@ type chunkMark struct {
 var plainTypes = map[Kind]*schema.Type{
 	chunkKind: schema.Of(reflect.TypeFor[chunkMark]()),
 	Skipped:   schema.Of(reflect.TypeFor[Gap]()),
-	Ticked:    schema.Of(reflect.TypeFor[Tick]()),
+	Ticked:    schema.Of(reflect.TypeFor[storedTick]()),
 	Landed:    schema.Of(reflect.TypeFor[Landing]()),
 	Switched:  schema.Of(reflect.TypeFor[Switch]()),
 	Forced:    schema.Of(reflect.TypeFor[Force]()),

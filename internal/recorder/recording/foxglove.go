@@ -94,7 +94,7 @@ func (w *Writer) show(v *view, value reflect.Value) {
 	if w.now.Time < v.next {
 		return
 	}
-	v.next = w.now.Time.Truncate(v.period) + v.period
+	v.next = nextMultiple(w.now.Time, v.period)
 	at := w.timestamp(w.now.Time)
 	switch value := value.Interface().(type) {
 	case vision.Preview:

@@ -8,7 +8,6 @@ import (
 	"io"
 	"iter"
 	"os"
-	"reflect"
 	"time"
 
 	"github.com/cognet-robot/cognet/internal/recorder/mcap"
@@ -53,12 +52,15 @@ type Reader struct {
 	copyTo *copier
 	video  videoJoiner
 	device string // whose Captured events are wanted
+
+	implied restorer
 }
 
 // source is what a channel's metadata says.
 type source struct {
 	kind Kind
 	row  Row
+	kept *remembered // nil unless implied writes may follow from its messages
 }
 
 // Open opens a recording and reads its header.
@@ -87,6 +89,7 @@ func open(path string, copyTo *copier) (*Reader, error) {
 
 func newReader(name string, in io.Reader, size int64, copyTo *copier) (*Reader, error) {
 	r := &Reader{name: name, file: mcap.NewReader(in, size), topics: map[*mcap.Channel]source{}, copyTo: copyTo}
+	r.implied = restorer{topics: map[int]*remembered{}, filters: map[Entity]*filterHistory{}}
 	m, from, ok := r.message()
 	switch {
 	case !ok && !errors.Is(r.err, io.EOF):
@@ -114,21 +117,40 @@ func (r *Reader) Damage() error {
 // The Event is reused from one to the next. Ask for Damage afterwards.
 func (r *Reader) Events() iter.Seq[*Event] {
 	return func(yield func(*Event) bool) {
-		for {
-			m, from, ok := r.message()
-			if !ok {
-				return
-			}
-			known, err := r.decode(m, from)
-			if err != nil {
-				r.refuse("a message on %s makes no sense: %v", m.Channel.Topic, err)
-				return
-			}
-			if known && !yield(&r.event) {
-				return
-			}
+		for r.next() && yield(&r.event) { //nolint:revive // the condition does it all
 		}
 	}
+}
+
+// next fills the event, and reports whether there was one.
+func (r *Reader) next() bool {
+	for r.err == nil {
+		row, implied, err := r.implied.next(r.Header.Version)
+		if err != nil {
+			r.refuse("the message of that tick makes no sense: %v", err)
+			return false
+		}
+		if implied {
+			r.event.Kind, r.event.Row = Wrote, row
+			return true
+		}
+		m, from, ok := r.message()
+		if !ok {
+			break
+		}
+		known, err := r.decode(m, from)
+		if err != nil {
+			r.refuse("a message on %s makes no sense: %v", m.Channel.Topic, err)
+			return false
+		}
+		if known {
+			return true
+		}
+	}
+	if len(r.implied.order) > 0 {
+		r.refuse("that tick lacks some of its messages")
+	}
+	return false
 }
 
 // message returns the next message that is not a chunk's mark.
@@ -139,8 +161,12 @@ func (r *Reader) message() (m mcap.Message, from source, ok bool) {
 		}
 		if from, ok = r.topics[m.Channel]; !ok {
 			about := m.Channel.Metadata
-			from = source{Kind(about["kind"]), Row{Writer: about["writer"], Component: about["component"], Entity: Entity(about["entity"])}}
+			from = source{kind: Kind(about["kind"]), row: Row{Writer: about["writer"], Component: about["component"], Entity: Entity(about["entity"])}}
+			from.kept = r.implied.declare(about, from.row)
 			r.topics[m.Channel] = from
+		}
+		if from.kept != nil {
+			from.kept.remember(m.Data)
 		}
 		if from.kind == chunkKind {
 			var mark chunkMark
@@ -185,7 +211,7 @@ func (r *Reader) decode(m mcap.Message, from source) (known bool, err error) {
 			r.begun, e.Tick, e.Wall = true, Tick{Number: e.Snapshot.Tick, Time: e.Snapshot.Time}, wallOf(m)
 		}
 	case Skipped:
-		r.begun = false
+		r.begun, r.implied.order = false, nil
 		err = decodeInto(m, &e.Gap)
 	case Landed:
 		err = decodeInto(m, &e.Landing)
@@ -231,16 +257,15 @@ func rowOf(m mcap.Message, from source) (Row, error) {
 
 func (r *Reader) decodeTick(m mcap.Message) error {
 	e := &r.event
-	last := e.Tick
-	_, err := plainTypes[Ticked].DecodeExact(m.Data, reflect.ValueOf(&e.Tick).Elem())
-	if err == nil && e.Tick.Number != last.Number+1 {
-		err = fmt.Errorf("tick %d follows tick %d", e.Tick.Number, last.Number)
-	}
-	e.Wall = wallOf(m)
+	tick, err := r.implied.begin(m.Data)
 	if err != nil {
-		e.Tick = last
+		return err
 	}
-	return err
+	if tick.Number != e.Tick.Number+1 {
+		return fmt.Errorf("tick %d follows tick %d", tick.Number, e.Tick.Number)
+	}
+	e.Tick, e.Wall = tick, wallOf(m)
+	return nil
 }
 
 func (r *Reader) decodeMutation(m mcap.Message) error {

@@ -34,6 +34,10 @@ type Writer struct {
 	err     error
 	data    []byte
 
+	held           heldTick
+	tickData, bits []byte
+	filters        map[Entity]*filterHistory
+
 	kinds    map[Kind]*mcap.Channel
 	devices  map[string]*mcap.Channel // of a capture
 	topics   map[topicKey]*topic
@@ -53,6 +57,12 @@ type topic struct {
 	mode    schema.Mode
 	view    *view         // nil unless Foxglove has a panel for it
 	video   *mcap.Channel // of its JPEGs, if it is a camera that is kept
+
+	number     int           // by which a tick's order names it
+	due        time.Duration // from when a write has a message, even if it could be implied
+	repeatable bool          // whether bits are those of the last write, and a reader has kept that
+	bits       []byte
+	filter     *filterHistory // nil unless it has a filterRole
 }
 
 // NewWriter starts a file, which needs a Snapshot first. Epoch is the time of
@@ -63,7 +73,7 @@ func NewWriter(out io.Writer, header Header, epoch time.Time, previews time.Dura
 	return &Writer{
 		file: startFile(out, header), header: header, epoch: epoch,
 		kinds: map[Kind]*mcap.Channel{}, topics: map[topicKey]*topic{}, schemas: map[engine.Component]*mcap.Schema{},
-		devices: map[string]*mcap.Channel{}, previews: previews,
+		devices: map[string]*mcap.Channel{}, previews: previews, filters: map[Entity]*filterHistory{},
 	}
 }
 
@@ -102,7 +112,11 @@ func (w *Writer) Gap(gap *Gap) { w.event(Skipped, gap) }
 // Journal writes what happened since the last journal or snapshot, and returns
 // the last tick that it wrote. It ends before any tick for which stop is true.
 func (w *Writer) Journal(j *engine.Journal, stop func() bool) (last uint64) {
+	defer w.release()
 	for e := range j.All() {
+		if e.Kind != engine.Wrote && e.Kind != engine.Landed && e.Kind != engine.Failed {
+			w.release() // all else comes between ticks
+		}
 		switch e.Kind {
 		case engine.Stepped:
 			if stop() {
@@ -112,7 +126,7 @@ func (w *Writer) Journal(j *engine.Journal, stop func() bool) (last uint64) {
 				_ = w.Flush() // the next call reports the same error
 			}
 			w.now = Tick{e.Tick, e.Time, e.Idle}
-			w.event(Ticked, &w.now)
+			w.held.begin(w.now)
 		case engine.Wrote:
 			w.write(e.System, e.Component.Name, e.Entity, e.Value)
 		case engine.Landed:
@@ -171,12 +185,15 @@ func (w *Writer) write(writer, component string, entity engine.Entity, value ref
 	if w.writeVideo(t, entity, value) {
 		return
 	}
-	w.data = t.typ.Append(w.data[:0], value, t.mode)
-	if t.channel == nil {
-		w.event(rowKind, &Row{Writer: writer, Component: component, Entity: Entity(entity), Value: w.data})
-		return
+	if !w.imply(t, value) {
+		w.data = t.typ.Append(w.data[:0], value, t.mode)
+		if t.channel == nil {
+			w.event(rowKind, &Row{Writer: writer, Component: component, Entity: Entity(entity), Value: w.data})
+			return
+		}
+		t.repeatable = t.repeatable && len(w.data) <= maxRepeated
+		w.message(t.channel, w.data)
 	}
-	w.message(t.channel, w.data)
 	if t.view != nil {
 		w.show(t.view, value)
 	}
@@ -192,11 +209,17 @@ func (w *Writer) topic(key topicKey) *topic {
 	}
 	component := engine.Component{Name: key.component, Type: key.typ}
 	if w.schemas[component] == nil {
-		w.schemas[component] = &mcap.Schema{Name: key.component, Data: t.typ.Schema(key.component)}
+		w.schemas[component] = &mcap.Schema{Name: key.component, Data: t.typ.FoxgloveSchema(key.component)}
 	}
 	t.channel = &mcap.Channel{
 		Topic: "/" + string(key.entity) + "/" + key.component, Schema: w.schemas[component],
 		Metadata: map[string]string{"kind": string(Wrote), "entity": string(key.entity), "component": key.component, "writer": key.writer},
+	}
+	t.number = len(w.topics) + 1
+	t.channel.Metadata[numberKey] = strconv.Itoa(t.number)
+	if role, has := filterRoles[key.typ]; has {
+		t.channel.Metadata[roleKey] = string(role)
+		t.filter = historyFor(w.filters, Entity(key.entity), role)
 	}
 	t.view = w.viewOf(key.entity, key.typ)
 	w.topics[key] = t
@@ -230,6 +253,10 @@ func (w *Writer) channel(kind Kind) *mcap.Channel {
 
 // message carries the tick's number, or its low 32 bits, as its sequence number.
 func (w *Writer) message(channel *mcap.Channel, data []byte) {
+	if w.held.hold(channel, data) {
+		return
+	}
+	w.release()
 	m := mcap.Message{Sequence: uint32(w.now.Number), Time: w.timeOfDay(w.now.Time)}
 	if w.file.Pending() == 0 {
 		w.chunks++

@@ -57,6 +57,8 @@ func (d *Difference) String() string {
 const (
 	noWrite   = "no write"
 	noFailure = "no failure"
+
+	otherChecksum = "a value with another checksum, which this build's attitude filter cannot restore"
 )
 
 // matches reports whether the tick wrote the recorded bytes in the recorded order, and
@@ -142,7 +144,13 @@ func (p *replayer) noteDifference() {
 			return s.order
 		}
 	}
-	first := slices.MinFunc(found, func(a, b Difference) int { return cmp.Compare(order(a), order(b)) })
+	vagueness := func(d Difference) int { // a checksum names no field, and another write of that run may
+		if d.Recorded == otherChecksum {
+			return 1
+		}
+		return 0
+	}
+	first := slices.MinFunc(found, func(a, b Difference) int { return cmp.Or(order(a)-order(b), vagueness(a)-vagueness(b)) })
 	first.Tick = p.tick.Number
 	p.nameInputs(&first)
 	p.report.Difference = &first
@@ -190,7 +198,11 @@ func (p *replayer) writeDifferences() (found []Difference) {
 		differs := true
 		if queue := waiting[key]; len(queue) > 0 {
 			waiting[key] = queue[1:]
-			d.Field, d.Recorded, d.Replayed, differs = diff(t.value(queue[0]), replayed)
+			if checksum, only := recording.AsNotRestored(t.value(queue[0])); only {
+				d.Recorded, differs = otherChecksum, !checksum.Matches(e.Value)
+			} else {
+				d.Field, d.Recorded, d.Replayed, differs = diff(t.value(queue[0]), replayed)
+			}
 		}
 		if differs {
 			found = append(found, d)

@@ -84,11 +84,14 @@ func (p *replayer) decode(c *component, entity recording.Entity, data []byte) (e
 		return row, nil
 	}
 	value := reflect.New(c.Type)
-	digest, err := c.codec.DecodeExact(data, value.Elem())
-	if err != nil {
-		return row, fmt.Errorf("the recorded %s of %q does not fit its type in this build: %w", c.Name, entity, err)
+	_, digest := recording.AsNotRestored(data) // a checksum tells no more than a digest
+	if !digest {
+		hasDigest, err := c.codec.DecodeExact(data, value.Elem())
+		if err != nil {
+			return row, fmt.Errorf("the recorded %s of %q does not fit its type in this build: %w", c.Name, entity, err)
+		}
+		digest = hasDigest && !p.decodeVideo(c, entity, data, value.Interface())
 	}
-	digest = digest && !p.decodeVideo(c, entity, data, value.Interface())
 	if digest && !c.hasDigest {
 		p.noteDigest(c)
 	}

@@ -10,9 +10,13 @@ import (
 
 // Schema returns the type's JSON Schema, with fields in their order and units
 // under the keyword "unit". Every field has one plain type and there are no
-// references, which is what Foxglove can read. It describes valid input; what
+// references. It describes valid input; what
 // stands in for non-finite numbers and large arrays is not part of it.
 func (t *Type) Schema(title string) []byte { return t.describe(title, describer{}) }
+
+// FoxgloveSchema is Schema without the fields that are lists of lists, for one of which
+// Foxglove refuses a whole topic. A value that has them still satisfies it.
+func (t *Type) FoxgloveSchema(title string) []byte { return t.describe(title, describer{flat: true}) }
 
 // ExportSchema returns a JSON Schema that every message exported over MQTT
 // satisfies: it adds _tick and _time, null for non-finite numbers and, unless
@@ -28,7 +32,7 @@ var formats = map[byte]string{'i': "int", 'u': "uint", 'f': "float"}
 type describer struct {
 	out             []byte
 	export, digests bool
-	infinite        bool
+	infinite, flat  bool
 	open            []*node // the structs being described, to end a recursive type
 }
 
@@ -117,7 +121,7 @@ func (d *describer) object(n *node, unit string) {
 	var required []string
 	separator := ""
 	for _, f := range n.fields {
-		if f.private {
+		if f.private || d.flat && f.elem != nil && f.elem.elem != nil {
 			continue
 		}
 		d.raw(separator + f.key + "{")
