@@ -27,7 +27,7 @@ func TestMCAPsOwnReadersAcceptRecordings(t *testing.T) {
 	cut := cutCopy(t, file)
 	runCommandLine(t, 0, "debug", "repair", cut, "--output", repaired)
 	const check = "../internal/recorder/interop/check.mjs"
-	for _, file := range []string{file, repaired, "../internal/recorder/replay/testdata/v1.mcap"} {
+	for _, file := range []string{file, repaired, "../internal/recorder/replay/testdata/v1.mcap", "../internal/recorder/replay/testdata/v2.mcap"} {
 		var counts map[string]uint64
 		if err := json.Unmarshal(outputOf(t, exec.Command("node", check, file)), &counts); err != nil {
 			t.Fatal(err)

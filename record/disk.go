@@ -63,6 +63,7 @@ type file struct {
 	syncer      syncer // nil if the file is not synced
 	size        Size
 	lastWritten uint64
+	lastSynced  uint64
 	failed      bool
 }
 
@@ -75,7 +76,7 @@ func newDisk(c clock.Clock, f folder, wrap func(io.Writer) io.Writer, progress c
 
 // newFile starts a file that follows the given tick.
 func (d *disk) newFile(now time.Time, after uint64) *file {
-	return &file{disk: d, created: now, lastSent: after, lastWritten: after}
+	return &file{disk: d, created: now, lastSent: after, lastWritten: after, lastSynced: after}
 }
 
 func (f *file) Write(b []byte) (int, error) {
@@ -185,11 +186,12 @@ func (d *disk) store(p piece) {
 			d.unsynced, d.syncAt = f, p.since+d.folder.Sync-chunkAge
 		}
 	}
+	if err == nil {
+		f.lastWritten = p.last
+	}
 	if d.unsynced != nil && (err != nil || p.final || d.clock.Now() >= d.syncAt-jitter) {
 		d.unsynced = nil
-		if f.syncer != nil {
-			err = cmp.Or(err, f.syncer.Sync())
-		}
+		err = cmp.Or(err, f.sync())
 	}
 	if f.handle != nil && (err != nil || p.final) {
 		err = errors.Join(err, f.handle.Close())
@@ -201,9 +203,19 @@ func (d *disk) store(p piece) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if err != nil && d.failure == nil {
-		d.failure, d.safeTick = err, f.lastWritten
+		d.failure, d.safeTick = err, f.lastSynced
 	}
-	f.failed, f.lastWritten = f.failed || err != nil, p.last
+	f.failed = f.failed || err != nil
+}
+
+func (f *file) sync() error {
+	if f.syncer != nil {
+		if err := f.syncer.Sync(); err != nil {
+			return err
+		}
+	}
+	f.lastSynced = f.lastWritten
+	return nil
 }
 
 func (d *disk) dequeue() {

@@ -34,8 +34,8 @@ type Options struct {
 	// Health hears of each new problem, and of nil once recording works. It is
 	// called off the tick, and may be nil.
 	Health func(problem error)
-	// Disk, if set, wraps each file, so that a test can make the disk slow or full. A wrapper
-	// that has a Sync method is synced in the file's place, on a virtual clock too.
+	// Disk, if set, wraps each file, so that a test can make the disk slow or full. What it
+	// returns is synced in the file's place if it has a Sync method, on a virtual clock too.
 	Disk func(file io.Writer) io.Writer
 	// Capture, if set, is the bus traffic to be recorded too. It is for cognet's own use.
 	Capture *wire.Capture

@@ -23,7 +23,7 @@ import (
 
 const (
 	// filterPeriod is how often the state has a message all the same.
-	filterPeriod = time.Second
+	filterPeriod = 5 * time.Second
 	// maxSamples bounds the samples of one step. After more, the state has a message.
 	maxSamples = 256
 
@@ -114,7 +114,7 @@ func (h *filterHistory) findStep(bits []byte) bool {
 	return found
 }
 
-// implyFilter is imply for a topic that has a role.
+// implyFilter is told of every write to a topic that has a role, and reports whether it needs no message.
 func (w *Writer) implyFilter(t *topic, value reflect.Value, allowed bool) bool {
 	h := t.filter
 	if sample, isSample := reflect.TypeAssert[body.IMU](value); isSample {
@@ -128,8 +128,6 @@ func (w *Writer) implyFilter(t *topic, value reflect.Value, allowed bool) bool {
 	if implied {
 		w.held.imply(-t.number)
 		w.held.stored.Filters = append(w.held.stored.Filters, h.last)
-	} else {
-		t.due = nextMultiple(w.now.Time, filterPeriod)
 	}
 	return implied
 }

@@ -125,18 +125,21 @@ func (r *Reader) Events() iter.Seq[*Event] {
 // next fills the event, and reports whether there was one.
 func (r *Reader) next() bool {
 	for r.err == nil {
-		row, implied, err := r.implied.next(r.Header.Version)
-		if err != nil {
-			r.refuse("the message of that tick makes no sense: %v", err)
-			return false
-		}
-		if implied {
+		entry := r.implied.next()
+		if entry != nextMessage && entry != nextIsEcho {
+			row, err := r.implied.restore(entry, r.Header.Version)
+			if err != nil {
+				r.refuse("the message of that tick makes no sense: %v", err)
+			}
 			r.event.Kind, r.event.Row = Wrote, row
-			return true
+			return err == nil
 		}
 		m, from, ok := r.message()
 		if !ok {
 			break
+		}
+		if entry == nextIsEcho {
+			continue
 		}
 		known, err := r.decode(m, from)
 		if err != nil {

@@ -139,7 +139,7 @@ func TestForeignFilesAreNamedForWhatTheyAre(t *testing.T) {
 	for want, file := range map[string][]byte{
 		"does not start like an MCAP file":  []byte("name: rover\n"),
 		"not a recording as cognet wrote":   forge("other {}"),
-		"use cognet v9 or later":            forge(`header {"format":2,"version":"v9","config":{}}`),
+		"use cognet v9 or later":            forge(`header {"format":3,"version":"v9","config":{}}`),
 		"no snapshot comes before it":       forge("header {}\ntick {}"),
 		"tick 5 follows tick 0":             forge("header {}\nsnapshot {}\ntick {\"tick\":5}"),
 		"its values do not follow it":       forge("header {}\nsnapshot {}\nmutation {\"count\":1000000000}\nrow {}"),

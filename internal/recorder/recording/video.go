@@ -65,7 +65,7 @@ func (w *Writer) writeVideo(t *topic, entity engine.Entity, value reflect.Value)
 		t.video = &mcap.Channel{Topic: "/foxglove/" + string(entity) + "/video", Schema: imageSchema, Metadata: about}
 	}
 	w.showMessage(t.video, compressedImage{w.timestamp(frame.Time), string(entity), frame.JPEG, "jpeg"})
-	w.data, t.repeatable = appendFrame(w.data[:0], frame), false
+	w.data, t.last = appendFrame(w.data[:0], frame), lastWrite{}
 	w.message(t.channel, w.data)
 	return true
 }

@@ -58,11 +58,11 @@ type topic struct {
 	view    *view         // nil unless Foxglove has a panel for it
 	video   *mcap.Channel // of its JPEGs, if it is a camera that is kept
 
-	number     int           // by which a tick's order names it
-	due        time.Duration // from when a write has a message, even if it could be implied
-	repeatable bool          // whether bits are those of the last write, and a reader has kept that
-	bits       []byte
-	filter     *filterHistory // nil unless it has a filterRole
+	number  int            // by which a tick's order names it
+	period  time.Duration  // how often it has a message, if its writes can be implied
+	filter  *filterHistory // nil unless it has a filterRole
+	carried bool
+	last    lastWrite
 }
 
 // NewWriter starts a file, which needs a Snapshot first. Epoch is the time of
@@ -185,15 +185,12 @@ func (w *Writer) write(writer, component string, entity engine.Entity, value ref
 	if w.writeVideo(t, entity, value) {
 		return
 	}
-	if !w.imply(t, value) {
+	if t.channel == nil {
 		w.data = t.typ.Append(w.data[:0], value, t.mode)
-		if t.channel == nil {
-			w.event(rowKind, &Row{Writer: writer, Component: component, Entity: Entity(entity), Value: w.data})
-			return
-		}
-		t.repeatable = t.repeatable && len(w.data) <= maxRepeated
-		w.message(t.channel, w.data)
+		w.event(rowKind, &Row{Writer: writer, Component: component, Entity: Entity(entity), Value: w.data})
+		return
 	}
+	w.put(t, value)
 	if t.view != nil {
 		w.show(t.view, value)
 	}
@@ -215,11 +212,11 @@ func (w *Writer) topic(key topicKey) *topic {
 		Topic: "/" + string(key.entity) + "/" + key.component, Schema: w.schemas[component],
 		Metadata: map[string]string{"kind": string(Wrote), "entity": string(key.entity), "component": key.component, "writer": key.writer},
 	}
-	t.number = len(w.topics) + 1
+	t.number, t.period, t.carried = len(w.topics)+1, messagePeriod, key.component == carried
 	t.channel.Metadata[numberKey] = strconv.Itoa(t.number)
-	if role, has := filterRoles[key.typ]; has {
+	if role, has := filterRoles[key.typ]; has && !w.header.EveryWrite {
 		t.channel.Metadata[roleKey] = string(role)
-		t.filter = historyFor(w.filters, Entity(key.entity), role)
+		t.filter, t.period, t.carried = historyFor(w.filters, Entity(key.entity), role), filterPeriod, false
 	}
 	t.view = w.viewOf(key.entity, key.typ)
 	w.topics[key] = t

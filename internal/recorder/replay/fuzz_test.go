@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/internal/recorder/inquiry"
 	"github.com/cognet-robot/cognet/internal/recorder/mcap"
 	"github.com/cognet-robot/cognet/internal/recorder/recording"
@@ -15,46 +16,59 @@ import (
 	"github.com/cognet-robot/cognet/internal/recorder/toy"
 )
 
-// FuzzForgedMessage replaces one message of the sample and mends the checksums,
-// to reach what reads a recording beyond the reader itself.
-func FuzzForgedMessage(f *testing.F) {
-	sample, err := os.ReadFile("testdata/v1.mcap")
+func messagesOf(t testing.TB, path string) (messages []mcap.Message) {
+	file, err := os.ReadFile(path)
 	if err != nil {
-		f.Fatal(err)
+		t.Fatal(err)
 	}
-	var messages []mcap.Message
-	seeded := map[*mcap.Channel]bool{}
-	for r := mcap.NewReader(bytes.NewReader(sample), int64(len(sample))); ; {
-		m, err := r.Next()
-		if err != nil {
-			break
-		}
-		if m.Data = bytes.Clone(m.Data); !seeded[m.Channel] {
-			seeded[m.Channel] = true
-			f.Add(uint(len(messages)), m.Data)
-			f.Add(uint(len(messages)), []byte("{}"))
-		}
+	r := mcap.NewReader(bytes.NewReader(file), int64(len(file)))
+	for m, err := r.Next(); err == nil; m, err = r.Next() {
+		m.Data = bytes.Clone(m.Data)
 		messages = append(messages, m)
 	}
-	path := filepath.Join(f.TempDir(), "forged.mcap")
-	f.Fuzz(func(t *testing.T, at uint, data []byte) {
-		var file bytes.Buffer
-		w := mcap.NewWriter(&file, "")
-		for i, m := range messages {
-			if uint(i) == at {
-				m.Data = data
+	return messages
+}
+
+// writeForged writes messages with good checksums, and other data in one of them.
+func writeForged(t *testing.T, path string, messages []mcap.Message, at int, data []byte) {
+	var file bytes.Buffer
+	w := mcap.NewWriter(&file, "")
+	for i, m := range messages {
+		if i == at {
+			m.Data = data
+		}
+		w.Write(m)
+	}
+	if w.Close() != nil || os.WriteFile(path, file.Bytes(), 0o600) != nil {
+		t.Fatal("cannot write", path)
+	}
+}
+
+// FuzzForgedMessage replaces one message of a sample and mends the checksums,
+// to reach what reads a recording beyond the reader itself.
+func FuzzForgedMessage(f *testing.F) {
+	samples := [][]mcap.Message{messagesOf(f, "testdata/v1.mcap"), messagesOf(f, "testdata/v2.mcap"), messagesOf(f, filterSample)[:100]}
+	systems := [][]engine.System{toy.Systems(), toy.Systems(), estimators(false)}
+	for sample, messages := range samples {
+		seeded := map[*mcap.Channel]bool{}
+		for at, m := range messages {
+			if implies := m.Sequence == 10 && m.Channel.Topic == "/cognet/tick"; implies || !seeded[m.Channel] {
+				seeded[m.Channel] = true
+				f.Add(uint(sample), at, m.Data)
+				f.Add(uint(sample), at, []byte("{}"))
 			}
-			w.Write(m)
 		}
-		if w.Close() != nil || os.WriteFile(path, file.Bytes(), 0o600) != nil {
-			t.Fatal("cannot write", path)
-		}
+	}
+	path := filepath.Join(f.TempDir(), "forged.mcap")
+	f.Fuzz(func(t *testing.T, sample uint, at int, data []byte) {
+		sample %= uint(len(samples))
+		writeForged(t, path, samples[sample], at, data)
 		r, err := recording.Open(path)
 		if err != nil {
 			return
 		}
 		defer r.Close()
-		if report, err := replay.Run(r, replay.Program{Systems: toy.Systems()}); err == nil && report.Identical != (report.DifferingTicks == 0) {
+		if report, err := replay.Run(r, replay.Program{Systems: systems[sample]}); err == nil && report.Identical != (report.DifferingTicks == 0) {
 			t.Errorf("the report contradicts itself: %+v", report)
 		}
 		_, _ = inquiry.Log(path, inquiry.Filter{}, inquiry.NewCSV(io.Discard, false).Write)

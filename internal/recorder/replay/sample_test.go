@@ -34,13 +34,17 @@ func recordSample(t *testing.T) string {
 	return files[0]
 }
 
+func addSample(t *testing.T, path, recorded string) {
+	data, err := os.ReadFile(recorded)
+	if _, missing := os.Stat(path); err != nil || missing == nil || os.WriteFile(path, data, 0o600) != nil {
+		t.Fatal("cannot add", path, err)
+	}
+}
+
 // A sample is never rewritten: it stands for the files that people already have.
 func TestEveryFormatStillReplays(t *testing.T) {
-	if path := fmt.Sprintf("testdata/v%d.mcap", recording.Format); *writeSample {
-		data, err := os.ReadFile(recordSample(t))
-		if _, missing := os.Stat(path); err != nil || missing == nil || os.WriteFile(path, data, 0o600) != nil {
-			t.Fatal("cannot add", path, err)
-		}
+	if *writeSample {
+		addSample(t, fmt.Sprintf("testdata/v%d.mcap", recording.Format), recordSample(t))
 	}
 	rebuild := func(d engine.Definition, _ []engine.Component) (engine.System, error) { return scale(d.Source), nil }
 	for format := 1; format <= recording.Format; format++ {
