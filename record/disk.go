@@ -62,6 +62,7 @@ type file struct {
 	out         io.Writer
 	syncer      syncer // nil if the file is not synced
 	size        Size
+	reserved    Size // how far the file's blocks have been asked for
 	lastWritten uint64
 	lastSynced  uint64
 	failed      bool
@@ -194,6 +195,7 @@ func (d *disk) store(p piece) {
 		err = cmp.Or(err, f.sync())
 	}
 	if f.handle != nil && (err != nil || p.final) {
+		f.release()
 		err = errors.Join(err, f.handle.Close())
 		if f.size == 0 { // or a full disk would gain an empty file at every retry
 			_ = os.Remove(f.handle.Name())
@@ -238,6 +240,9 @@ func (d *disk) write(f *file, data []byte) error {
 	}
 	if err := d.folder.makeRoom(f.size, Size(len(data))); err != nil {
 		return err
+	}
+	if f.syncer != nil {
+		f.reserve(f.size + Size(len(data)))
 	}
 	if _, err := f.out.Write(data); err != nil {
 		return err

@@ -82,6 +82,15 @@ func TestAFailedSyncIsAGap(t *testing.T) {
 	}
 }
 
+func TestAClosedFileKeepsNoSpareBlocks(t *testing.T) {
+	run, _ := onCard(t, 0)
+	var stat syscall.Stat_t
+	run.Must(syscall.Stat(run.Step(100).File(), &stat))
+	if spare := stat.Blocks*512 - stat.Size; spare > 64<<10 {
+		t.Errorf("a file of %d bytes takes %d more", stat.Size, spare)
+	}
+}
+
 func TestASyncOutOfRangeIsRefused(t *testing.T) {
 	for _, sync := range []time.Duration{-time.Second, 100 * time.Millisecond, time.Hour} {
 		var config record.Config

@@ -12,8 +12,8 @@ import (
 	"github.com/cognet-robot/cognet/bench/report"
 )
 
-// This file measures what a recording costs a card. Each run is recorded twice: as it is by default, and with
-// record.every_write, which gives each write a message as format 1 did.
+// This file measures what a recording costs a card. Each run is recorded as it is by default, with fewer syncs, and
+// with record.every_write, which gives each write a message as format 1 did.
 //
 // The file is its size when closed, index included. The kernel's figure is write_bytes of /proc/self/io: the
 // whole pages that go to the disk, among them the last one again after each sync. The syncs are real, and come
@@ -36,17 +36,21 @@ func measureCard() (rows []report.Row, err error) {
 	} {
 		ours, oursErr := measureWrites(c.parked)
 		every, everyErr := measureWrites(c.parked, "record.every_write=true")
-		if err := errors.Join(oursErr, everyErr); err != nil {
+		seldom, seldomErr := measureWrites(c.parked, "record.sync=10s")
+		if err := errors.Join(oursErr, everyErr, seldomErr); err != nil {
 			return rows, err
 		}
-		row := func(what string, ours, every float64) report.Row {
+		row := func(what string, ours float64, baseline string, other float64) report.Row {
 			return report.Row{
 				Work: fmt.Sprintf("The stock rover with its IMU, %s: %s", c.doing, what),
-				Ours: fmt.Sprintf("%.0f bytes a tick", ours*tick.Seconds()), Baseline: fmt.Sprintf("with `every_write`: %.3g %s", every*c.scale, c.unit),
+				Ours: fmt.Sprintf("%.0f bytes a tick", ours*tick.Seconds()), Baseline: fmt.Sprintf("%s: %.3g %s", baseline, other*c.scale, c.unit),
 				Result: fmt.Sprintf("%.3g %s", ours*c.scale, c.unit), Target: fmt.Sprintf("at most %g", c.target), Met: ours*c.scale <= c.target,
 			}
 		}
-		rows = append(rows, row("the file", ours.file, every.file), row("what the kernel writes of it", ours.kernel, every.kernel))
+		rows = append(rows,
+			row("the file", ours.file, "with `every_write`", every.file),
+			row("what the kernel writes of it", ours.kernel, "with `every_write`", every.kernel),
+			row("the same with `sync: 10s`", seldom.kernel, "by default", ours.kernel))
 	}
 	return rows, nil
 }

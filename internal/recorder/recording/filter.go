@@ -67,7 +67,7 @@ type filterHistory struct {
 	last   filterStep    // the likeliest to fit the next write
 	result fusion.Filter // of try
 	bits   []byte        // of that result
-	text   []byte        // what restore returns
+	text   []byte        // of the last state that was restored
 }
 
 // historyFor returns nil unless the role is one of a filter's.
@@ -146,17 +146,22 @@ func (h *filterHistory) read(role filterRole, value []byte) {
 	h.add(sample)
 }
 
-// restore returns the JSON of the write that a step stands for, or else of a NotRestored.
-func (h *filterHistory) restore(step filterStep, madeBy string) []byte {
+// restoreFilter returns the write that a step stands for, or else one of a NotRestored.
+func (r *restorer) restoreFilter(t *remembered, step filterStep) Row {
+	h, row := t.filter, t.row
 	matches := h.known && crc32.ChecksumIEEE(h.try(step)) == step.CRC32
 	h.set(&h.result, matches)
-	if matches {
+	switch {
+	case !matches:
+		why := fmt.Sprintf("this build's attitude filter does not give the recorded checksum: read the file with cognet %.64s, which made it", r.madeBy)
+		row.Value, _ = json.Marshal(NotRestored{why, step.CRC32}) // text and a number cannot fail
+	case r.computed:
+		row.Computed = reflect.ValueOf(h.state)
+	default:
 		h.text = filterType.Append(h.text[:0], reflect.ValueOf(&h.state).Elem(), schema.Exact)
-	} else {
-		why := fmt.Sprintf("this build's attitude filter does not give the recorded checksum: read the file with cognet %.64s, which made it", madeBy)
-		h.text, _ = json.Marshal(NotRestored{why, step.CRC32}) // text and a number cannot fail
+		row.Value = h.text
 	}
-	return h.text
+	return row
 }
 
 // NotRestored takes the place of a filter's state that this build computes otherwise than

@@ -121,6 +121,8 @@ type Row struct {
 	Value     json.RawMessage `json:"value,omitempty"`
 	Stamp     engine.Stamp    `json:"stamp,omitzero"`
 	JPEG      []byte          `json:"jpeg,omitempty"` // in a snapshot, of a frame of video
+	// Computed takes the place of Value in some writes, from a Reader WithComputed.
+	Computed reflect.Value `json:"-"`
 }
 
 // Component is a component's name and JSON Schema.

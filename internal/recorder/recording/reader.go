@@ -99,6 +99,7 @@ func newReader(name string, in io.Reader, size int64, copyTo *copier) (*Reader, 
 	case r.Header.Format > Format:
 		return nil, fmt.Errorf("%s has format %d, and this build reads up to %d: use cognet %s or later", name, r.Header.Format, Format, r.Header.Version)
 	}
+	r.implied.madeBy = r.Header.Version
 	return r, nil
 }
 
@@ -127,7 +128,7 @@ func (r *Reader) next() bool {
 	for r.err == nil {
 		entry := r.implied.next()
 		if entry != nextMessage && entry != nextIsEcho {
-			row, err := r.implied.restore(entry, r.Header.Version)
+			row, err := r.implied.restore(entry)
 			if err != nil {
 				r.refuse("the message of that tick makes no sense: %v", err)
 			}

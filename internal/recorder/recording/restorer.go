@@ -9,6 +9,9 @@ import (
 
 // restorer gives a Reader the implied writes, and remembers what they follow from.
 type restorer struct {
+	madeBy   string // the recording build's version
+	computed bool   // as in WithComputed
+
 	tick    storedTick
 	order   []int        // what is left of the tick's
 	steps   []filterStep // likewise
@@ -16,6 +19,10 @@ type restorer struct {
 	topics  map[int]*remembered
 	filters map[Entity]*filterHistory
 }
+
+// WithComputed has the writes that the Reader works out itself come as Go values, in
+// Row.Computed. That saves making JSON of what is only to be compared.
+func (r *Reader) WithComputed() { r.implied.computed = true }
 
 // remembered is a numbered topic.
 type remembered struct {
@@ -76,16 +83,16 @@ func (r *restorer) next() int {
 	return entry
 }
 
-// restore returns the write that an entry implies. MadeBy is the recording build's version.
-func (r *restorer) restore(entry int, madeBy string) (Row, error) {
+// restore returns the write that an entry implies.
+func (r *restorer) restore(entry int) (Row, error) {
 	switch t := r.topics[max(entry, -entry)]; {
 	case t == nil:
 	case entry > 0 && len(t.row.Value) > 0:
 		return t.row, nil
 	case entry < 0 && t.role == stateRole && len(r.steps) > 0:
-		row := t.row
-		row.Value, r.steps = t.filter.restore(r.steps[0], madeBy), r.steps[1:]
-		return row, nil
+		step := r.steps[0]
+		r.steps = r.steps[1:]
+		return r.restoreFilter(t, step), nil
 	case entry < 0 && t.filter == nil && len(r.values) > 0:
 		row := t.row
 		row.Value, r.values = []byte(r.values[0]), r.values[1:]

@@ -82,13 +82,21 @@ func (p *replayer) matches() bool {
 			same = len(rest) > 0
 			if same {
 				w := &rest[0]
-				same = w.component == c && string(w.entity) == string(e.Entity) && bytes.Equal(t.value(w), p.encode(c, e))
+				same = w.component == c && string(w.entity) == string(e.Entity) && p.sameValue(w, e)
 				rest = rest[1:]
 			}
 		}
 	}
 	skipSupplied()
 	return same && len(rest) == 0
+}
+
+func (p *replayer) sameValue(w *recordedWrite, e *engine.Event) bool {
+	if w.computed.IsValid() && e.Value.IsValid() && w.computed.Type() == e.Value.Type() {
+		_, differ := w.component.codec.Diff(w.computed, e.Value)
+		return !differ
+	}
+	return bytes.Equal(p.tick.value(w), p.encode(w.component, e))
 }
 
 // compared returns the component of an event that is a write to be compared, or nil.

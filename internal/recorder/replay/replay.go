@@ -63,6 +63,7 @@ type replayer struct {
 func Run(r *recording.Reader, program Program) (*Report, error) {
 	h := &r.Header
 	r.WithVideo()
+	r.WithComputed()
 	p := &replayer{program: program, header: h, rerun: map[string]bool{}, ran: map[string]bool{}}
 	p.counts, p.definitions = map[string]*RunCount{}, map[string]engine.Definition{}
 	p.advice, p.digested = maps.Collect(maps.All(program.Advice)), map[string]bool{}

@@ -2,11 +2,13 @@ package replay
 
 import (
 	"errors"
+	"reflect"
 	"slices"
 
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/internal/recorder/mcap"
 	"github.com/cognet-robot/cognet/internal/recorder/recording"
+	"github.com/cognet-robot/cognet/internal/text/schema"
 )
 
 // recordedTick is all that the recording says of one tick.
@@ -24,15 +26,22 @@ type recordedWrite struct {
 	writer    string
 	component *component
 	entity    recording.Entity
-	from, to  int  // in values
-	supplied  bool // to a stand-in
+	from, to  int           // in values
+	computed  reflect.Value // in their place, if it is valid
+	supplied  bool          // to a stand-in
 }
 
 func (t *recordedTick) begin(tick recording.Tick) {
 	*t = recordedTick{Tick: tick, open: true, writes: t.writes[:0], values: t.values[:0]}
 }
 
-func (t *recordedTick) value(w *recordedWrite) []byte { return t.values[w.from:w.to] }
+// value returns a write's JSON.
+func (t *recordedTick) value(w *recordedWrite) []byte {
+	if w.computed.IsValid() {
+		return schema.Of(w.computed.Type()).Append(nil, w.computed, schema.Exact)
+	}
+	return t.values[w.from:w.to]
+}
 
 // A tick is written within one chunk, so these only stop a forged file.
 const (
@@ -58,7 +67,7 @@ func (p *replayer) gather(e *recording.Event) error {
 		}
 		from := len(t.values)
 		t.values = append(t.values, e.Row.Value...)
-		t.writes = append(t.writes, recordedWrite{writer: e.Row.Writer, component: c, entity: e.Row.Entity, from: from, to: len(t.values)})
+		t.writes = append(t.writes, recordedWrite{writer: e.Row.Writer, component: c, entity: e.Row.Entity, from: from, to: len(t.values), computed: e.Row.Computed})
 	}
 	return nil
 }
