@@ -52,7 +52,9 @@ func FuzzForgedMessage(f *testing.F) {
 	for sample, messages := range samples {
 		seeded := map[*mcap.Channel]bool{}
 		for at, m := range messages {
-			if implies := m.Sequence == 10 && m.Channel.Topic == "/cognet/tick"; implies || !seeded[m.Channel] {
+			implies := m.Sequence == 10 && m.Channel.Topic == "/cognet/tick"
+			isNewKind := sample == 0 || m.Channel.Metadata["filter"] != ""
+			if implies || isNewKind && !seeded[m.Channel] {
 				seeded[m.Channel] = true
 				f.Add(uint(sample), at, m.Data)
 				f.Add(uint(sample), at, []byte("{}"))
