@@ -57,6 +57,8 @@ func (d *Difference) String() string {
 const (
 	noWrite   = "no write"
 	noFailure = "no failure"
+
+	otherChecksum = "a value with another checksum, which this build's attitude filter cannot restore"
 )
 
 // matches reports whether the tick wrote the recorded bytes in the recorded order, and
@@ -80,13 +82,21 @@ func (p *replayer) matches() bool {
 			same = len(rest) > 0
 			if same {
 				w := &rest[0]
-				same = w.component == c && string(w.entity) == string(e.Entity) && bytes.Equal(t.value(w), p.encode(c, e))
+				same = w.component == c && string(w.entity) == string(e.Entity) && p.sameValue(w, e)
 				rest = rest[1:]
 			}
 		}
 	}
 	skipSupplied()
 	return same && len(rest) == 0
+}
+
+func (p *replayer) sameValue(w *recordedWrite, e *engine.Event) bool {
+	if w.computed.IsValid() && e.Value.IsValid() && w.computed.Type() == e.Value.Type() {
+		_, differ := w.component.codec.Diff(w.computed, e.Value)
+		return !differ
+	}
+	return bytes.Equal(p.tick.value(w), p.encode(w.component, e))
 }
 
 // compared returns the component of an event that is a write to be compared, or nil.
@@ -142,7 +152,13 @@ func (p *replayer) noteDifference() {
 			return s.order
 		}
 	}
-	first := slices.MinFunc(found, func(a, b Difference) int { return cmp.Compare(order(a), order(b)) })
+	vagueness := func(d Difference) int { // a checksum names no field, and another write of that run may
+		if d.Recorded == otherChecksum {
+			return 1
+		}
+		return 0
+	}
+	first := slices.MinFunc(found, func(a, b Difference) int { return cmp.Or(order(a)-order(b), vagueness(a)-vagueness(b)) })
 	first.Tick = p.tick.Number
 	p.nameInputs(&first)
 	p.report.Difference = &first
@@ -190,7 +206,11 @@ func (p *replayer) writeDifferences() (found []Difference) {
 		differs := true
 		if queue := waiting[key]; len(queue) > 0 {
 			waiting[key] = queue[1:]
-			d.Field, d.Recorded, d.Replayed, differs = diff(t.value(queue[0]), replayed)
+			if checksum, only := recording.AsNotRestored(t.value(queue[0])); only {
+				d.Recorded, differs = otherChecksum, !checksum.Matches(e.Value)
+			} else {
+				d.Field, d.Recorded, d.Replayed, differs = diff(t.value(queue[0]), replayed)
+			}
 		}
 		if differs {
 			found = append(found, d)
