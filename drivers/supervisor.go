@@ -25,6 +25,7 @@ type Supervisor struct {
 	clock    clock.Clock
 	log      *slog.Logger
 	stopping atomic.Bool
+	tick     atomic.Int64 // the tick's period, or zero if it is not known
 	exited   clock.Signal
 	taps     map[string]Tap // by key; set before any device is made
 
@@ -60,6 +61,9 @@ func NewSupervisor(c clock.Clock, log *slog.Logger) *Supervisor {
 // nil device the unit only shows what is given to its Report.
 func (s *Supervisor) Add(key string, d Device) *Unit {
 	u := &Unit{key: key, supervisor: s, device: d, wake: s.clock.NewSignal(), health: device.Health{State: device.Starting}}
+	if p, ok := d.(paced); ok {
+		p.pacer().supervisor = s
+	}
 	if u.tap = s.taps[key]; u.tap != nil && d != nil {
 		u.device = u.tap.Device(d)
 	}

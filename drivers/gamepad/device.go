@@ -25,6 +25,7 @@ var (
 
 // device is one pad as the supervisor sees it.
 type device struct {
+	drivers.Pacer
 	settings
 	env  drivers.Env
 	out  *drivers.Mailbox[input.Pad]
@@ -97,7 +98,7 @@ func (d *device) Poll() (time.Duration, error) {
 		return 0, fmt.Errorf("the gamepad %q was lost: %w", d.pad.Name, err)
 	}
 	d.report(now)
-	return pollEvery, d.trouble(now)
+	return d.NextPoll(now, pollEvery) - now, d.trouble(now)
 }
 
 func (d *device) read(now time.Duration) error {

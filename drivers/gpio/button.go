@@ -49,6 +49,7 @@ func (c *Config) Check(report func(key, problem string)) {
 
 // button is one stop button as the supervisor sees it.
 type button struct {
+	drivers.Pacer
 	key    string
 	config Config
 	env    drivers.Env
@@ -124,18 +125,19 @@ func (b *button) Poll() (time.Duration, error) {
 	// Between punctual readings, an edge that left the pin high is a motor's noise.
 	pressedMeanwhile := changed && b.env.Clock.Now()-b.polledAt > lateAfter
 	b.polledAt = now
+	next := b.NextPoll(now, pollEvery) - now
 	if high && !pressedMeanwhile {
 		if !b.everLow || now-b.lowAt >= releaseAfter {
 			b.clearUntil.Store(int64(now + staleAfter))
 		}
-		return pollEvery, nil
+		return next, nil
 	}
 	b.lowAt, b.everLow = now, true
 	b.press()
 	if now >= b.recheckAt { // only In can tell a pressed button from a pin that failed
-		return pollEvery, b.configure()
+		return next, b.configure()
 	}
-	return pollEvery, nil
+	return next, nil
 }
 
 // Close implements drivers.Device.

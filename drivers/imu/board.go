@@ -34,6 +34,7 @@ func (c Config) checkOnBoard(report func(key, problem string)) {
 // boardDevice is an IMU on a motor board, as the supervisor sees it. The motors'
 // driver does its I/O, so it only checks and corrects the samples.
 type boardDevice struct {
+	drivers.Pacer
 	*outlet
 	key    string
 	config Config
@@ -75,15 +76,16 @@ func (d *boardDevice) take() bool {
 
 // Poll implements drivers.Device.
 func (d *boardDevice) Poll() (time.Duration, error) {
+	began := d.clock.Now()
 	if len(d.batch) == 0 && !d.take() { // Open leaves the first sample in the batch
 		if d.board.Problem() != nil || d.clock.Now()-d.heardAt > boardSilence {
 			return 0, d.silent()
 		}
-		return d.config.Poll, nil
+		return d.NextPoll(began, d.config.Poll) - began, nil
 	}
 	verdict, problem := d.deliver(d.batch, nil)
 	d.batch = d.batch[:0]
-	return d.config.Poll, judged(d.key, verdict, problem)
+	return d.NextPoll(began, d.config.Poll) - began, judged(d.key, verdict, problem)
 }
 
 func (d *boardDevice) silent() error {

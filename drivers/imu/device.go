@@ -25,6 +25,7 @@ type family interface {
 
 // device is one IMU as the supervisor sees it.
 type device struct {
+	drivers.Pacer
 	*outlet
 	key    string
 	config Config
@@ -99,9 +100,9 @@ func (d *device) start() error {
 
 // Poll implements drivers.Device.
 func (d *device) Poll() (time.Duration, error) {
-	next := d.plan.pollEvery(d.config.Poll)
+	began := d.env.Clock.Now()
 	verdict, problem := d.fetch()
-	return next, judged(d.key, verdict, problem)
+	return d.NextPoll(began, d.plan.pollEvery(d.config.Poll)) - began, judged(d.key, verdict, problem)
 }
 
 // fetch delivers the samples that are waiting. A problem comes with

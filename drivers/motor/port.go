@@ -31,6 +31,7 @@ type doubtful interface {
 
 // port is the controllers of one config section, as a supervised device.
 type port struct {
+	drivers.Pacer
 	key    string
 	env    drivers.Env
 	clock  *watchedClock // the one in env
@@ -148,8 +149,8 @@ func (d *port) cycle(began time.Duration) (time.Duration, error) {
 			err = d.command(true)
 		}
 		d.readDue = began + d.period
-		if paced, ok := d.controller.(protocol.Paced); ok && err == nil {
-			d.readDue = max(d.readDue, d.env.Clock.Now()+paced.NextReport())
+		if err == nil {
+			d.readDue = d.nextRead(began)
 		}
 	}
 	switch {
@@ -164,6 +165,15 @@ func (d *port) cycle(began time.Duration) (time.Duration, error) {
 		}
 	}
 	return d.readDue - began, nil
+}
+
+// nextRead is when a read is due after one that worked: in time for a tick,
+// unless the controller reports at times of its own.
+func (d *port) nextRead(began time.Duration) time.Duration {
+	if paced, ok := d.controller.(protocol.Paced); ok {
+		return max(began+d.period, d.env.Clock.Now()+paced.NextReport())
+	}
+	return d.NextPoll(began, d.period)
 }
 
 // command writes the current orders if they have changed, or to repeat them.

@@ -132,6 +132,7 @@ func (r *rig) start() *rig {
 	r.t.Helper()
 	r.supervisor = drivers.NewSupervisor(r.clock, r.env.Log)
 	r.options.Tick = tick
+	r.supervisor.SetTick(tick)
 	sense, act, err := New(r.env, r.supervisor, map[string]Config{"bus": r.config}, r.options)
 	if err != nil {
 		r.t.Fatal(err)
