@@ -67,11 +67,10 @@ func TestPollsEndJustBeforeATickAndKeepTheirRate(t *testing.T) {
 	} {
 		d := startSteady(t, c.tick, c.period, always(c.takes))
 		d.clock.Sleep(200 * c.period)
-		if age := d.oldestSample(150, min(c.tick, c.period)); age > ms/10 {
-			t.Errorf("%s: a sample waited %v", name, age)
-		}
 		if polls := len(d.began); polls < 199 || polls > 202 || d.longestGap() > c.period {
 			t.Errorf("%s: %d polls in 200 periods, up to %v apart", name, polls, d.longestGap())
+		} else if age := d.oldestSample(150, min(c.tick, c.period)); age > ms/10 {
+			t.Errorf("%s: a sample waited %v", name, age)
 		}
 	}
 }

@@ -27,6 +27,6 @@ cp -r examples/detector/src/vision "$project/src/detector"
 "$(scripts/test-program)" prepare "$project"
 "$tools/tsc" -p "$project" --typeRoots sdk/typescript/node_modules/@types --types node --skipLibCheck
 # The dot in a system file's name makes it no module, so each is checked as a script.
-for system in "$project"/src/*.py "$project"/src/*/*.py sdk/python/cognet; do
+for system in "$project"/src/*.py "$project"/src/*/*.py sdk/python/cognet bench/arm/ros; do
 	MYPYPATH=$project/generated/python /usr/bin/python3 -m mypy --strict --cache-dir "$root/.cache/mypy" "$system"
 done
