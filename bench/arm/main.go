@@ -1,5 +1,6 @@
 // Command arm measures a follower arm that copies a leader, beside ROS nodes that
 // do the same: how soon a step gets across, and what the processes cost.
+// Each argument, such as record.enabled=true, changes a key of cognet's config.
 package main
 
 import (

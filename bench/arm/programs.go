@@ -40,8 +40,12 @@ func buildPrograms(dir string) (cognet, roscpp, rospy program, err error) {
 
 func startCognet(t *trial, binary string) error {
 	env := []string{"LEADER_PORT=" + t.arms.leaderPort, "FOLLOWER_PORT=" + t.arms.followerPort}
-	return t.start(env, binary, "run", "arm/robot.yaml", "--set", "state_dir="+t.dir,
-		"--set", fmt.Sprint("motors.leader.rate=", rate), "--set", fmt.Sprint("motors.follower.rate=", rate))
+	settings := []string{"state_dir=" + t.dir, fmt.Sprint("motors.leader.rate=", rate), fmt.Sprint("motors.follower.rate=", rate)}
+	words := []string{binary, "run", "arm/robot.yaml"}
+	for _, setting := range append(settings, os.Args[1:]...) {
+		words = append(words, "--set", setting)
+	}
+	return t.start(env, words...)
 }
 
 // enableAuto does what a person must before a follower moves. It has no effect until the robot is ready.
