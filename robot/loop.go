@@ -88,6 +88,7 @@ func newLoop(r *Robot) *loop {
 func (l *loop) setPeriod(period time.Duration) {
 	l.period = period
 	l.watch.SetPeriod(period)
+	l.robot.supervisor.SetTick(period)
 }
 
 // setTicking starts or stops the coordinator, from inside a call. While it is
