@@ -13,7 +13,8 @@ import (
 )
 
 const (
-	maxCommand = 4 << 10
+	maxCommand  = 4 << 10
+	maxRefusals = 8 // that wait for a frame
 	// oldestView is how old the state on a page may be when its command arrives.
 	// It keeps what a stalled link has buffered from being played afterwards.
 	oldestView = 750 * time.Millisecond
@@ -29,9 +30,16 @@ type command struct {
 	SeenMS    *float64        `json:"seen_ms"` // the now_ms of the newest frame that the page had
 }
 
+// refusal tells a page why a command was not obeyed.
+type refusal struct {
+	Component string `json:"component"`
+	Reason    string `json:"reason"`
+	Late      bool   `json:"late"` // the link is too slow for any command
+}
+
 // obey applies a page's commands until the page disconnects. If it was driving, the drive
 // is then set to zero.
-func (v *viewer) obey(ctx context.Context, origin string) {
+func (v *viewer) obey(ctx context.Context) {
 	v.socket.SetReadLimit(maxCommand)
 	var drivingUntil time.Duration
 	for {
@@ -39,12 +47,16 @@ func (v *viewer) obey(ctx context.Context, origin string) {
 		if err != nil {
 			break
 		}
+		if a, ok := parseAck(text); ok {
+			v.pace.acknowledge(a, v.server.Loop.Now())
+			continue
+		}
 		m, seen, err := v.parseCommand(text)
 		if err == nil {
-			m.Origin = origin
-			err = v.server.Inputs.Put(m, input.Source{Route: origin, Sent: seen, Arrived: seen}, func(result input.Result) { v.refuse(result.Err) })
+			m.Origin = v.origin
+			err = v.server.Inputs.Put(m, input.Source{Route: v.origin, Sent: seen, Arrived: seen}, func(result input.Result) { v.refuse(m, result.Err) })
 		}
-		v.refuse(err)
+		v.refuse(m, err)
 		if err != nil {
 			continue
 		}
@@ -55,7 +67,7 @@ func (v *viewer) obey(ctx context.Context, origin string) {
 	}
 	if v.server.Loop.Now() < drivingUntil {
 		// Should the queue be full or closed, the drive's timeout stops the robot.
-		_ = v.server.Inputs.Put(engine.Mutation{Entity: engine.Self, Rows: []engine.Row{{Component: engine.ComponentOf(drive.Teleop{}).Name, Value: drive.Teleop{}}}, Origin: origin}, input.Source{}, nil)
+		_ = v.server.Inputs.Put(engine.Mutation{Entity: engine.Self, Rows: []engine.Row{{Component: engine.ComponentOf(drive.Teleop{}).Name, Value: drive.Teleop{}}}, Origin: v.origin}, input.Source{}, nil)
 	}
 }
 
@@ -64,25 +76,40 @@ func (v *viewer) parseCommand(text []byte) (m engine.Mutation, seen time.Duratio
 	var c command
 	malformed := decodeObject(text, &c)
 	m, err = v.server.Inputs.Parse(engine.Entity(c.EntityID), c.Component, "", c.Value)
-	if err == nil && input.IsHalt(m.Rows[0]) {
+	if err == nil && input.EndsMotion(m.Rows[0]) {
 		return m, 0, nil
 	}
 	if err = cmp.Or(malformed, err); err != nil {
 		return m, 0, err
 	}
-	limit := milliseconds(max(oldestView, 4*v.server.Loop.Status().Period)) // frames wait for ticks
+	limit := milliseconds(v.server.viewLimit())
 	if now := milliseconds(v.server.Loop.Now()); c.SeenMS == nil || *c.SeenMS > now || now-*c.SeenMS > limit {
 		return m, 0, errOldView
 	}
 	return m, time.Duration(*c.SeenMS * float64(time.Millisecond)), nil
 }
 
+// viewLimit is oldestView, or longer with a slow tick, for which frames wait.
+func (s *Server) viewLimit() time.Duration { return max(oldestView, 4*s.Loop.Status().Period) }
+
 // refuse tells the page of an error with its next frame. It does not block.
-func (v *viewer) refuse(err error) {
-	if err != nil {
-		select {
-		case v.refusals <- err.Error():
-		default:
-		}
+func (v *viewer) refuse(m engine.Mutation, err error) {
+	if err == nil {
+		return
 	}
+	r := refusal{Reason: err.Error(), Late: errors.Is(err, errOldView)}
+	if len(m.Rows) > 0 {
+		r.Component = m.Rows[0].Component
+	}
+	select {
+	case v.refusals <- r:
+	default:
+	}
+}
+
+func (v *viewer) takeRefusals() (taken []refusal) {
+	for range len(v.refusals) {
+		taken = append(taken, <-v.refusals)
+	}
+	return taken
 }

@@ -78,23 +78,31 @@ func (s *Server) snapshot(ctx context.Context, choose func(*engine.World) ([]eng
 	return snap, err
 }
 
-// encode turns a snapshot into entities. Large arrays become digests, except in the
-// components that are listed in full. A range keeps no return apart from invalid, as on MQTT.
-func (s *Server) encode(snap snapshot, full []string) []Entity {
+// json encodes a value. Unless it is wanted in full, its large arrays become digests. A range
+// is always in full, and keeps no return apart from invalid, as on MQTT.
+func (v sample) json(full bool) []byte {
+	mode := schema.Wire
+	if full {
+		mode |= schema.Full
+	}
+	if t := v.value.Type(); t.ConvertibleTo(scanType) || t.ConvertibleTo(distanceType) {
+		mode |= schema.Full | schema.Infinite
+	}
+	return schema.Of(v.value.Type()).Append(nil, v.value, mode)
+}
+
+// jsonForAPI gives in full the components that api.full lists.
+func (s *Server) jsonForAPI(v sample) []byte { return v.json(slices.Contains(s.Full, v.component)) }
+
+// encode turns a snapshot into entities.
+func (s *Server) encode(snap snapshot, jsonOf func(sample) []byte) []Entity {
 	entities, now := make([]Entity, len(snap.ids)), s.Loop.Now()
 	for i, id := range snap.ids {
 		entities[i] = Entity{string(id), snap.versions[i], map[string]json.RawMessage{}, map[string]Written{}}
 	}
 	for _, v := range snap.samples {
-		mode := schema.Wire
-		if slices.Contains(full, v.component) {
-			mode |= schema.Full
-		}
-		if t := v.value.Type(); t.ConvertibleTo(scanType) || t.ConvertibleTo(distanceType) {
-			mode |= schema.Full | schema.Infinite
-		}
 		i, _ := slices.BinarySearch(snap.ids, v.entity)
-		entities[i].Components[v.component] = schema.Of(v.value.Type()).Append(nil, v.value, mode)
+		entities[i].Components[v.component] = jsonOf(v)
 		entities[i].Written[v.component] = Written{v.writer, v.stamp.Tick, float64(max(now-v.stamp.Time, 0).Milliseconds())}
 	}
 	return entities
@@ -141,7 +149,7 @@ func (s *Server) listEntities(_ http.ResponseWriter, r *http.Request) (any, erro
 	if err != nil {
 		return nil, err
 	}
-	return s.encode(snap, s.Full), nil
+	return s.encode(snap, s.jsonForAPI), nil
 }
 
 func (s *Server) getEntity(_ http.ResponseWriter, r *http.Request) (any, error) {
@@ -162,5 +170,5 @@ func (s *Server) getEntity(_ http.ResponseWriter, r *http.Request) (any, error) 
 		}
 		return nil, refuse(http.StatusNotFound, "entity_not_found", "there is no entity %.130q: %s", id, suggest.ClosestOrList(string(id), names))
 	}
-	return s.encode(snap, s.Full)[0], nil
+	return s.encode(snap, s.jsonForAPI)[0], nil
 }

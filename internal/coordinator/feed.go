@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/coder/websocket"
-	"github.com/coder/websocket/wsjson"
 
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/internal/text/schema"
@@ -16,7 +15,6 @@ import (
 
 const (
 	frameInterval    = 100 * time.Millisecond
-	framesPerGraph   = 10
 	frameEntities    = 200
 	viewerWriteLimit = 5 * time.Second // for one message to leave
 )
@@ -66,22 +64,6 @@ type Joint struct {
 	Max  *float64 `json:"max"`
 }
 
-// message is what a dashboard is sent. Each has some of the fields.
-type message struct {
-	Robot   *Robot `json:"robot,omitempty"`
-	Graph   *graph `json:"graph,omitempty"`
-	Frame   *frame `json:"frame,omitempty"`
-	Refused string `json:"refused,omitempty"`
-}
-
-type frame struct {
-	NowMS    int64             `json:"now_ms"` // for commands to quote
-	Status   Status            `json:"status"`
-	Entities []Entity          `json:"entities"` // null while the tick is hung
-	Partial  bool              `json:"partial"`  // the world has more entities
-	Previews map[string][]byte `json:"previews"` // the JPEGs that this viewer has not had
-}
-
 type graph struct {
 	Systems    []System         `json:"systems"`
 	Components []graphComponent `json:"components"`
@@ -98,8 +80,9 @@ type graphComponent struct {
 type viewer struct {
 	server   *Server
 	socket   *websocket.Conn
-	refusals chan string
-	shown    map[engine.Entity]time.Duration // when each camera's last preview was taken
+	origin   string // of its commands
+	refusals chan refusal
+	pace     pace
 }
 
 func (s *Server) serveViewer(w http.ResponseWriter, r *http.Request) (any, error) {
@@ -110,43 +93,34 @@ func (s *Server) serveViewer(w http.ResponseWriter, r *http.Request) (any, error
 		return nil, refuse(http.StatusTooManyRequests, "too_many_requests", "%d dashboards are open, which is the limit: close one", maxViewers)
 	}
 	defer s.viewers.free()
-	socket, err := websocket.Accept(w, r, nil)
+	socket, err := websocket.Accept(w, r, &websocket.AcceptOptions{Subprotocols: []string{pacedProtocol}})
 	if err != nil {
 		return nil, nil //nolint:nilerr // Accept has answered.
 	}
-	v := &viewer{s, socket, make(chan string, 1), map[engine.Entity]time.Duration{}}
+	v := &viewer{server: s, socket: socket, origin: "dashboard " + r.RemoteAddr, refusals: make(chan refusal, maxRefusals)}
 	ctx, cancel := context.WithCancel(r.Context())
 	obeyed := make(chan struct{})
 	go func() {
 		defer close(obeyed)
 		defer cancel()
-		v.obey(ctx, "dashboard "+r.RemoteAddr)
+		v.obey(ctx)
 	}()
-	v.feed(ctx)
+	if socket.Subprotocol() == pacedProtocol {
+		feed(ctx, newPacedFeed(v).send)
+	} else {
+		feed(ctx, newPlainFeed(v).send)
+	}
 	cancel()
 	_ = socket.CloseNow() // it may have closed itself
 	<-obeyed
 	return nil, nil
 }
 
-// feed sends the newest state until the page has gone. A slow page is sent fewer frames.
-func (v *viewer) feed(ctx context.Context) {
+// feed calls send once for each frame, until it fails or the page has gone.
+func feed(ctx context.Context, send func(context.Context) error) {
 	ticker := time.NewTicker(frameInterval)
 	defer ticker.Stop()
-	for n, m := 0, (message{Robot: &v.server.Robot}); ; n, m = n+1, (message{}) {
-		if n%framesPerGraph == 0 {
-			m.Graph = v.graph(ctx)
-		}
-		m.Frame = v.frame(ctx)
-		if len(v.refusals) > 0 {
-			m.Refused = <-v.refusals
-		}
-		sending, cancel := context.WithTimeout(ctx, viewerWriteLimit)
-		err := wsjson.Write(sending, v.socket, m)
-		cancel()
-		if err != nil {
-			return
-		}
+	for send(ctx) == nil {
 		select {
 		case <-ticker.C:
 		case <-ctx.Done():
@@ -155,30 +129,49 @@ func (v *viewer) feed(ctx context.Context) {
 	}
 }
 
-func (v *viewer) frame(ctx context.Context) *frame {
-	f := &frame{Previews: map[string][]byte{}}
+func (v *viewer) write(ctx context.Context, kind websocket.MessageType, data []byte) error {
+	ctx, cancel := context.WithTimeout(ctx, viewerWriteLimit)
+	defer cancel()
+	return v.socket.Write(ctx, kind, data)
+}
+
+// frameHead is in every frame of either feed.
+type frameHead struct {
+	NowMS   int64  `json:"now_ms"` // for commands to quote
+	Status  Status `json:"status"`
+	Partial bool   `json:"partial"` // the world has more entities
+}
+
+// view is the robot at one moment, from which a frame is made.
+type view struct {
+	head     frameHead
+	world    *snapshot // nil while the tick is hung
+	pictures []preview // taken out of the snapshot's values
+	drivers  []string  // the origins of people's recent commands
+}
+
+func (v *viewer) look(ctx context.Context) (seen view) {
 	snap, err := v.server.snapshot(ctx, func(w *engine.World) ([]engine.Entity, error) {
+		seen.drivers = v.server.Inputs.Drivers()
 		ids, err := page(w, nil, "", frameEntities+1)
-		f.Partial = len(ids) > frameEntities
-		if f.Partial {
+		seen.head.Partial = len(ids) > frameEntities
+		if seen.head.Partial {
 			ids = v.withOwnEntities(w, ids)
 		}
 		return ids, err
 	})
-	f.NowMS, f.Status = v.server.Loop.Now().Milliseconds(), v.server.status()
+	seen.head.NowMS, seen.head.Status = v.server.Loop.Now().Milliseconds(), v.server.status()
 	if err != nil {
-		return f
+		return seen
 	}
+	seen.world = &snap
 	for _, s := range snap.samples {
-		if preview, ok := s.value.Addr().Interface().(*vision.Preview); ok {
-			if v.shown[s.entity] != s.stamp.Time {
-				f.Previews[string(s.entity)], v.shown[s.entity] = preview.JPEG, s.stamp.Time
-			}
-			preview.JPEG = nil // in our own copy, so that it is sent only once
+		if value, ok := s.value.Addr().Interface().(*vision.Preview); ok {
+			seen.pictures = append(seen.pictures, preview{s.entity, s.stamp.Time, value.JPEG})
+			value.JPEG = nil // in our own copy
 		}
 	}
-	f.Entities = v.server.encode(snap, drawnInFull(snap))
-	return f
+	return seen
 }
 
 // withOwnEntities adds the robot's own entities to a list that was cut short, so that they

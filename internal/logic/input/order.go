@@ -86,10 +86,16 @@ type history struct {
 	longestGap      time.Duration // between two rounds, beyond which the robot was frozen; zero is no limit
 	commands        []string      // beside the stock ones; it never changes, so any goroutine may read it
 	requests        []string      // the components of safety.requests
+	drivers         drivers
 }
 
 func (h *history) isCommand(row engine.Row) bool {
 	return IsCommand(row) || slices.Contains(h.commands, row.Component) && !cancelsTrajectory(row) && !cancelsRoute(row)
+}
+
+// EndsMotion reports whether a row is a halt, or cancels a route or a trajectory. It is obeyed however late.
+func EndsMotion(row engine.Row) bool {
+	return IsHalt(row) || cancelsRoute(row) || cancelsTrajectory(row)
 }
 
 // cancelsRoute reports whether a row removes the route, or leaves it without points. A route lasts, so that is obeyed however late.

@@ -254,6 +254,7 @@ func (q *Queue) Apply(w *engine.World) (applied int) {
 		if result.Err == nil {
 			applied++
 			q.requested.note(e, q.history.requests)
+			q.history.drivers.note(e, now)
 		}
 		e.finish(result)
 	}

@@ -7,7 +7,7 @@ import (
 	"testing"
 )
 
-// Proxy is a TCP link to a broker that can go bad, as Wi-Fi does.
+// Proxy is a TCP link to a broker, or any server, that can go bad, as Wi-Fi does.
 type Proxy struct {
 	URL string
 
@@ -16,6 +16,7 @@ type Proxy struct {
 	conns   []net.Conn // in pairs, in the order in which they were made
 	stalled int        // that many pairs, from the first, pass nothing
 	down    bool
+	shape   shape
 }
 
 // NewProxy forwards a free loopback port to a tcp:// broker.
@@ -55,13 +56,15 @@ func (p *Proxy) join(client net.Conn, broker string) {
 		_ = client.Close()
 		return
 	}
-	go p.copy(client, server, len(p.conns)/2)
-	go p.copy(server, client, len(p.conns)/2)
+	go p.copy(client, server, len(p.conns)/2, toClient)
+	go p.copy(server, client, len(p.conns)/2, toServer)
 	p.conns = append(p.conns, client, server)
 }
 
-func (p *Proxy) copy(to, from net.Conn, pair int) {
-	defer func() { _ = to.Close() }()
+func (p *Proxy) copy(to, from net.Conn, pair int, way direction) {
+	line := make(chan packet, maxPackets)
+	defer close(line)
+	go deliver(to, from, line)
 	buffer := make([]byte, 32<<10)
 	for {
 		n, err := from.Read(buffer)
@@ -69,8 +72,12 @@ func (p *Proxy) copy(to, from net.Conn, pair int) {
 		for pair < p.stalled && !p.down {
 			p.changed.Wait()
 		}
+		packets := p.shape.schedule(buffer[:n], way)
 		p.mu.Unlock()
-		if _, writeErr := to.Write(buffer[:n]); err != nil || writeErr != nil {
+		for _, next := range packets {
+			line <- next
+		}
+		if err != nil {
 			return
 		}
 	}

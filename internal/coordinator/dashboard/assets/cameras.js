@@ -1,7 +1,7 @@
 // Each camera's picture, with what was found in it: blobs, a detector's boxes, and tags.
 
 import { byId, element, setText, showAge, showList, svgElement } from "./dom.js";
-import { ageOf, holders, valueOf, world, writerOf } from "./world.js";
+import { ageAt, ageOf, holders, valueOf, world, writerOf } from "./world.js";
 
 const MAX_DRAWN = 100; // of each kind
 const MAX_LABEL = 40;
@@ -10,7 +10,7 @@ const FOUND_LASTS_MS = 2000;
 export function showCameras() {
   const cameras = holders("vision/preview").filter(([camera]) => world.previews.has(camera));
   byId("camera-card").hidden = !writerOf("vision/preview");
-  const ages = cameras.map(([camera]) => ageOf(camera, "vision/preview"));
+  const ages = cameras.map(([camera]) => ageAt(world.previews.get(camera).atMs)); // on a slow link, older than the robot's newest
   showAge(byId("camera-card"), ages.length > 0 ? Math.max(...ages) : Infinity, 3000);
   showList(byId("cameras"), cameras, cameraView);
 }
@@ -23,7 +23,7 @@ function cameraView(camera) {
   const update = (preview) => {
     if (shown !== world.previews.get(camera)) {
       shown = world.previews.get(camera);
-      image.src = `data:image/jpeg;base64,${shown}`;
+      image.src = `data:image/jpeg;base64,${shown.jpeg}`;
     }
     const oldest = oldestFrame(preview.frame);
     const recent = (component) => {

@@ -1,21 +1,33 @@
 // The connection to the robot, and how far it can be trusted.
 
-import { world } from "./world.js";
+import { frameAge, lag, timeFrame } from "./age.js";
+import { absorb, world } from "./world.js";
 
-const STALE_MS = 1000; // frames come every 100 ms
+const PROTOCOL = "cognet.dashboard.2";
+const FRAME_MS = 100;
+const STALE_MS = 1000;
 const DEAD_MS = 4000;
 const RETRY_MS = 1000;
+const SLOW_LASTS_MS = 1000; // so that a link on the edge does not flicker
 
 const token = new URLSearchParams(location.search).get("token") ?? "";
 let base = null;
 let socket = null;
+let received = 0; // messages, on this socket
 let heardAt = 0;
+let limitMs = Infinity; // the most lag at which the robot obeys a command
+let slowUntil = 0;
+let echoes = []; // {pageMs, tick}, of those that are not settled
 
 export const link = {
   /** connecting, live, stale, offline or unauthorized */
   state: "connecting",
-  silence: () => performance.now() - heardAt,
-  everHeard: () => heardAt > 0,
+  /** Whether the robot would drop a command for its age. */
+  tooSlow: () => lag() > limitMs || performance.now() < slowUntil,
+  /** Before it made the newest frame, the robot had all that was sent up to this mark. */
+  arrivedUpTo: 0,
+  /** Likewise, and it had run a tick on it. */
+  settledUpTo: 0,
 };
 
 async function call(method, path, body = null) {
@@ -34,19 +46,54 @@ export function send(entity, component, value) {
   socket.send(JSON.stringify({ entity_id: entity, component, value, seen_ms: world.nowMs }));
 }
 
-/** Stays connected, and calls onChange with each message, or with null while there are none. */
+/** Acknowledges what has come, and returns a mark that follows all that has been sent. */
+export function mark() {
+  const now = performance.now();
+  if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify({ ack: received, page_ms: now }));
+  return now;
+}
+
+const unpack = (data) => new Response(new Response(data).body.pipeThrough(new DecompressionStream("deflate"))).json();
+
+function noteEcho({ echo, status: { tick } }) {
+  if (!echo) return;
+  link.arrivedUpTo = echo.page_ms;
+  // The first tick after it may have taken its inputs already.
+  const isSettled = (old) => tick >= old.tick + 2;
+  link.settledUpTo = echoes.findLast(isSettled)?.pageMs ?? link.settledUpTo;
+  echoes = [...echoes.filter((old) => !isSettled(old) && old.tick < tick), { pageMs: echo.page_ms, tick }];
+}
+
+/** Frames wait for ticks. */
+const slack = () => (world.status?.hung ? STALE_MS : 3 * (world.status?.tick_rate_ms ?? 0));
+
+/** Sets the state of an open link. A command may have to quote the frame for spareMs more. */
+function judge(spareMs, refusals = []) {
+  link.state = frameAge() > STALE_MS + slack() ? "stale" : "live";
+  if (lag() + spareMs > limitMs || refusals.some(({ late }) => late)) slowUntil = performance.now() + SLOW_LASTS_MS;
+}
+
+/**
+ * Stays connected, and keeps the world up to date. Calls onChange(message, restarted) after
+ * each message, and onChange(null) now and then, as the last one grows old.
+ */
 export function connect(onChange) {
   let openedAt = 0;
-  const enter = (state, message = null) => {
-    link.state = state;
-    onChange(message);
-  };
   const drop = (state) => {
     const old = socket;
     socket = null;
     old?.close();
     setTimeout(open, RETRY_MS);
-    enter(state);
+    link.state = state;
+    onChange(null);
+  };
+  const hear = (message, arrivedAt) => {
+    timeFrame(message.frame, arrivedAt, openedAt);
+    noteEcho(message.frame);
+    limitMs = message.frame.limit_ms;
+    const restarted = absorb(message);
+    judge(FRAME_MS, message.refusals);
+    onChange(message, restarted);
   };
   async function open() {
     try {
@@ -60,22 +107,26 @@ export function connect(onChange) {
     const url = new URL(`${base}/dashboard/ws`, location.href);
     url.protocol = url.protocol.replace("http", "ws");
     url.searchParams.set("token", token);
-    const own = new WebSocket(url);
-    [socket, openedAt] = [own, performance.now()];
+    openedAt = performance.now();
+    const own = Object.assign(new WebSocket(url, PROTOCOL), { binaryType: "arraybuffer" });
+    [socket, received] = [own, 0];
+    let turn = Promise.resolve(); // each message builds on the last, so they are unpacked in order
     own.addEventListener("message", ({ data }) => {
       if (own !== socket) return;
-      heardAt = performance.now();
-      enter("live", JSON.parse(data));
+      received++;
+      const arrivedAt = mark();
+      heardAt = arrivedAt;
+      if (data.byteLength === 0) return; // a probe, which only measures the link
+      turn = turn.then(() => unpack(data)).then((message) => own === socket && hear(message, arrivedAt)).catch(reportError);
     });
     own.addEventListener("close", () => {
       if (own === socket) drop("offline");
     });
   }
   setInterval(() => {
-    const slack = world.status?.hung ? STALE_MS : 3 * (world.status?.tick_rate_ms ?? 0); // frames wait for ticks
-    if (socket && performance.now() - Math.max(heardAt, openedAt) > DEAD_MS + slack) drop("offline");
-    else if (link.state !== "live") onChange(null);
-    else if (link.silence() > STALE_MS + slack) enter("stale");
+    if (socket && performance.now() - Math.max(heardAt, openedAt) > DEAD_MS + slack()) return drop("offline");
+    if (link.state === "live") judge(0);
+    if (link.state !== "live" || performance.now() - heardAt > 2 * FRAME_MS) onChange(null);
   }, 200);
   open();
 }

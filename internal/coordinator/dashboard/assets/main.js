@@ -1,18 +1,18 @@
 // Connects to the robot and keeps the page up to date.
 
 import { showCameras } from "./cameras.js";
-import { byId, setText, toast } from "./dom.js";
+import { byId, setText } from "./dom.js";
 import { letGo, showDrive, startDrive } from "./drive.js";
 import { showJoints } from "./joints.js";
 import { connect } from "./link.js";
 import { clearPath, recordPath, showPath } from "./path.js";
 import { clearPlots, recordPlots, showPlots, startPlots } from "./plots.js";
-import { mayMove, showSafety, startSafety } from "./safety.js";
+import { hearSafety, mayMove, showSafety, startSafety } from "./safety.js";
 import { showScan } from "./scan.js";
 import { showAttitude, showDevices } from "./sensors.js";
 import { recordFailures, showSystems } from "./systems.js";
 import { showValues } from "./values.js";
-import { absorb, world } from "./world.js";
+import { world } from "./world.js";
 
 const PAGES = new Map([
   ["overview", [showDrive, showCameras, showAttitude, showJoints, showDevices, showPath, showScan, showPlots]],
@@ -47,13 +47,13 @@ function introduce({ name, simulated, version }) {
   byId("simulated").hidden = !simulated;
 }
 
-function hear(message) {
-  if (absorb(message)) {
+function hear(message, restarted) {
+  hearSafety(message);
+  if (restarted) {
     clearPath();
     clearPlots();
   }
   if (message.robot) introduce(message.robot);
-  if (message.refused) toast(`Refused: ${message.refused}.`);
   recordPath();
   recordPlots();
   recordFailures();
@@ -68,8 +68,8 @@ startPlots();
 byId("clear-path").addEventListener("click", clearPath);
 addEventListener("hashchange", turnPage);
 turnPage();
-connect((message) => {
-  if (message) hear(message);
+connect((message, restarted) => {
+  if (message) hear(message, restarted);
   if (!mayMove()) letGo();
   showSafety();
   draw();

@@ -1,111 +1,98 @@
-// The stop button, and the signs that say why the robot will not move.
+// The stop button, its release and the Auto switch, and whether this page may ask for motion.
 
-import { byId, setPill, setText, showFigures, toast } from "./dom.js";
-import { duration, fixed } from "./format.js";
-import { link, post, send } from "./link.js";
-import { ageOf, holders, valueOf, world } from "./world.js";
+import { byId, toast } from "./dom.js";
+import { link, post } from "./link.js";
+import { recordNotices } from "./notices.js";
+import { autoOff, autoOn, latched, release, safetyStatus, stop } from "./requests.js";
+import { showSigns } from "./signs.js";
+import { showVitals } from "./vitals.js";
+import { world } from "./world.js";
 
-const RESEND_MS = 500;
-const STOP = { engaged: true };
+const SECOND_TAP_MS = 700; // a press within this time of another may be the rest of a double tap
+const TEXT_TYPES = ["text", "search", "password", "email", "url", "tel"];
 
-let unconfirmed = false; // a stop was pressed, and the robot has not shown it yet
-let pressedAt = 0;
-let sentAt = 0;
+let heldAt = -Infinity; // when Release or Start was last on the page
+let freeAt = -Infinity; // when Release was last absent
 
-/** The stop goes two ways, since either connection may be the one that is stuck. */
-function sendStop() {
-  sentAt = performance.now();
-  send("self", "safety/stop", STOP);
-  post("coordinator/mutations", { mutations: [{ entity_id: "self", set_components: { "safety/stop": STOP } }] })
-    .catch(() => {}); // it is sent again until the robot shows it
-}
-
-const safetyStatus = () => valueOf("self", "safety/status");
-const latched = () => Boolean(safetyStatus()?.latched || valueOf("self", "safety/stop")?.engaged);
+const isPast = (time) => performance.now() - time > SECOND_TAP_MS;
+const isCurrent = () => link.state === "live" && !world.status.hung;
 
 /** Whether this page may ask for motion. */
 export function mayMove() {
-  return link.state === "live" && !unconfirmed && world.status.running && !world.status.hung && safetyStatus()?.stopped === false;
+  return isCurrent() && !link.tooSlow() && !stop.pending && isPast(heldAt) && world.status.running && safetyStatus()?.stopped === false;
 }
+
+const mayRelease = () => !stop.pending && isPast(stop.pressedAt) && isPast(freeAt);
+const mayTurnAutoOn = () => mayMove() && !autoOff.pending && isPast(autoOff.pressedAt);
+
+/** Without a live link it may be, whatever was last heard. */
+const autoMayBeOn = () => Boolean(safetyStatus()?.auto) || autoOn.pending || (Boolean(world.status) && link.state !== "live");
 
 /** Calls onStop at the press, without waiting for the robot. */
 export function startSafety(onStop) {
-  const stop = () => {
-    if (!unconfirmed) pressedAt = performance.now();
-    unconfirmed = true;
-    sendStop();
+  const pressStop = () => {
+    stop.press();
+    release.end();
+    autoOn.end();
     onStop();
   };
-  byId("stop").addEventListener("pointerdown", stop);
+  byId("stop").addEventListener("pointerdown", pressStop);
   byId("stop").addEventListener("click", (event) => {
-    if (event.detail === 0) stop(); // from a key or a screen reader
+    if (event.detail === 0) pressStop(); // from a key or a screen reader
   });
-  const isStopKey = (event) => event.key === "Escape" || (event.key === " " && event.target !== byId("filter"));
-  addEventListener("keydown", (event) => {
-    if (!isStopKey(event)) return;
-    event.preventDefault();
-    if (!event.repeat) stop();
+  listenToStopKeys(pressStop);
+  byId("release").addEventListener("click", () => {
+    if (mayRelease()) release.ask();
   });
-  addEventListener("keyup", (event) => {
-    if (isStopKey(event)) event.preventDefault(); // or it would click a focused Release
-  });
-  byId("release").addEventListener("click", () => send("self", "safety/stop", { engaged: false }));
   byId("start").addEventListener("click", () => post("coordinator/start", {}).catch((error) => toast(error.message)));
   byId("auto").addEventListener("click", (event) => {
     event.preventDefault(); // the switch shows what the robot does, not what was asked
-    send("self", "safety/auto", { enabled: !safetyStatus()?.auto });
+    if (autoMayBeOn()) {
+      autoOff.press();
+      autoOn.end();
+    } else if (mayTurnAutoOn()) {
+      autoOn.ask();
+    }
   });
 }
 
-/** Returns [state, tone, explanation]. */
-function verdict() {
-  const since = link.everHeard() ? `Nothing has been heard for ${Math.round(link.silence() / 1000)} s, so these values are old. ` : "";
-  if (unconfirmed && performance.now() - pressedAt > RESEND_MS && !world.status?.hung) {
-    return ["Stop not confirmed", "bad", "The robot has not answered. This page keeps trying; use the robot's own button or power switch."];
+/** These listen before any control does, so that none can swallow a stop. */
+function listenToStopKeys(pressStop) {
+  const takesText = (target) => !target.readOnly &&
+    (target.isContentEditable || target.localName === "textarea" || (target.localName === "input" && TEXT_TYPES.includes(target.type)));
+  const isStopKey = (event) => event.key === "Escape" || (event.key === " " && !takesText(event.target));
+  addEventListener("keydown", (event) => {
+    if (!isStopKey(event)) return;
+    event.preventDefault();
+    if (!event.repeat) pressStop();
+  }, { capture: true });
+  addEventListener("keyup", (event) => {
+    if (isStopKey(event)) event.preventDefault(); // or it would click a focused Release
+  }, { capture: true });
+}
+
+/** Call it for each message. A link that is too slow has a sign of its own, and is not told again for each command. */
+export function hearSafety({ refusals = [] }) {
+  for (const { component, reason, late } of refusals) {
+    const asked = [release, autoOn].find((permission) => permission.component === component && permission.pending);
+    if (asked) asked.end(late ? "the link is too slow" : reason);
+    else if (!late) toast(`Refused: ${reason}.`);
   }
-  if (link.state === "connecting") return ["Connecting", "none"];
-  if (link.state === "unauthorized") return ["Token refused", "bad", "The robot has another token now. Reload the page to enter it."];
-  if (link.state === "offline") return ["Offline", "bad", `${since}Reconnecting…`];
-  if (link.state === "stale") return ["Stale", "warn", `${since}Driving is off.`];
-  if (world.status.hung) return ["Hung", "bad", `The tick is stuck in ${world.status.hung}, so the motors are stopped and these values are old.`];
-  if (!world.status.running) return ["Not ticking", "warn", "The coordinator is stopped, so the motors are too, and these values are old."];
-  const status = safetyStatus();
-  if (ageOf("self", "safety/status") > Math.max(1000, 3 * world.status.tick_rate_ms)) {
-    return ["Stopped", "bad", "The system control/guard is not running."];
-  }
-  if (status.stopped) return ["Stopped", status.latched ? "bad" : "warn", `Reason: ${status.reason}.`];
-  if (status.auto) return ["Auto", "busy"];
-  const moving = holders("joint/command").some(([, command]) => command.move && command.velocity !== 0);
-  return moving ? ["Active", "busy"] : ["Ready", "good"];
+  recordNotices();
 }
 
 export function showSafety() {
-  const current = link.state === "live" && !world.status.hung;
-  if (current && latched()) unconfirmed = false;
-  if (unconfirmed && performance.now() - sentAt > RESEND_MS) sendStop();
-
-  const [state, tone, explanation] = verdict();
-  document.body.dataset.link = link.state === "live" && (!current || !world.status.running) ? "frozen" : link.state;
-  setPill(byId("state"), state, tone);
-  byId("banner").hidden = !explanation;
-  byId("banner").dataset.tone = tone;
-  setText(byId("banner-title"), `${state}.`);
-  setText(byId("banner-text"), explanation ?? "");
-  byId("release").hidden = !(current && world.status.running && latched());
-  byId("start").hidden = !current || world.status.running;
+  for (const request of [stop, autoOff, release, autoOn]) request.follow();
+  const releasable = isCurrent() && world.status.running && latched();
+  const startable = isCurrent() && !world.status.running;
+  // Each is noted once more as it ends, since that is when the page changes under a finger.
+  if (releasable || startable || !byId("release").hidden || !byId("start").hidden) heldAt = performance.now();
+  if (byId("release").hidden) freeAt = performance.now();
+  byId("release").hidden = !releasable;
+  byId("release").disabled = !mayRelease();
+  byId("start").hidden = !startable;
   byId("auto").checked = Boolean(safetyStatus()?.auto);
-  byId("auto").disabled = !mayMove();
+  byId("auto").disabled = !autoMayBeOn() && !mayTurnAutoOn();
+  showSigns();
   if (world.status) showVitals();
-}
-
-function showVitals() {
-  const battery = valueOf("self", "power/battery");
-  const { avg_tick_time_ms: took, tick_rate_ms: period, overruns } = world.status;
-  const figures = [["Tick", `${duration(took)} of ${duration(period)}`], ["Overruns", String(overruns)]];
-  if (battery) {
-    // With a warning, the fraction is only a guess.
-    const charge = battery.warning ? "" : ` · ${fixed(100 * battery.fraction, 0)}%`;
-    figures.unshift(["Battery", fixed(battery.voltage, 1, "V") + charge, battery.flat ? "bad" : ""]);
-  }
-  showFigures(byId("vitals"), figures);
 }

@@ -1,0 +1,119 @@
+//go:build integration
+
+package coordinator_test
+
+import (
+	"context"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/cognet-robot/cognet/internal/project/mqtttest"
+	"github.com/cognet-robot/cognet/types/safety"
+)
+
+func TestTheDashboardOnABadLink(t *testing.T) {
+	browser := startChromium(t)
+	t.Run("a narrow link stays current", func(t *testing.T) { narrowTheLink(browser, t) })
+	t.Run("a long link turns auto off and says that it cannot drive", func(t *testing.T) { lengthenTheLink(browser, t) })
+	t.Run("a cut link says that auto may still drive", func(t *testing.T) { cutTheLinkOnAuto(browser, t) })
+}
+
+func (r *rig) openThroughProxy(browser context.Context) (*tab, *mqtttest.Proxy) {
+	link := mqtttest.NewProxy(r.T, strings.Replace(r.url, "http", "tcp", 1))
+	p := r.openTab(browser, strings.Replace(link.URL, "tcp", "http", 1)+"/?token="+r.token)
+	p.awaitText("#state", "Ready")
+	evaluate[bool](p, `(import("./assets/world.js").then((module) => { window.page = module; }), true)`)
+	p.await("window.page")
+	return p, link
+}
+
+func (p *tab) shows(selector, text string) bool {
+	return evaluate[bool](p, "Boolean(document.querySelector(%q)?.textContent.includes(%q))", selector, text)
+}
+
+// expectCurrent lets the robot run for a second, and then wants the page to be under half a second behind. One that
+// is sent more than its link takes only falls further behind.
+func (p *tab) expectCurrent() {
+	p.Helper()
+	p.waitTicks(100)
+	p.until("the page is current", func() bool {
+		return evaluate[uint64](p, "page.world.status.tick")+50 > p.robot.Status().Tick
+	})
+}
+
+func (p *tab) awaitNewPicture() {
+	p.Helper()
+	evaluate[bool](p, "(window.since = page.world.nowMs, true)")
+	p.await(`page.world.previews.get("front")?.atMs > since && document.querySelector("#cameras img")?.naturalWidth > 0`)
+}
+
+func narrowTheLink(browser context.Context, t *testing.T) {
+	p, link := startRover(t, t.TempDir(), "cameras={front: {source: /dev/video0, width: 320, height: 240, fps: 5}}", "tracker.enabled=false",
+		"sensors.top={kind: ld19, port: /dev/ttyUSB0}", "sim.walls=[[-9, 1, 9, 1], [-9, -2, 9, -2]]").openThroughProxy(browser)
+	link.Shape(60_000, 5*time.Millisecond)
+	p.expectCurrent()
+	p.pressUntil("the wheels turn", p.holdForward, p.turning)
+	p.awaitNewPicture()
+
+	link.Shape(10_000, 5*time.Millisecond)
+	p.expectCurrent()
+	p.awaitNewPicture()
+	p.click("#stop")
+	p.awaitText("#banner", "safety/stop was engaged")
+	p.awaitHalt()
+}
+
+func lengthenTheLink(browser context.Context, t *testing.T) {
+	p, link := startRover(t, t.TempDir()).openThroughProxy(browser)
+	evaluate[bool](p, "(Date.now = () => 0, true)")
+	link.Shape(0, 450*time.Millisecond)
+	p.turnAutoOnUntilShown()
+	p.awaitText("#banner", "too slow to drive")
+	// Frames come all the time, and the age of a value that is written on every tick is that of the way.
+	p.await(`document.body.dataset.link === "live" && page.ageOf("self", "safety/status") >= 450`)
+	p.holdForward()
+	p.click("#auto")
+	p.until("the page has turned auto off", func() bool { return !inWorld[safety.Auto](p.rig).Enabled })
+	p.awaitText("#state", "Slow link")
+	if p.commands.Load() > 0 || !evaluate[bool](p, `document.querySelector("#toast").hidden && document.querySelector("#auto").disabled`) {
+		t.Error("the page tried to drive, or offers to")
+	}
+
+	link.Shape(0, 1300*time.Millisecond)
+	p.awaitText("#state", "Stale")
+	tick := evaluate[uint64](p, "page.world.status.tick") + 100
+	p.until("a frame comes that was old on arrival", func() bool { return evaluate[uint64](p, "page.world.status.tick") > tick })
+	if !p.shows("#state", "Stale") && !p.shows("#state", "Offline") {
+		t.Error("an old frame was shown as live")
+	}
+}
+
+// turnAutoOnUntilShown tries again, since a machine that holds up the tick turns auto off.
+func (p *tab) turnAutoOnUntilShown() {
+	p.Helper()
+	p.pressUntil("the page shows auto", p.turnAutoOn, func() bool { return evaluate[bool](p, `document.querySelector("#auto").checked`) })
+}
+
+func cutTheLinkOnAuto(browser context.Context, t *testing.T) {
+	p, link := startRover(t, t.TempDir()).openThroughProxy(browser)
+	p.turnAutoOnUntilShown()
+	link.Cut()
+	p.awaitText("#banner", "Offline. When last heard, the robot was on Auto, and it may still be moving.")
+	p.click("#auto")
+	p.awaitText("#state", "Auto off not confirmed")
+	link.Restore()
+	p.until("the page has turned auto off", func() bool { return !inWorld[safety.Auto](p.rig).Enabled })
+	p.awaitText("#state", "Ready")
+
+	// A frame from before the press does not confirm a stop, though it shows one.
+	p.set("self", `"safety/stop": {"engaged": true}`)
+	p.awaitText("#state", "Stopped")
+	link.Stall()
+	p.release()
+	p.click("#stop")
+	p.awaitText("#state", "Stop not confirmed")
+	link.Cut()
+	link.Restore()
+	p.until("the stop latches", p.latched)
+}
