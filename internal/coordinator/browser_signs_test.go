@@ -13,6 +13,7 @@ import (
 )
 
 func TestTheDashboardsSigns(t *testing.T) {
+	t.Parallel()
 	browser := startChromium(t)
 	t.Run("it says what ended auto and who else drives", func(t *testing.T) { tellOfOthers(browser, t) })
 	t.Run("it says that a brief stop cancelled a goal", func(t *testing.T) { tellOfALostGoal(browser, t) })
@@ -120,7 +121,7 @@ func tapTwice(browser context.Context, t *testing.T) {
 		t.Fatal("a second tap released the stop")
 	}
 	p.pressUntil("the stop is released", func() { p.click("#release") }, func() bool { return evaluate[bool](p, "taps.length > 1") })
-	p.await(`!document.querySelector("#auto").disabled`)
+	p.await(`(scrollTo(0, 0), !document.querySelector("#auto").disabled)`)
 	if evaluate[bool](p, "taps.some(Boolean)") || inWorld[safety.Auto](p.rig).Enabled {
 		t.Errorf("a second tap was taken: %v", evaluate[[]bool](p, "taps"))
 	}
