@@ -53,7 +53,16 @@ export function mark() {
   return now;
 }
 
-const unpack = (data) => new Response(new Response(data).body.pipeThrough(new DecompressionStream("deflate"))).json();
+/** It reads the stream itself, since a Response would wait for the page to be drawn between its steps. */
+async function unpack(data) {
+  const { writable, readable } = new DecompressionStream("deflate");
+  const [writer, reader, decoder] = [writable.getWriter(), readable.getReader(), new TextDecoder()];
+  writer.write(new Uint8Array(data));
+  writer.close();
+  let text = "";
+  for (let part = await reader.read(); !part.done; part = await reader.read()) text += decoder.decode(part.value, { stream: true });
+  return JSON.parse(text);
+}
 
 function noteEcho({ echo, status: { tick } }) {
   if (!echo) return;
@@ -87,14 +96,21 @@ export function connect(onChange) {
     link.state = state;
     onChange(null);
   };
-  const hear = (message, arrivedAt) => {
+  // A message is acknowledged only in its turn, so a device that cannot keep up is sent less, too.
+  async function take(from, data) {
+    if (from !== socket) return;
+    received++;
+    const arrivedAt = mark();
+    if (data.byteLength === 0) return; // a probe, which only measures the link
+    const message = await unpack(data);
+    if (from !== socket) return;
     timeFrame(message.frame, arrivedAt, openedAt);
     noteEcho(message.frame);
     limitMs = message.frame.limit_ms;
     const restarted = absorb(message);
     judge(FRAME_MS, message.refusals);
     onChange(message, restarted);
-  };
+  }
   async function open() {
     try {
       const [{ index }] = await call("GET", "api/v1/ecs");
@@ -113,11 +129,8 @@ export function connect(onChange) {
     let turn = Promise.resolve(); // each message builds on the last, so they are unpacked in order
     own.addEventListener("message", ({ data }) => {
       if (own !== socket) return;
-      received++;
-      const arrivedAt = mark();
-      heardAt = arrivedAt;
-      if (data.byteLength === 0) return; // a probe, which only measures the link
-      turn = turn.then(() => unpack(data)).then((message) => own === socket && hear(message, arrivedAt)).catch(reportError);
+      heardAt = performance.now();
+      turn = turn.then(() => take(own, data)).catch(reportError);
     });
     own.addEventListener("close", () => {
       if (own === socket) drop("offline");
