@@ -13,7 +13,6 @@ import (
 )
 
 func TestTheDashboardOnABadLink(t *testing.T) {
-	t.Parallel()
 	browser := startChromium(t)
 	t.Run("a narrow link stays current", func(t *testing.T) { narrowTheLink(browser, t) })
 	t.Run("a long link turns auto off and says that it cannot drive", func(t *testing.T) { lengthenTheLink(browser, t) })

@@ -13,7 +13,6 @@ import (
 )
 
 func TestTheDashboardsSigns(t *testing.T) {
-	t.Parallel()
 	browser := startChromium(t)
 	t.Run("it says what ended auto and who else drives", func(t *testing.T) { tellOfOthers(browser, t) })
 	t.Run("it says that a brief stop cancelled a goal", func(t *testing.T) { tellOfALostGoal(browser, t) })

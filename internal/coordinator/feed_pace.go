@@ -81,8 +81,11 @@ func (p *pace) turn(now time.Duration) turn {
 	if len(p.inFlight) == 0 {
 		return turn{probe: now >= p.probeDue, share: p.share, echo: p.echo}
 	}
-	waited := now - p.inFlight[0].sent
-	wait := waited > p.roundTrip+overdue || len(p.inFlight) >= maxInFlight
+	waited, allowed := now-p.inFlight[0].sent, p.roundTrip+overdue
+	if p.wasSlow { // the link is full, so a frame would only queue behind the last
+		allowed = p.roundTrip
+	}
+	wait := waited > allowed || len(p.inFlight) >= maxInFlight
 	return turn{silent: waited > longestSilent, wait: wait, share: p.share, echo: p.echo}
 }
 

@@ -61,7 +61,7 @@ func TestThePaceFitsTheLinkWhateverItWasBefore(t *testing.T) {
 		"wide":            {10e6, ms, traffic{10, 600_000, 10 * ms}},
 		"60 kB/s":         {60_000, 5 * ms, traffic{8, 15_000, 200 * ms}},
 		"60 kB/s and far": {60_000, 100 * ms, traffic{8, 12_000, 300 * ms}},
-		"10 kB/s":         {10_000, 5 * ms, traffic{3, 700, 450 * ms}},
+		"10 kB/s":         {10_000, 5 * ms, traffic{3, 700, 250 * ms}},
 		"long and wide":   {10e6, 450 * ms, traffic{10, 100_000, 460 * ms}},
 		"long and narrow": {10_000, 450 * ms, traffic{2, 500, 2000 * ms}},
 	}

@@ -22,13 +22,13 @@ const sentences = (...all) => all.filter(Boolean).join(" ");
 function doubt() {
   const halt = [[stop, "Stop"], [autoOff, "Auto off"]].find(([request]) => request.isOverdue());
   if (halt && !(link.state === "live" && world.status.hung)) {
-    return [`${halt[1]} not confirmed`, "bad", sentences(lastKnown(), "This page keeps trying; use the robot's own button or power switch.")];
+    return [`${halt[1]} not confirmed`, "bad", sentences(lastKnown() && "The robot may be moving.", "This page keeps trying; use the robot's own button or power switch.")];
   }
   const old = world.status && `The page is ${Math.round(frameAge() / 1000)} s behind, so these values are old.`;
   if (link.state === "connecting") return ["Connecting", "none"];
   if (link.state === "unauthorized") return ["Token refused", "bad", sentences(lastKnown(), "The robot has another token now. Reload the page to enter it.")];
-  if (link.state === "offline") return ["Offline", "bad", sentences(lastKnown(), old, "Reconnecting…")];
-  if (link.state === "stale") return ["Stale", lastKnown() ? "bad" : "warn", sentences(lastKnown(), old, "This page cannot drive.")];
+  if (link.state === "offline") return ["Offline", "bad", sentences(lastKnown() || old, "Reconnecting…")];
+  if (link.state === "stale") return ["Stale", lastKnown() ? "bad" : "warn", lastKnown() || `${old} It cannot drive.`];
   return null;
 }
 
