@@ -24,7 +24,7 @@ var mediaTypes = map[string]string{
 }
 
 // ServePage serves the dashboard. The caller has checked the token.
-func ServePage(w http.ResponseWriter, _ *http.Request) { serve(w, http.StatusOK, "index.html") }
+func ServePage(w http.ResponseWriter, r *http.Request) { transfer(w, r, "index.html") }
 
 // AskForToken serves a form in the dashboard's place.
 func AskForToken(w http.ResponseWriter) { serve(w, http.StatusUnauthorized, "token.html") }
@@ -38,7 +38,7 @@ func RefuseToken(w http.ResponseWriter) {
 // ServeAsset serves a script or style sheet, and reports whether the request
 // was for one. They are the same for every robot, so they need no token.
 func ServeAsset(w http.ResponseWriter, r *http.Request) bool {
-	return r.Method == http.MethodGet && strings.HasPrefix(r.URL.Path, "/assets/") && serve(w, http.StatusOK, r.URL.Path[1:])
+	return r.Method == http.MethodGet && strings.HasPrefix(r.URL.Path, "/assets/") && transfer(w, r, r.URL.Path[1:])
 }
 
 func serve(w http.ResponseWriter, status int, name string) bool {
