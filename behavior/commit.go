@@ -24,6 +24,7 @@ type commit struct {
 	despawned    []string
 	flags        []string // the once flags to save
 	saveWanted   bool
+	firstFailure failure // of this tick; zero if no instance failed
 }
 
 type undoneWrite struct {
@@ -36,6 +37,7 @@ func (m *Machine) beginCommit(effects []Effect) {
 	copy(m.next, m.variables)
 	m.out, m.despawned, m.flags, m.saveWanted = effects, m.despawned[:0], m.flags[:0], false
 	m.population = len(m.columns[slotSpawned].entities)
+	m.firstFailure = failure{}
 }
 
 // land turns a bucket's outcomes into effects. Buckets must come in order.
@@ -126,6 +128,9 @@ func (m *Machine) recordFailure(o *outcome) {
 	b := m.own
 	b.self = o.entity
 	now := failure{m.program.paths[o.faultNode], o.fault.message, o.about, o.rule.version}
+	if m.firstFailure.Path == "" {
+		m.firstFailure = now
+	}
 	row := b.claim(slotFailure, o.rule.key, &b.hints[slotFailure])
 	if row < 0 || rowsOf[failure](&m.columns[slotFailure])[row] != now {
 		m.out = append(m.out, Effect{slotFailure, b.key(slotFailure, row, o.rule.key), cellWith(&b.frame, slotFailure, now).value})

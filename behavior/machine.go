@@ -77,6 +77,10 @@ func (m *Machine) Exec(view *View, effects []Effect) ([]Effect, error) {
 	return m.endCommit(), nil
 }
 
+// Failure returns the node's path and the cause for the first instance that failed in the last Exec.
+// Both are empty if none did. The effects cannot tell, since a failure that repeats is written only once.
+func (m *Machine) Failure() (path, cause string) { return m.firstFailure.Path, m.firstFailure.Message }
+
 // runAndLand runs a bucket and lands its outcomes. All buckets reuse the same two lists,
 // which therefore stay in the processor's cache.
 func (m *Machine) runAndLand(b *bucket) {

@@ -54,8 +54,7 @@ func (w *World) fail(n *node, err error) *Failure {
 	for _, in := range n.streams {
 		f.Streams = in.queue.rows(in.column.Name, maxFailureRows, f.Streams)
 	}
-	n.stats.failures++
-	n.stats.lastError = f.Error
+	n.countFailure(f.Error)
 	if w.journal != nil {
 		w.journal.add(Event{Kind: Failed, System: f.System, Failure: f})
 	}

@@ -112,8 +112,9 @@ func (e *exposition) systems(systems []engine.SystemInfo) {
 	}
 	each("system_active", "Whether a system is neither paused nor disabled.", func(s engine.SystemInfo) float64 { return oneIf(!s.Paused && !s.Disabled) })
 	each("system_runs_total", "A system's runs, failed ones included.", func(s engine.SystemInfo) float64 { return float64(s.Stats.Runs) })
-	each("system_failures_total", "A system's failed runs.", func(s engine.SystemInfo) float64 { return float64(s.Stats.Failures) })
+	each("system_failures_total", "A system's runs that failed, or in which a rule did.", func(s engine.SystemInfo) float64 { return float64(failedRuns(s.Stats)) })
 	each("system_run_mean_seconds", "A system's mean time, over a sample of its runs.", func(s engine.SystemInfo) float64 { return s.Stats.MeanTime.Seconds() })
+	each("system_run_max_seconds", "A system's longest run, of that sample and the ticks that overran.", func(s engine.SystemInfo) float64 { return s.Stats.MaxTime.Seconds() })
 }
 
 func (e *exposition) health(samples []sample) {

@@ -20,6 +20,7 @@ type System struct {
 	Connected bool            `json:"connected"`
 	Problems  engine.Problems `json:"problems,omitempty"` // why a stored definition is not loaded
 	Stats     Stats           `json:"stats"`
+	Sensor    bool            `json:"sensor,omitempty"` // it brings in what devices measure
 }
 
 // Stats is how a system has done since it was added or last updated.
@@ -32,15 +33,24 @@ type Stats struct {
 	ErrorCount         uint64  `json:"error_count"`
 	LateCount          uint64  `json:"late_count"`
 	LastError          string  `json:"last_error,omitempty"`
+	Failing            bool    `json:"failing,omitempty"` // its latest run is in ErrorCount
 }
+
+// failedRuns includes the runs in which only one rule of the behaviours failed.
+func failedRuns(s engine.Stats) uint64 { return s.Failures + s.PartFailures }
 
 func statsOf(info engine.SystemInfo) Stats {
 	s := info.Stats
-	return Stats{info.Name, s.Runs, s.MeanEntities, milliseconds(s.MeanTime), milliseconds(s.MaxTime), s.Failures, s.Late, s.LastError}
+	return Stats{
+		Name: info.Name, ExecutionCount: s.Runs, AvgEntityCount: s.MeanEntities,
+		AvgExecutionTimeMS: milliseconds(s.MeanTime), MaxExecutionTimeMS: milliseconds(s.MaxTime),
+		ErrorCount: failedRuns(s), LateCount: s.Late, LastError: s.LastError, Failing: s.Failing,
+	}
 }
 
 func (s *Server) describe(info engine.SystemInfo) System {
 	system := System{Kind: "built_in", Async: info.Async, Enabled: !info.Disabled, Paused: info.Paused, Stats: statsOf(info)}
+	system.Sensor = info.Edge == engine.Sensor
 	d, remote := s.Hub.Definition(info.Name)
 	if !remote {
 		d = workers.Definition{

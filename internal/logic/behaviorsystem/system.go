@@ -99,6 +99,8 @@ type runner struct {
 	view     *behavior.View
 	writers  []engine.Writer
 	effects  []behavior.Effect
+
+	failure struct{ path, cause, text string } // the last one, so that repeating it allocates nothing
 }
 
 func bind(program *behavior.Program, definition engine.Definition, spec Spec, save func([]byte)) (engine.Dynamic, error) {
@@ -137,7 +139,21 @@ func (r *runner) run(t engine.Tick, a engine.Access) (err error) {
 			writer.Remove(engine.Entity(e.Entity))
 		}
 	}
+	r.countFailure(a)
 	return nil
+}
+
+// countFailure puts a rule's failure in the system's statistics. The run itself must not fail, or the
+// other rules' writes would be lost.
+func (r *runner) countFailure(a engine.Access) {
+	path, cause := r.machine.Failure()
+	if path == "" {
+		return
+	}
+	if f := &r.failure; f.path != path || f.cause != cause {
+		f.path, f.cause, f.text = path, cause, path+": "+cause
+	}
+	a.NotePartFailure(r.failure.text)
 }
 
 // open fills a slot's column and finds its writer.

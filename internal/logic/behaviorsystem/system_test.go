@@ -121,3 +121,19 @@ func TestAnotherWritersComponentIsRefusedAtItsLine(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestARuleThatFailsIsCountedOnEachTickAndTheOthersLand(t *testing.T) {
+	const broken = "broken: {on: tick, do: {let: {x: 1 / (self.x - self.x)}}}, "
+	system, _, err := New(spec(strings.Replace(steering, "rules: {", "rules: {"+broken, 1)), graph(), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	w := run(t, system)
+	info, _ := w.System(Name)
+	if s := info.Stats; s.PartFailures != 3 || s.Failures != 0 || !s.Failing || s.LastError != "rules.broken.do[0]: division by zero" {
+		t.Errorf("got %+v", s)
+	}
+	if n := alloctest.Count(10, func() { w.Step(w.Now().Time + time.Second) }); n != 0 {
+		t.Errorf("%v allocations in a tick with a failure that repeats", n)
+	}
+}
