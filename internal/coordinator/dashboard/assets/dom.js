@@ -35,15 +35,16 @@ const lists = new WeakMap();
  */
 export function showList(parent, entries, make) {
   const old = lists.get(parent) ?? new Map();
-  const kept = new Map();
-  for (const [key, item] of entries) {
+  const [wanted, kept] = [new Map(entries), new Map()];
+  // These go first. Otherwise all rows after them would be moved, and a row that moves loses the focus.
+  for (const [key, row] of old) if (!wanted.has(key)) row.node.remove();
+  for (const [key, item] of wanted) {
     const row = old.get(key) ?? make(key);
     const place = parent.children[kept.size] ?? null;
     if (place !== row.node) parent.insertBefore(row.node, place);
     kept.set(key, row);
     row.update(item);
   }
-  for (const [key, row] of old) if (!kept.has(key)) row.node.remove();
   lists.set(parent, kept);
 }
 
@@ -57,10 +58,27 @@ export function showFigures(list, figures) {
 
 /** Greys a card out and says so, if what it shows is older than the limit. */
 export function showAge(card, ageMs, limitMs = 1500) {
-  const stale = ageMs > limitMs;
+  showStale(card, ageMs > limitMs, ageMs);
+}
+
+/** Is showAge for a caller that has its own test of what is stale. */
+export function showStale(card, stale, ageMs) {
   card.classList.toggle("stale", stale);
   const sign = Number.isFinite(ageMs) ? `Stale for ${Math.round(ageMs / 1000)} s` : "No data";
   setText(card.querySelector(".stale-sign"), stale ? sign : "");
+}
+
+/** Makes a table's cell. A narrow screen has no room for the table's head, and shows the label in the cell. */
+export function cell(label, className = "", ...children) {
+  const made = element("td", className, ...children);
+  made.dataset.label = label;
+  return made;
+}
+
+/** Returns a test of whether a text holds every word that is typed in a search box. */
+export function matcherOf(box) {
+  const words = box.value.toLowerCase().split(/\s+/);
+  return (text) => words.every((word) => text.toLowerCase().includes(word));
 }
 
 export const color = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();

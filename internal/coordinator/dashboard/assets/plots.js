@@ -1,11 +1,16 @@
 // Live plots of any numeric field. Fields with the same unit share a chart.
 
 import { byId, color, element, setText, showList, smallFont, toast } from "./dom.js";
+import { startFieldMenu } from "./field-menu.js";
 import { quantity } from "./format.js";
-import { fieldsOf, holders, numberAt, unitOf, world } from "./world.js";
+import { leafAt } from "./leaves.js";
+import { link } from "./link.js";
+import { whyStale } from "./staleness.js";
+import { ageOf, holders, unitOf, world, writerOf } from "./world.js";
 
 const WINDOW_S = 30;
 const GAP_S = 1; // a longer silence breaks the lines
+const NOTICE_S = 3; // the longest that it takes to learn that a value has gone stale
 const MAX_SERIES = 12;
 const COLORS = 6;
 const HEIGHT = 132;
@@ -13,6 +18,7 @@ const HEIGHT = 132;
 /** By the JSON of [entity, component, path]: one value for each of the times. */
 const series = new Map();
 let times = [];
+let recordedAt = 0; // by the page's clock
 let charts = [];
 let layout = null; // what the charts were made for
 let restored = false;
@@ -43,12 +49,24 @@ function firstFields() {
     // The usual ones will do.
   }
   const joints = holders("joint/state").slice(0, COLORS).map(([joint]) => [joint, "joint/state", world.robot.drive ? "velocity" : "position"]);
-  return world.robot.drive ? [["self", "drive/twist", "linear"], ...joints] : joints;
+  const usual = [["self", "drive/twist", "linear"], ...joints, ["self", "power/battery", "voltage"]];
+  return usual.filter(([, component]) => writerOf(component));
 }
 
 export function clearPlots() {
   times = [];
   for (const values of series.values()) values.length = 0;
+}
+
+const isLive = () => link.state === "live" && world.status.running && !world.status.hung;
+
+const silence = () => (performance.now() - recordedAt) / 1000;
+
+/** Frames wait for ticks, so a slow tick is no gap. */
+const isGap = (seconds) => seconds > GAP_S + world.status.tick_rate_ms / 1000;
+
+function eraseFrom(values, start) {
+  values.fill(null, times.findIndex((time) => time >= start));
 }
 
 export function recordPlots() {
@@ -57,9 +75,16 @@ export function recordPlots() {
     for (const field of firstFields().slice(0, MAX_SERIES)) series.set(JSON.stringify(field), times.map(() => null));
   }
   const now = world.nowMs / 1000;
-  const current = world.status.running && !world.status.hung && !(now - times.at(-1) > GAP_S);
+  const current = isLive() && !isGap(now - times.at(-1)) && !isGap(silence());
   times.push(now);
-  for (const [key, values] of series) values.push(current ? numberAt(...JSON.parse(key)) : null);
+  recordedAt = performance.now();
+  for (const [key, values] of series) {
+    const [entity, component, path] = JSON.parse(key);
+    const leaf = leafAt(entity, component, path);
+    values.push(current && (Number.isFinite(leaf) || typeof leaf === "boolean") ? Number(leaf) : null);
+    // What was drawn between the last write and the news that it was the last is taken back.
+    if (leaf !== null && whyStale(entity, component)) eraseFrom(values, now - Math.min(ageOf(entity, component) / 1000, NOTICE_S));
+  }
   const old = times.findIndex((time) => time >= now - WINDOW_S);
   for (const values of [times, ...series.values()]) values.splice(0, old);
 }
@@ -73,12 +98,20 @@ export function showPlots() {
   const wanted = JSON.stringify([[...groups], byId("charts").clientWidth, color("text")]);
   if (wanted !== layout) {
     layout = wanted;
+    // Keys that lose their legend entry must not go on to drive the robot.
+    if (byId("charts").querySelector(":focus-visible")) byId("add-plot").focus();
     for (const chart of charts) chart.destroy();
     const boxes = [...groups].map(() => element("div", "chart"));
     byId("charts").replaceChildren(...boxes);
     charts = [...groups].map(([unit, keys], i) => makeChart(boxes[i], unit, keys));
   }
   for (const chart of charts) chart.update();
+}
+
+/** A chart with nothing to draw has no scale, which would suggest a reading of about zero. */
+function rangeOf(_, low, high) {
+  if (low === null) return [null, null];
+  return low === high ? [low - 1, high + 1] : uPlot.rangeNum(low, high, 0.1, true);
 }
 
 function makeChart(box, unit, keys) {
@@ -88,7 +121,7 @@ function makeChart(box, unit, keys) {
   const axis = { stroke: color("muted"), font: smallFont(), grid: { stroke: color("line"), width: 1 }, ticks: { show: false } };
   const plot = new uPlot({
     width: box.clientWidth, height: HEIGHT, padding: [8, 14, 0, 0], legend: { show: false }, cursor: { show: false },
-    scales: { x: { time: false, range: [-WINDOW_S, 0] }, y: { range: (_, low, high) => (low === high ? [low - 1, high + 1] : uPlot.rangeNum(low, high, 0.1, true)) } },
+    scales: { x: { time: false, range: [-WINDOW_S, 0] }, y: { range: rangeOf } },
     axes: [
       { ...axis, size: 24, space: 60, values: (_, ticks) => ticks.map((t) => (t === 0 ? "now" : `${t} s`)) },
       { ...axis, size: 48, space: 24, values: (_, ticks) => ticks.map((t) => String(Number(t.toPrecision(4)))) },
@@ -97,39 +130,30 @@ function makeChart(box, unit, keys) {
   }, [[], ...keys.map(() => [])], box);
 
   const legendEntry = (key) => {
-    const [swatch, value] = [element("i"), element("b")];
+    const field = JSON.parse(key);
+    const [swatch, value, sign] = [element("i"), element("b"), element("span", "stale-sign")];
     swatch.style.background = stroke(key);
-    const node = element("button", "quiet", swatch, label(JSON.parse(key)), value, "×");
+    const node = element("button", "quiet", swatch, label(field), value, sign, "×");
     node.title = "Remove this line";
-    node.addEventListener("click", () => togglePlot(JSON.parse(key)));
-    return { node, update: (values) => setText(value, quantity(values.at(-1), unit)) };
+    node.addEventListener("click", () => togglePlot(field));
+    const update = () => {
+      const [leaf, reason] = [leafAt(...field), isLive() ? whyStale(field[0], field[1]) : "nothing new is heard"];
+      setText(value, reason ? "" : quantity(typeof leaf === "boolean" ? Number(leaf) : leaf, unit));
+      setText(sign, reason && `Stale: ${reason}`);
+    };
+    return { node, update };
   };
   const update = () => {
-    plot.setData([times.map((time) => time - times.at(-1)), ...keys.map((key) => series.get(key))]);
-    showList(legend, keys.map((key) => [key, series.get(key)]), legendEntry);
+    // While nothing arrives, the lines move off from "now".
+    const now = times.at(-1) + (isGap(silence()) ? silence() : 0);
+    plot.setData([times.map((time) => time - now), ...keys.map((key) => series.get(key))]);
+    showList(legend, keys.map((key) => [key]), legendEntry);
   };
   return { update, destroy: () => plot.destroy() };
 }
 
 export function startPlots() {
-  const menu = byId("add-plot");
-  const prompt = new Option("Add a field…", "");
-  menu.append(prompt);
-  const fill = () => menu.replaceChildren(prompt, ...[...world.entities.values()].flatMap(menuGroups));
-  menu.addEventListener("pointerdown", fill);
-  menu.addEventListener("focus", fill);
-  menu.addEventListener("change", () => {
-    if (menu.value && !series.has(menu.value)) togglePlot(JSON.parse(menu.value));
-    menu.value = "";
-    menu.blur();
+  startFieldMenu(byId("add-plot"), (field) => {
+    if (!isPlotted(field)) togglePlot(field);
   });
-}
-
-function menuGroups({ entity_id: entity, components }) {
-  return Object.entries(components).map(([component, value]) => {
-    const numeric = [...fieldsOf(value)].filter(([, leaf]) => typeof leaf !== "string");
-    const group = element("optgroup", "", ...numeric.map(([path]) => new Option(path, JSON.stringify([entity, component, path]))));
-    group.label = `${entity} ${component}`;
-    return group;
-  }).filter((group) => group.children.length > 0);
 }

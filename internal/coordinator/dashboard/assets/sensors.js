@@ -1,7 +1,8 @@
 // The cards that only show: attitude and the devices' health.
 
-import { byId, element, setPill, setText, showAge, showFigures, showList } from "./dom.js";
+import { byId, element, setPill, setText, showFigures, showList, showStale } from "./dom.js";
 import { degrees, toDegrees } from "./format.js";
+import { whyStale } from "./staleness.js";
 import { ageOf, holders, valueOf, writerOf } from "./world.js";
 
 const STATE_TONES = new Map([["ok", "good"], ["degraded", "warn"], ["lost", "bad"]]);
@@ -9,11 +10,14 @@ const STATE_TONES = new Map([["ok", "good"], ["degraded", "warn"], ["lost", "bad
 export function showAttitude() {
   const { roll, pitch, yaw } = valueOf("self", "body/attitude") ?? {};
   byId("attitude-card").hidden = !writerOf("body/attitude");
-  showAge(byId("attitude-card"), ageOf("self", "body/attitude"));
+  showStale(byId("attitude-card"), Boolean(whyStale("self", "body/attitude")), ageOf("self", "body/attitude"));
   showFigures(byId("angles"), [["Roll", degrees(roll)], ["Pitch", degrees(pitch)], ["Yaw", degrees(yaw)]]);
+  const known = [roll, pitch, yaw].every(Number.isFinite);
+  for (const part of ["horizon", "yaw"]) byId(part).toggleAttribute("hidden", !known); // or it would look level
+  if (!known) return;
   // With y to the left, a positive pitch is nose down, so the horizon rises.
-  byId("horizon").setAttribute("transform", `rotate(${-toDegrees(roll ?? 0)}) translate(0 ${-toDegrees(pitch ?? 0)})`);
-  byId("yaw").setAttribute("transform", `rotate(${-toDegrees(yaw ?? 0)})`);
+  byId("horizon").setAttribute("transform", `rotate(${-toDegrees(roll)}) translate(0 ${-toDegrees(pitch)})`);
+  byId("yaw").setAttribute("transform", `rotate(${-toDegrees(yaw)})`);
 }
 
 export function showDevices() {
@@ -22,8 +26,9 @@ export function showDevices() {
   showList(byId("devices"), devices, (device) => {
     const [pill, trouble] = [element("span", "pill dot"), element("span", "trouble")];
     const update = ({ state, error }) => {
-      setPill(pill, state, STATE_TONES.get(state) ?? "none");
-      setText(trouble, error);
+      const stale = whyStale(device, "device/health");
+      setPill(pill, stale ? "unknown" : state, stale ? "none" : STATE_TONES.get(state) ?? "none");
+      setText(trouble, stale || error);
     };
     return { node: element("li", "", element("span", "name", device), pill, trouble), update };
   });

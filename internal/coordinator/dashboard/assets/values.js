@@ -1,47 +1,47 @@
 // Every value in the world, with its writer and its age.
 
-import { byId, element, setText, showList } from "./dom.js";
-import { duration, quantity } from "./format.js";
-import { isPlotted, togglePlot } from "./plots.js";
-import { fieldsOf, unitOf, world } from "./world.js";
+import { byId, cell, element, matcherOf, setText, showList } from "./dom.js";
+import { showFields } from "./fields.js";
+import { duration } from "./format.js";
+import { whyStale } from "./staleness.js";
+import { ageOf, fieldsOf, world, writerOf } from "./world.js";
 
 const MAX_ROWS = 300;
 const MAX_FIELDS = 48;
-const MAX_TEXT = 160;
+
+/** Returns a row for each value that the filter finds: with all its fields if it is found by its names, or else with those found. */
+function findRows() {
+  const matches = matcherOf(byId("filter"));
+  return [...world.entities].flatMap(([entity, { components }]) => Object.entries(components).flatMap(([component, value]) => {
+    const names = `${entity} ${component} ${writerOf(component)}`;
+    const fields = [...fieldsOf(value)].filter(([path]) => matches(`${names} ${path}`));
+    return fields.length > 0 || matches(names) ? [[JSON.stringify([entity, component]), fields]] : [];
+  }));
+}
+
+function hintFor(rows) {
+  if (world.partial || rows.length > MAX_ROWS) return "This is only part of a large world: cognet get prints all of it.";
+  return rows.length === 0 ? "No entity, component, writer or field has that name." : "Choose a number to plot it on the overview.";
+}
 
 export function showValues() {
-  const filter = byId("filter").value.trim().toLowerCase();
-  const rows = [...world.entities.values()]
-    .flatMap(({ entity_id: entity, components, written }) => Object.entries(components)
-      .map(([component, value]) => [JSON.stringify([entity, component]), { value, written: written[component] }]))
-    .filter(([key, { written }]) => `${key} ${written.by}`.toLowerCase().includes(filter));
-  const cut = world.partial || rows.length > MAX_ROWS;
-  setText(byId("values-hint"), cut ? "This is only part of a large world: cognet get prints all of it." : "Choose a number to plot it on the overview.");
+  const rows = findRows();
+  setText(byId("values-hint"), hintFor(rows));
   showList(byId("value-rows"), rows.slice(0, MAX_ROWS), valueRow);
 }
 
 function valueRow(key) {
   const [entity, component] = JSON.parse(key);
-  const [fields, writer, age] = [element("td", "fields"), element("td"), element("td", "number hint")];
-  const update = ({ value, written }) => {
-    showList(fields, [...fieldsOf(value)].slice(0, MAX_FIELDS), (path) => fieldChip([entity, component, path]));
-    setText(writer, written.by);
-    setText(age, duration(written.age_ms));
-  };
-  return { node: element("tr", "", element("td", "name", entity), element("td", "", component), fields, writer, age), update };
-}
-
-function fieldChip(field) {
-  const [, component, path] = field;
-  const text = element("b");
-  const node = element("button", "field", path, text);
-  node.addEventListener("click", () => togglePlot(field));
-  const update = (leaf) => {
-    node.hidden = leaf === "";
-    node.disabled = typeof leaf === "string";
-    node.setAttribute("aria-pressed", isPlotted(field));
-    if (typeof leaf === "string") setText(text, leaf.length > MAX_TEXT ? `${leaf.slice(0, MAX_TEXT)}…` : leaf);
-    else setText(text, typeof leaf === "boolean" ? String(leaf) : quantity(leaf, unitOf(component, path)));
+  const [buttons, sign] = [element("div", "live"), element("p", "stale-sign")];
+  const [writer, age] = [cell("Written by"), cell("Age", "number hint")];
+  const node = element("tr", "", element("td", "name", entity), element("td", "", component), element("td", "fields", buttons, sign), writer, age);
+  const update = (fields) => {
+    const stale = whyStale(entity, component);
+    node.classList.toggle("stale", Boolean(stale));
+    setText(sign, stale && `Stale: ${stale}`);
+    showFields(buttons, entity, component, fields, MAX_FIELDS);
+    setText(writer, writerOf(component));
+    setText(age, duration(Math.round(ageOf(entity, component))));
   };
   return { node, update };
 }
