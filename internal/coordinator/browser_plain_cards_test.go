@@ -20,6 +20,7 @@ import (
 type Air struct {
 	Temperature float64 `json:"temperature" unit:"°C"`
 	Humidity    float64 `json:"humidity"`
+	Visibility  float64 `json:"visibility" unit:"m"`
 	Remark      string  `json:"remark"`
 }
 
@@ -46,7 +47,7 @@ func (s airSensor) Open() error {
 
 func (s airSensor) Poll() (time.Duration, error) {
 	if !s.Fragile || !airIsSilent.Load() {
-		s.out.Put(Air{Temperature: 21.5, Humidity: math.NaN(), Remark: "Infinity"})
+		s.out.Put(Air{Temperature: 21.5, Humidity: math.NaN(), Visibility: math.Inf(1), Remark: "Infinity"})
 	}
 	return s.Every, s.Open()
 }
@@ -65,9 +66,9 @@ func showOwnSensors(browser context.Context, t *testing.T) {
 		t.Fatal(err)
 	}
 	p := startRover(t, t.TempDir(), "types="+types, "inputs=[farm/crop]", "sensors.cabin={kind: air, every: 100ms, fragile: true}",
-		"sensors.attic={kind: air, every: 2500ms}", "sensors.nose={kind: tfluna, port: /dev/ttyUSB0}").openDashboard(browser)
+		"sensors.attic={kind: air, every: 3s}", "sensors.nose={kind: tfluna, port: /dev/ttyUSB0}").openDashboard(browser)
 	const card = "#plain-cards .card"
-	p.awaitRow(card, "cabin", `^cabintemperature21.500 °ChumidityunknownremarkInfinitycoordinator/air · .*s old$`)
+	p.awaitRow(card, "cabin", `^cabintemperature21.500 °Chumidityunknownvisibility∞remarkInfinitycoordinator/air · .*s old$`)
 	p.awaitRow(card, "nose", "^nosedistance∞")
 	if n := evaluate[int](p, "document.querySelectorAll(%q).length", card); n != 3 {
 		t.Errorf("%d plain cards for 3 sensors: %s", n, evaluate[string](p, `document.querySelector("#plain-cards").textContent`))
@@ -81,7 +82,7 @@ func showOwnSensors(browser context.Context, t *testing.T) {
 	airIsBroken.Store(true)
 	p.awaitRow(card+".stale", "cabin", "the probe has come off")
 	p.awaitRow(card+".stale", "nose", "^noseNo data")
-	p.awaitRow(card+":not(.stale)", "attic", `(1\.[6-9]|2\.\d) s old`) // which is usual for it
+	p.awaitRow(card+":not(.stale)", "attic", `2\.\d s old`) // which is usual for it
 
 	for i := range 11 {
 		p.set(fmt.Sprintf("field-%02d", i), `"farm/crop": {"rows": 4}`)

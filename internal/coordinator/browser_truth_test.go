@@ -14,6 +14,7 @@ import (
 )
 
 func TestNothingOldOrBrokenLooksFineInChromium(t *testing.T) {
+	t.Parallel()
 	browser := startChromium(t)
 	for _, c := range []struct {
 		name string

@@ -130,7 +130,7 @@ func TestARuleThatFailsIsCountedOnEachTickAndTheOthersLand(t *testing.T) {
 	}
 	w := run(t, system)
 	info, _ := w.System(Name)
-	if s := info.Stats; s.PartFailures != 3 || s.Failures != 0 || !s.Failing || s.LastError != "rules.broken.do[0]: division by zero" {
+	if s := info.Stats; s.PartFailures != 3 || s.Failures != 0 || !s.Failing || s.LastError != "rules.broken.do: division by zero" {
 		t.Errorf("got %+v", s)
 	}
 	if n := alloctest.Count(10, func() { w.Step(w.Now().Time + time.Second) }); n != 0 {

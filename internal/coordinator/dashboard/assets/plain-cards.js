@@ -3,7 +3,7 @@
 import { byId, element, setText, showList, showStale } from "./dom.js";
 import { showFields } from "./fields.js";
 import { duration } from "./format.js";
-import { isReading, whyStale } from "./staleness.js";
+import { isReading, isStale, whyStale } from "./staleness.js";
 import { stock } from "./stock.js";
 import { ageOf, fieldsOf, holders, unitOf, valueOf, world } from "./world.js";
 
@@ -56,9 +56,9 @@ function plainCard(entity, component) {
     // A time on the tick's clock means nothing to a reader, who has the age.
     const shown = value === undefined ? [] : [...fieldsOf(value)].filter(([path]) => !(path === "time" && unitOf(component, path) === "ns"));
     showFields(fields, entity, component, shown, MAX_FIELDS);
-    showStale(node, Boolean(stale), ageMs);
+    showStale(node, isStale(entity, component), ageMs);
     setText(trouble, stale && (valueOf(entity, "device/health")?.error || stale));
-    setText(age, value === undefined ? component : `${component} · ${duration(Math.round(ageMs))} old`);
+    setText(age, value === undefined ? component : `${component} · ${duration(ageMs)} old`);
   };
   return { node, update };
 }

@@ -6,7 +6,7 @@ import { quantity } from "./format.js";
 import { leafAt } from "./leaves.js";
 import { link } from "./link.js";
 import { whyStale } from "./staleness.js";
-import { ageOf, holders, unitOf, world, writerOf } from "./world.js";
+import { holders, unitOf, world, writerOf, writtenAt } from "./world.js";
 
 const WINDOW_S = 30;
 const GAP_S = 1; // a longer silence breaks the lines
@@ -66,7 +66,7 @@ const silence = () => (performance.now() - recordedAt) / 1000;
 const isGap = (seconds) => seconds > GAP_S + world.status.tick_rate_ms / 1000;
 
 function eraseFrom(values, start) {
-  values.fill(null, times.findIndex((time) => time >= start));
+  values.fill(null, times.findLastIndex((time) => time < start) + 1);
 }
 
 export function recordPlots() {
@@ -83,7 +83,7 @@ export function recordPlots() {
     const leaf = leafAt(entity, component, path);
     values.push(current && (Number.isFinite(leaf) || typeof leaf === "boolean") ? Number(leaf) : null);
     // What was drawn between the last write and the news that it was the last is taken back.
-    if (leaf !== null && whyStale(entity, component)) eraseFrom(values, now - Math.min(ageOf(entity, component) / 1000, NOTICE_S));
+    if (leaf !== null && whyStale(entity, component)) eraseFrom(values, Math.max(writtenAt(entity, component) / 1000, now - NOTICE_S));
   }
   const old = times.findIndex((time) => time >= now - WINDOW_S);
   for (const values of [times, ...series.values()]) values.splice(0, old);

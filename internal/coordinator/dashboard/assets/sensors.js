@@ -2,7 +2,7 @@
 
 import { byId, element, setPill, setText, showFigures, showList, showStale } from "./dom.js";
 import { degrees, toDegrees } from "./format.js";
-import { whyStale } from "./staleness.js";
+import { isStale, whyStale } from "./staleness.js";
 import { ageOf, holders, valueOf, writerOf } from "./world.js";
 
 const STATE_TONES = new Map([["ok", "good"], ["degraded", "warn"], ["lost", "bad"]]);
@@ -10,7 +10,7 @@ const STATE_TONES = new Map([["ok", "good"], ["degraded", "warn"], ["lost", "bad
 export function showAttitude() {
   const { roll, pitch, yaw } = valueOf("self", "body/attitude") ?? {};
   byId("attitude-card").hidden = !writerOf("body/attitude");
-  showStale(byId("attitude-card"), Boolean(whyStale("self", "body/attitude")), ageOf("self", "body/attitude"));
+  showStale(byId("attitude-card"), isStale("self", "body/attitude"), ageOf("self", "body/attitude"));
   showFigures(byId("angles"), [["Roll", degrees(roll)], ["Pitch", degrees(pitch)], ["Yaw", degrees(yaw)]]);
   const known = [roll, pitch, yaw].every(Number.isFinite);
   for (const part of ["horizon", "yaw"]) byId(part).toggleAttribute("hidden", !known); // or it would look level

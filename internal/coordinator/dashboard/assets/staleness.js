@@ -1,13 +1,13 @@
 // Whether a value still holds. Its age cannot tell, since many are written only when they change.
 // So a value is judged by its writer: does that run, does it succeed, and has it anything to go on?
 
+import { link } from "./link.js";
 import { stock } from "./stock.js";
 import { offStateOf, RULES, systemNamed } from "./troubles.js";
-import { ageOf, holders, valueOf, world, writerOf } from "./world.js";
+import { holders, valueOf, world, writerOf, writtenAt } from "./world.js";
 
 const YOUNG_MS = 1500;
 const MISSED_READINGS = 3;
-const STEP_MS = 500; // a smaller move of the time of writing may be only the link's jitter
 
 /** These count only while they are written again and again. */
 const COMMANDS = ["drive/auto", "safety/request"];
@@ -24,25 +24,28 @@ export function recordReadings() {
   for (const component of [...world.components.keys()].filter(isReading)) {
     for (const [entity] of holders(component)) {
       const key = JSON.stringify([entity, component]);
-      const at = world.nowMs - ageOf(entity, component);
+      const at = writtenAt(entity, component);
       const last = before.get(key) ?? { at, interval: 0 };
-      readings.set(key, Math.abs(at - last.at) > STEP_MS ? { at, interval: at - last.at } : last);
+      readings.set(key, at === last.at ? last : { at, interval: at - last.at });
     }
   }
 }
 
-/** Says why a value may no longer hold, or returns "". Asked lists the components that wait for this answer. */
+/** Whether a value is stale on the robot, or the page's news of it is. */
+export const isStale = (entity, component) => link.state !== "live" || whyStale(entity, component) !== "";
+
+/** Says why a value may no longer hold on the robot, or returns "". Asked lists the components that wait for this answer. */
 export function whyStale(entity, component, asked = []) {
   if (valueOf(entity, component) === undefined) return "no value";
-  const link = stock("peer/link");
-  if (component !== link && component.startsWith("peer/") && valueOf(entity, link)?.online === false) return `${entity} is offline`;
+  const peerLink = stock("peer/link");
+  if (component !== peerLink && component.startsWith("peer/") && valueOf(entity, peerLink)?.online === false) return `${entity} is offline`;
 
   const writer = systemNamed(writerOf(component));
   if (!writer) return ""; // an input or a constant
   const [off] = offStateOf(writer) ?? [];
   if (off) return `${writer.name} ${off === "no worker" ? "has" : "is"} ${off}`;
 
-  const age = ageOf(entity, component);
+  const age = world.nowMs - writtenAt(entity, component); // a slow link is not the writer's fault
   if (age <= Math.max(YOUNG_MS, MISSED_READINGS * world.status.tick_rate_ms)) return "";
   // Rules fail one by one, and the others' writes land.
   if (writer.stats.failing && writer.name !== RULES) return `${writer.name} is failing`;

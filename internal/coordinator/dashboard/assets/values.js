@@ -41,7 +41,7 @@ function valueRow(key) {
     setText(sign, stale && `Stale: ${stale}`);
     showFields(buttons, entity, component, fields, MAX_FIELDS);
     setText(writer, writerOf(component));
-    setText(age, duration(Math.round(ageOf(entity, component))));
+    setText(age, duration(ageOf(entity, component)));
   };
   return { node, update };
 }
