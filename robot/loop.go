@@ -198,6 +198,7 @@ func (l *loop) updateStatus(late, took time.Duration, skipped uint64) {
 	if took > l.period {
 		s.Overruns++
 		s.OverrunBy = l.watch.Overran(took)
+		l.robot.world.NoteOverrun(s.OverrunBy, took)
 	}
 	if l.mu.TryLock() {
 		l.shared = *s

@@ -78,10 +78,9 @@ func (s *Server) snapshot(ctx context.Context, choose func(*engine.World) ([]eng
 	return snap, err
 }
 
-// json encodes a value. Unless it is wanted in full, its large arrays become digests. A range
+// json encodes a value in a mode. Unless it is wanted in full, its large arrays become digests. A range
 // is always in full, and keeps no return apart from invalid, as on MQTT.
-func (v sample) json(full bool) []byte {
-	mode := schema.Wire
+func (v sample) json(mode schema.Mode, full bool) []byte {
 	if full {
 		mode |= schema.Full
 	}
@@ -92,7 +91,9 @@ func (v sample) json(full bool) []byte {
 }
 
 // jsonForAPI gives in full the components that api.full lists.
-func (s *Server) jsonForAPI(v sample) []byte { return v.json(slices.Contains(s.Full, v.component)) }
+func (s *Server) jsonForAPI(v sample) []byte {
+	return v.json(schema.Wire, slices.Contains(s.Full, v.component))
+}
 
 // encode turns a snapshot into entities.
 func (s *Server) encode(snap snapshot, jsonOf func(sample) []byte) []Entity {

@@ -76,6 +76,7 @@ type graphComponent struct {
 	WrittenBy string            `json:"written_by"`
 	ReadBy    []string          `json:"read_by"`
 	Units     map[string]string `json:"units"` // by the field's path
+	componentFacts
 }
 
 // viewer is one open dashboard.
@@ -202,7 +203,7 @@ func (v *viewer) graph(ctx context.Context) *graph {
 				units[field.Path] = field.Unit
 			}
 		}
-		g.Components = append(g.Components, graphComponent{c.Name, c.WrittenBy, append([]string{}, c.ReadBy...), units})
+		g.Components = append(g.Components, graphComponent{c.Name, c.WrittenBy, append([]string{}, c.ReadBy...), units, factsOf(c.Component)})
 	}
 	return g
 }

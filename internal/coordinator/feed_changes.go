@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/internal/text/schema"
 )
 
 // drawnComponents are those whose long lists a page draws, with the names that they take
@@ -16,13 +17,13 @@ var drawnComponents = []string{"drive/route", "vision/detections", "vision/stock
 const maxDrawnBytes = 128 << 10
 
 // jsonForPage gives a drawn value in full, unless that is too long.
-func jsonForPage(v sample) []byte {
+func jsonForPage(v sample, mode schema.Mode) []byte {
 	if slices.Contains(drawnComponents, v.component) {
-		if text := v.json(true); len(text) <= maxDrawnBytes {
+		if text := v.json(mode, true); len(text) <= maxDrawnBytes {
 			return text
 		}
 	}
-	return v.json(false)
+	return v.json(mode, false)
 }
 
 // changes turns the values that a page has into the robot's.
@@ -66,7 +67,7 @@ func (s *sentValues) update(samples []sample) *changes {
 			next[name] = had
 			continue
 		}
-		has := sentValue{v.stamp, v.writer, jsonForPage(v)}
+		has := sentValue{v.stamp, v.writer, jsonForPage(v, schema.Infinite)}
 		next[name] = has
 		c := change{Entity: v.entity, Component: v.component, Tick: v.stamp.Tick, AtMS: v.stamp.Time.Milliseconds()}
 		if has.writer != had.writer {

@@ -8,6 +8,7 @@ import (
 	"github.com/coder/websocket"
 
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/internal/text/schema"
 )
 
 const plainFramesPerGraph = 10
@@ -49,7 +50,7 @@ func (f *plainFeed) send(ctx context.Context) error {
 	seen := f.look(ctx)
 	m.Frame = plainFrame{frameHead: seen.head, Previews: map[engine.Entity][]byte{}}
 	if seen.world != nil {
-		m.Frame.Entities = f.server.encode(*seen.world, jsonForPage)
+		m.Frame.Entities = f.server.encode(*seen.world, func(v sample) []byte { return jsonForPage(v, schema.Wire) })
 	}
 	for _, p := range seen.pictures {
 		if f.shown[p.camera] != p.written {

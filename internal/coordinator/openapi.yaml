@@ -333,9 +333,10 @@ components:
         connected: {type: boolean, description: A worker is attached.}
         problems: {$ref: "#/components/schemas/Problems", description: Why a stored definition is not loaded.}
         stats: {$ref: "#/components/schemas/Stats"}
+        sensor: {type: boolean, description: It brings in what devices measure.}
     Stats:
       type: object
-      description: Counts are exact. Means and the maximum are from a sample of the runs.
+      description: Counts are exact. Means are from a sample of the runs, and the maximum from that sample and the ticks that overran.
       required: [name, execution_count, avg_entity_count, avg_execution_time_ms, max_execution_time_ms, error_count, late_count]
       properties:
         name: {type: string}
@@ -343,9 +344,10 @@ components:
         avg_entity_count: {type: number}
         avg_execution_time_ms: {type: number}
         max_execution_time_ms: {type: number}
-        error_count: {type: integer}
+        error_count: {type: integer, description: "Runs that failed, or in which a rule of the behaviours did."}
         late_count: {type: integer}
         last_error: {type: string}
+        failing: {type: boolean, description: The latest run is one of those.}
     Execution:
       type: object
       required: [name, tick, entity_count, execution_time_ms, mutations_applied, dry_run]

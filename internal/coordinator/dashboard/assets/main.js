@@ -1,5 +1,6 @@
 // Connects to the robot and keeps the page up to date.
 
+import { showActivity } from "./activity.js";
 import { showCameras } from "./cameras.js";
 import { byId, setText } from "./dom.js";
 import { letGo, showDrive, startDrive } from "./drive.js";
@@ -7,16 +8,19 @@ import { startFrame } from "./frame.js";
 import { showJoints } from "./joints.js";
 import { connect } from "./link.js";
 import { clearPath, recordPath, showPath } from "./path.js";
+import { showPlainCards } from "./plain-cards.js";
 import { clearPlots, recordPlots, showPlots, startPlots } from "./plots.js";
 import { hearSafety, mayMove, showSafety, startSafety } from "./safety.js";
 import { showScan } from "./scan.js";
 import { showAttitude, showDevices } from "./sensors.js";
-import { recordFailures, showSystems } from "./systems.js";
+import { recordReadings } from "./staleness.js";
+import { showSystems } from "./systems.js";
+import { recordFailures } from "./troubles.js";
 import { showValues } from "./values.js";
 import { world } from "./world.js";
 
 const PAGES = new Map([
-  ["overview", [showDrive, showCameras, showAttitude, showJoints, showDevices, showPath, showScan, showPlots]],
+  ["overview", [showDrive, showCameras, showAttitude, showJoints, showActivity, showDevices, showPlainCards, showPath, showScan, showPlots]],
   ["systems", [showSystems]],
   ["values", [showValues]],
 ]);
@@ -56,6 +60,7 @@ function hear(message, restarted) {
   }
   if (message.robot) introduce(message.robot);
   recordPath();
+  recordReadings();
   recordPlots();
   recordFailures();
 }

@@ -94,9 +94,3 @@ export function* fieldsOf(value, path = "") {
     yield [path, value];
   }
 }
-
-/** Reads what fieldsOf named, as a number, or null. */
-export function numberAt(entity, component, path) {
-  const leaf = path.match(/[^.[\]]+/g).reduce((value, step) => value?.[step], valueOf(entity, component));
-  return typeof leaf === "number" || typeof leaf === "boolean" ? Number(leaf) : null;
-}
