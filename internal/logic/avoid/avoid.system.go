@@ -76,17 +76,18 @@ func (s system) Run(t engine.Tick) error {
 	if !s.Wanted.Fresh(engine.Self) {
 		return nil
 	}
-	share, reason := 0.0, "estimate/odometry was paused or failed, so what was seen cannot be placed"
+	share, why := 0.0, cause{reason: "estimate/odometry was paused or failed, so what was seen cannot be placed"}
 	if s.Pose.Fresh(engine.Self) && finite(pose.X+pose.Y+pose.Heading) {
-		share, reason = s.allowedShare(drive.Twist(wanted))
+		share, why = s.allowedShare(drive.Twist(wanted))
 	}
 	var twist drive.Twist
 	if share > 0 { // which NaN is not
 		twist = drive.Twist{Linear: share * wanted.Linear, Angular: share * wanted.Angular, Lateral: share * wanted.Lateral}
 	}
 	s.Twist.Set(engine.Self, twist)
-	if last, ok := s.LastVerdict.Get(engine.Self); !ok || last.Reason != reason {
-		s.Verdict.Set(engine.Self, Verdict{reason})
+	verdict := why.verdict(pose)
+	if last, ok := s.LastVerdict.Get(engine.Self); !ok || last != verdict {
+		s.Verdict.Set(engine.Self, verdict)
 	}
 	return nil
 }

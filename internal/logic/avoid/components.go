@@ -14,6 +14,11 @@ type Wanted drive.Twist
 // Verdict is what was made of it. It is written when it changes.
 type Verdict struct {
 	Reason string `json:"reason"` // why the motion is held back, or empty
+	// Obstacle says that it is held back for a return, and not for want of sight. X and Y
+	// are then where that return lies in the odometry frame, to the centimetre.
+	Obstacle bool    `json:"obstacle"`
+	X        float64 `json:"x" unit:"m"`
+	Y        float64 `json:"y" unit:"m"`
 }
 
 // waypoint is where odometry had the body at some time.

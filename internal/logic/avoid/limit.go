@@ -3,6 +3,7 @@ package avoid
 import (
 	"math"
 
+	"github.com/cognet-robot/cognet/types/body"
 	"github.com/cognet-robot/cognet/types/drive"
 )
 
@@ -24,31 +25,48 @@ func reasonsOf(s Sensor) *reasons {
 	}
 }
 
-// allowedShare returns the share of a motion's speed that is safe, and the reason if that is not all of it.
-func (s system) allowedShare(t drive.Twist) (share float64, reason string) {
+// cause is why a motion is held back. It is zero if nothing holds it back.
+type cause struct {
+	reason   string
+	obstacle bool
+	at       point // of the obstacle, in the body's axes
+}
+
+// verdict rounds the obstacle's place, so that the body's own motion does not change it on every tick.
+func (c cause) verdict(pose body.Pose) Verdict {
+	if !c.obstacle {
+		return Verdict{Reason: c.reason}
+	}
+	at := point{pose.X, pose.Y}.plus(c.at.turned(pose.Heading))
+	return Verdict{Reason: c.reason, Obstacle: true, X: math.Round(100*at.x) / 100, Y: math.Round(100*at.y) / 100}
+}
+
+// allowedShare returns the share of a motion's speed that is safe, and the cause if that is not all of it.
+func (s system) allowedShare(t drive.Twist) (share float64, why cause) {
 	p := newPath(s.config, s.body, t, s.fastest(t))
 	if p.speed == 0 { // it stands, or is round and turns on the spot
-		return 1, ""
+		return 1, cause{}
 	}
-	share, reason = s.shareOfSight(p)
-	free := p.stop()
+	share, why.reason = s.shareOfSight(p)
+	free := room{until: p.stop()}
 	for i := range s.views {
 		v := &s.views[i]
 		free = v.freeUntil(free, p)
-		if allowed := p.shareFor(free); allowed < share {
-			if share, reason = allowed, v.reasons.saw; v.current {
-				reason = v.reasons.sees
+		if allowed := p.shareFor(free.until); allowed < share {
+			share, why = allowed, cause{v.reasons.saw, true, free.obstacle}
+			if v.current {
+				why.reason = v.reasons.sees
 			}
 		}
 		free = v.freeOfHidden(free, p)
-		if allowed := p.shareFor(free); allowed < share {
-			share, reason = allowed, v.reasons.saw
+		if allowed := p.shareFor(free.until); allowed < share {
+			share, why = allowed, cause{v.reasons.saw, true, free.obstacle}
 		}
 	}
-	if free < p.stop() && p.shareFor(free)*p.speed < crawl {
+	if free.until < p.stop() && p.shareFor(free.until)*p.speed < crawl {
 		share = 0
 	}
-	return share, reason
+	return share, why
 }
 
 // shareOfSight slows each corner of the body until it can stop within what the

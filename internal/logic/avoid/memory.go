@@ -75,11 +75,11 @@ func (v *view) rangeTowards(p point, from frame) (index int, distance float64) {
 }
 
 // freeOfHidden is freeUntil for what the lidar saw earlier, and cannot see now.
-func (v *view) freeOfHidden(limit float64, p path) float64 {
+func (v *view) freeOfHidden(free room, p path) room {
 	for sector, hidden := range &v.memory.Hidden {
 		if hidden {
-			limit = p.freeUntil(limit, v.latest.carry(v.memory.at(sector)))
+			free = p.narrow(free, v.latest.carry(v.memory.at(sector)))
 		}
 	}
-	return limit
+	return free
 }

@@ -64,6 +64,20 @@ func (p path) seenFrom(place float64, obstacle point) point {
 	return obstacle.minus(chord).turned(-2 * half)
 }
 
+// room is how far the body can go on a path, and the obstacle that ends its way there, if one does.
+type room struct {
+	until    float64
+	obstacle point
+}
+
+// narrow returns the room that is left beside one more obstacle.
+func (p path) narrow(free room, obstacle point) room {
+	if until := p.freeUntil(free.until, obstacle); until < free.until {
+		return room{until, obstacle}
+	}
+	return free
+}
+
 // freeUntil returns how far, up to a limit, the body can go and keep its margin
 // from an obstacle. One that is within the margin already must come no nearer.
 func (p path) freeUntil(limit float64, obstacle point) float64 {

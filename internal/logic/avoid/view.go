@@ -50,15 +50,15 @@ func (v *view) frameBefore(ago time.Duration) frame {
 	return v.latest.towards(v.before, ago.Seconds()/span.Seconds())
 }
 
-// freeUntil returns how far, up to a limit, the body can go on a path before it
-// is too near to something that the sensor has seen.
-func (v *view) freeUntil(limit float64, p path) float64 {
+// freeUntil narrows the room on a path to where the body would be too near to
+// something that the sensor has seen.
+func (v *view) freeUntil(free room, p path) room {
 	// A return from beyond this cannot matter, which spares the trigonometry for most.
 	moved := v.latest.origin.length() + v.frameBefore(staleAfter).origin.length()
-	beyond := p.body.extent() + p.margin + float64(p.speed*limit) + v.Mount.at().length() + moved
+	beyond := p.body.extent() + p.margin + float64(p.speed*free.until) + v.Mount.at().length() + moved
 	consider := func(angle, distance float64, measured time.Duration) {
 		if distance < beyond { // which NaN is not
-			limit = p.freeUntil(limit, v.frameAt(measured).place(v.Mount, angle, distance))
+			free = p.narrow(free, v.frameAt(measured).place(v.Mount, angle, distance))
 		}
 	}
 	for i, distance := range v.scan.Ranges {
@@ -77,7 +77,7 @@ func (v *view) freeUntil(limit float64, p path) float64 {
 			consider(half*i/max(steps, 1), d.Distance, d.Time)
 		}
 	}
-	return limit
+	return free
 }
 
 func (v *view) angleOf(i int) float64 { return v.scan.AngleMin + float64(float64(i)*v.scan.AngleStep) }
