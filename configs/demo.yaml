@@ -12,6 +12,9 @@ avoid:
   radius: 0.12            # m, from the middle of the axle to the furthest part
   margin: 0.1             # m, the gap to keep
 
+# A route can be drawn on the dashboard's map.
+inputs: [drive/teleop, drive/route]
+
 sim:
   walls:                  # x1, y1, x2, y2, in metres from where the rover starts
     - [-1.5, -1.5, 2.5, -1.5]

@@ -7,7 +7,6 @@ import (
 	"github.com/cognet-robot/cognet/drivers"
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/internal/catalog"
-	"github.com/cognet-robot/cognet/internal/coordinator"
 	"github.com/cognet-robot/cognet/internal/logic/avoid"
 	"github.com/cognet-robot/cognet/internal/recorder/recording"
 	"github.com/cognet-robot/cognet/types/body"
@@ -90,21 +89,4 @@ func (c *Config) takeRecordedSensors(header *recording.Header) {
 			c.extensions.Components = append(slices.Clip(c.extensions.Components), engine.Component{Name: recorded.Component, Type: stock.Type})
 		}
 	}
-}
-
-// surroundings tells the dashboard how to draw what the robot sees. It is nil if there is nothing to show.
-func (r *Robot) surroundings() *coordinator.Surroundings {
-	s := &coordinator.Surroundings{Component: r.nameInWorld(scanType), Lidars: []coordinator.Lidar{}}
-	for _, d := range r.config.rangeSensors() {
-		if d.Measures().Type == scanType {
-			s.Lidars = append(s.Lidars, coordinator.Lidar{Name: d.Key, X: d.Mount.X, Y: d.Mount.Y, Yaw: d.Mount.Yaw})
-		}
-	}
-	if a := r.config.Avoid; a != nil {
-		s.Avoids, s.Radius, s.Polygon = true, a.Radius, a.Polygon
-	}
-	if !s.Avoids && len(s.Lidars) == 0 {
-		return nil
-	}
-	return s
 }

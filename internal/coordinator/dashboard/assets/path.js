@@ -1,93 +1,90 @@
-// The robot's path from above, since the page was opened. X points up the page and y to the left.
+// Where the robot has been since the page was opened, in the odometry frame.
 
-import { byId, color, penFor, showAge, showFigures, smallFont } from "./dom.js";
-import { degrees, fixed } from "./format.js";
-import { ageOf, valueOf, writerOf } from "./world.js";
+import { color } from "./dom.js";
+import { ageOf, valueOf, world, writerOf } from "./world.js";
 
 const MAX_POINTS = 5000;
 const STEP = 0.005; // m between points
-const SMALLEST_VIEW = 1; // m
+const LONGEST_GAP_MS = 1000; // between two poses, beyond which the way from one to the other is unknown
+const RECENT_POSES = 30; // enough to place a scan that is not yet old
+const ORIGIN = { x: 0, y: 0, heading: 0 };
 
-let trail = [];
+let trail = []; // {x, y, joined}; a point is joined to the one before it only if that way was driven
+let recent = []; // {x, y, heading, ms}, oldest first, with no gap among them
 
-/** The speed over the ground, which is negative in reverse. */
-const speedOf = (twist) => twist && Math.hypot(twist.linear, twist.lateral) * (twist.linear < 0 ? -1 : 1);
+export const isPlace = (point) => Number.isFinite(point?.x) && Number.isFinite(point.y);
+
+export const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
+
+/** Returns where something is that lies some metres ahead of a pose and to its left. */
+export function beside({ x, y, heading }, ahead, left = 0) {
+  const [sin, cos] = [Math.sin(heading), Math.cos(heading)];
+  return { x: x + ahead * cos - left * sin, y: y + ahead * sin + left * cos, heading };
+}
+
+/** Returns the latest pose, or null. A robot that has no odometry stands at the origin. */
+export function latestPose() {
+  if (!writerOf("body/pose")) return ORIGIN;
+  const pose = valueOf("self", "body/pose");
+  return isPlace(pose) && Number.isFinite(pose.heading) ? pose : null;
+}
+
+export const poseAge = () => (writerOf("body/pose") ? ageOf("self", "body/pose") : 0);
+
+/** Returns the pose at a recent time on the robot's clock, or the nearest that is known. */
+export function poseAt(ms) {
+  const next = recent.findIndex((pose) => pose.ms >= ms);
+  if (next <= 0) return recent.at(next) ?? latestPose();
+  const [from, to] = [recent[next - 1], recent[next]];
+  const share = (ms - from.ms) / (to.ms - from.ms);
+  const turn = Math.atan2(Math.sin(to.heading - from.heading), Math.cos(to.heading - from.heading));
+  return { x: from.x + share * (to.x - from.x), y: from.y + share * (to.y - from.y), heading: from.heading + share * turn };
+}
+
+/** Makes the next pose begin a new line. */
+export function breakPath() {
+  recent = [];
+}
 
 export function clearPath() {
   trail = [];
+  breakPath();
+}
+
+/** Whether the robot can have driven from one pose to the next, and in about a straight line. */
+function follows(from, to) {
+  const fastest = 2 * (world.robot.drive?.max_speed ?? 2); // wheels overshoot, and a robot may be pushed
+  const gap = to.ms - from.ms;
+  return gap <= LONGEST_GAP_MS + world.status.tick_rate_ms && distance(from, to) <= 0.05 + (fastest * gap) / 1000;
 }
 
 export function recordPath() {
-  const pose = valueOf("self", "body/pose");
-  if (!Number.isFinite(pose?.x) || !Number.isFinite(pose.y)) return;
+  const pose = writerOf("body/pose") && latestPose();
+  if (!pose) {
+    breakPath();
+    return;
+  }
+  const now = { ...pose, ms: world.nowMs - poseAge() };
+  const joined = recent.length > 0 && follows(recent.at(-1), now);
+  recent = [...(joined ? recent.slice(1 - RECENT_POSES) : []), now];
   const last = trail.at(-1);
-  if (!last || Math.hypot(pose.x - last.x, pose.y - last.y) > STEP) trail.push(pose);
+  if (!last || distance(last, now) > STEP) trail.push({ x: now.x, y: now.y, joined });
   if (trail.length > MAX_POINTS) trail.shift();
 }
 
-export function showPath() {
-  const pose = valueOf("self", "body/pose");
-  byId("path-card").hidden = !writerOf("body/pose");
-  showAge(byId("path-card"), ageOf("self", "body/pose"));
-  const twist = valueOf("self", "drive/twist");
-  showFigures(byId("pose"), [
-    ["x", fixed(pose?.x, 2, "m")], ["y", fixed(pose?.y, 2, "m")],
-    ["Heading", degrees(pose?.heading)], ["Command", fixed(speedOf(twist), 2, "m/s")],
-  ]);
-  if (trail.length > 0 && pose) draw(byId("map"), pose);
-}
+export const pathPoints = () => trail;
 
-/** Returns the pixels in a metre and where a point is drawn, so that the whole trail fits. */
-function fit(width, height) {
-  const span = (axis) => {
-    const values = trail.map((point) => point[axis]);
-    const [low, high] = [Math.min(...values), Math.max(...values)];
-    return [(low + high) / 2, Math.max(SMALLEST_VIEW, 1.4 * (high - low))];
-  };
-  const [[x, depth], [y, breadth]] = [span("x"), span("y")];
-  const scale = Math.min(height / depth, width / breadth);
-  return [scale, (point) => [width / 2 - (point.y - y) * scale, height / 2 - (point.x - x) * scale]];
-}
-
-function draw(canvas, pose) {
-  const { pen, width, height } = penFor(canvas);
-  if (!pen) return;
-  const [scale, place] = fit(width, height);
-  drawGrid(pen, width, height, scale, place({ x: 0, y: 0 }));
-
-  Object.assign(pen, { strokeStyle: color("accent"), fillStyle: color("card"), lineWidth: 2.5, lineJoin: "round" });
+export function drawPath(pen, place) {
+  if (trail.length === 0) return;
+  Object.assign(pen, { strokeStyle: color("accent"), fillStyle: color("card"), lineWidth: 2.5 });
   pen.beginPath();
-  for (const point of [...trail, pose]) pen.lineTo(...place(point));
+  for (const point of trail) {
+    if (point.joined) pen.lineTo(...place(point));
+    else pen.moveTo(...place(point));
+  }
   pen.stroke();
   pen.beginPath();
   pen.arc(...place(trail[0]), 4, 0, 2 * Math.PI);
   pen.fill();
   pen.stroke();
-
-  pen.translate(...place(pose));
-  pen.rotate(-pose.heading);
-  Object.assign(pen, { fillStyle: color("accent"), strokeStyle: color("card"), lineWidth: 4, globalAlpha: 0.16 });
-  pen.beginPath();
-  pen.arc(0, 0, 22, 0, 2 * Math.PI);
-  pen.fill();
-  pen.globalAlpha = 1;
-  const arrow = new Path2D("M0 -13L9 10L0 5L-9 10Z");
-  pen.stroke(arrow);
-  pen.fill(arrow);
-}
-
-function drawGrid(pen, width, height, scale, [originX, originY]) {
-  const decade = 10 ** Math.floor(Math.log10(36 / scale));
-  const metres = [1, 2, 5, 10].map((n) => n * decade).find((m) => m * scale >= 36);
-  const gap = metres * scale;
-  if (!(gap >= 36)) return; // a pose too large to draw
-  pen.strokeStyle = color("line");
-  pen.beginPath();
-  for (let x = originX % gap; x < width; x += gap) pen.rect(Math.round(x) + 0.5, -1, 0, height + 2);
-  for (let y = originY % gap; y < height; y += gap) pen.rect(-1, Math.round(y) + 0.5, width + 2, 0);
-  pen.stroke();
-  pen.fillStyle = color("muted");
-  pen.fillRect(12, height - 12, gap, 2);
-  pen.font = smallFont();
-  pen.fillText(`${Number(metres.toPrecision(1))} m`, 12, height - 18);
 }

@@ -1,67 +1,80 @@
-// What the lidars see, from above, and why the robot holds back. Its front is up the page.
+// What the lidars and range sensors see, placed on the map.
 
-import { byId, color, penFor, setPill, setText, showAge, smallFont } from "./dom.js";
+import { color } from "./dom.js";
+import { beside, poseAt } from "./path.js";
 import { ageOf, valueOf, world } from "./world.js";
 
-const VIEW = 3; // m from the robot to the edge
+export const OLDEST_MS = 1500; // an older reading or pose is not drawn as live
+const UNSEEN_RAY = 1; // m
+const NARROWEST_BEAM = 0.06; // rad, so that a laser's shows
 
-export function showScan() {
-  const around = world.robot.surroundings;
-  byId("scan-card").hidden = !around;
-  if (!around) return;
-  const ages = around.lidars.map(({ name }) => ageOf(name, around.component));
-  showAge(byId("scan-card"), Math.max(0, ...ages));
-  const reason = valueOf("self", "safety/status")?.holding_back ?? "";
-  byId("holding").hidden = !around.avoids;
-  setPill(byId("holding-sign"), reason ? "Holding back" : "Not holding back", reason ? "warn" : "none");
-  setText(byId("holding-reason"), reason);
-  byId("scan").parentElement.hidden = around.lidars.length === 0;
-  draw(byId("scan"), around);
+const surroundings = () => world.robot.surroundings ?? { lidars: [], range_sensors: [] };
+
+/** Returns each sensor's mount, with its reading unless that is old or missing. */
+function withReadings(mounts, component) {
+  return mounts.map((mount) => {
+    const age = ageOf(mount.name, component);
+    return { ...mount, reading: age <= OLDEST_MS ? valueOf(mount.name, component) : null, writtenMs: world.nowMs - age };
+  });
 }
 
-function draw(canvas, { lidars, component, radius, polygon }) {
-  const { pen, width, height } = penFor(canvas);
-  if (!pen) return;
-  const scale = Math.min(width, height) / 2 / VIEW;
-  const place = (x, y) => [width / 2 - y * scale, height / 2 - x * scale];
-  const circle = (metres) => {
-    pen.beginPath();
-    pen.arc(...place(0, 0), metres * scale, 0, 2 * Math.PI);
-  };
-  Object.assign(pen, { strokeStyle: color("line"), fillStyle: color("muted"), font: smallFont() });
-  for (let metres = 1; metres <= VIEW; metres++) {
-    circle(metres);
-    pen.stroke();
-    pen.fillText(`${metres} m`, ...place(0.1 - metres, -0.05));
-  }
-  for (const lidar of lidars) drawScan(pen, place, lidar, valueOf(lidar.name, component));
+const lidars = () => withReadings(surroundings().lidars, surroundings().component);
+const rangeSensors = () => withReadings(surroundings().range_sensors, surroundings().distance);
 
-  pen.fillStyle = color("text");
-  if (polygon) {
-    pen.beginPath();
-    for (const [x, y] of polygon) pen.lineTo(...place(x, y));
-  } else {
-    circle(Math.max(radius, 3 / scale));
-  }
-  pen.fill();
+/** Names the sensors of which nothing current is known. */
+export const silentSensors = () => [...lidars(), ...rangeSensors()].filter(({ reading }) => !reading).map(({ name }) => name);
+
+/** Returns where a sensor was, and which way it looked, when it measured. The robot may have moved on since. */
+function eyeOf(sensor, measuredNs, angle = 0) {
+  const pose = poseAt(measuredNs > 0 ? measuredNs / 1e6 : sensor.writtenMs);
+  return { ...beside(pose, sensor.x, sensor.y), heading: pose.heading + sensor.yaw + angle };
 }
 
-/** A return is a dot, and an invalid range (null) a grey ray. No return ("Infinity") is left clear. */
-function drawScan(pen, place, mount, scan) {
-  const [dots, rays] = [new Path2D(), new Path2D()];
-  for (const [i, range] of scan?.ranges.entries() ?? []) {
-    const angle = mount.yaw + scan.angle_min + i * scan.angle_step;
-    const at = (metres) => place(mount.x + metres * Math.cos(angle), mount.y + metres * Math.sin(angle));
-    if (!(Number(range) > 0)) {
-      rays.moveTo(...at(0));
-      rays.lineTo(...at(VIEW));
-    } else if (typeof range === "number") {
-      const [x, y] = at(range);
-      dots.rect(x - 1.5, y - 1.5, 3, 3);
+/** Returns the lidars' returns, the rays that they cannot see along, and the range sensors' beams. */
+export function look() {
+  const sight = { returns: [], unseen: [], beams: [] };
+  for (const lidar of lidars()) {
+    const { ranges = [], angle_min: first, angle_step: step, time, time_step: timeStep } = lidar.reading ?? {};
+    for (const [i, range] of ranges.entries()) {
+      const eye = eyeOf(lidar, time && time + i * timeStep, first + i * step);
+      // An invalid range is null, and no return is "Infinity".
+      if (!(Number(range) > 0)) sight.unseen.push([eye, beside(eye, UNSEEN_RAY)]);
+      else if (Number.isFinite(range)) sight.returns.push(beside(eye, range));
     }
   }
-  Object.assign(pen, { strokeStyle: color("muted"), fillStyle: color("accent"), globalAlpha: 0.25 });
+  for (const sensor of rangeSensors()) {
+    if (sensor.reading) sight.beams.push({ ...sensor.reading, eye: eyeOf(sensor, sensor.reading.time) });
+  }
+  return sight;
+}
+
+export function drawSight(pen, place, scale, { returns, unseen, beams }) {
+  const [dots, rays] = [new Path2D(), new Path2D()];
+  for (const [from, to] of unseen) {
+    rays.moveTo(...place(from));
+    rays.lineTo(...place(to));
+  }
+  for (const [x, y] of returns.map(place)) dots.rect(x - 1.5, y - 1.5, 3, 3);
+  Object.assign(pen, { strokeStyle: color("muted"), fillStyle: color("series-2"), lineWidth: 1, globalAlpha: 0.25 });
   pen.stroke(rays);
   pen.globalAlpha = 1;
   pen.fill(dots);
+  for (const beam of beams) drawBeam(pen, place, scale, beam);
+}
+
+/** A beam is a wedge, which is grey if its reading is invalid, and ends in an arc if it meets something. */
+function drawBeam(pen, place, scale, { eye, distance, spread, range_max: reach, contact }) {
+  const met = Number.isFinite(distance);
+  const ink = color(distance === null ? "muted" : "series-2");
+  const length = contact ? 5 : scale * (met ? Math.max(0, distance) : Math.min(reach || UNSEEN_RAY, UNSEEN_RAY));
+  const half = contact ? Math.PI : Math.max(spread, NARROWEST_BEAM) / 2;
+  const middle = -Math.PI / 2 - eye.heading; // a canvas counts clockwise from the right
+  const arc = new Path2D();
+  arc.arc(...place(eye), length, middle - half, middle + half);
+  const wedge = new Path2D(arc);
+  wedge.lineTo(...place(eye));
+  Object.assign(pen, { fillStyle: ink, strokeStyle: ink, lineWidth: 3, globalAlpha: 0.16 });
+  pen.fill(wedge);
+  pen.globalAlpha = 1;
+  if (met) pen.stroke(arc);
 }

@@ -1,0 +1,207 @@
+//go:build integration
+
+package coordinator_test
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"math"
+	"testing"
+
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/chromedp"
+
+	"github.com/cognet-robot/cognet/internal/coordinator"
+	"github.com/cognet-robot/cognet/types/drive"
+	"github.com/cognet-robot/cognet/types/safety"
+)
+
+const routeInputs = "inputs=[drive/teleop, drive/route]"
+
+func TestDrawingARouteInChromium(t *testing.T) {
+	runInChromium(t,
+		browserCase{"a mouse draws one that is driven, resumed and ended", drawWithTheMouse},
+		browserCase{"a finger draws one and a scroll adds nothing", drawWithAFinger},
+		browserCase{"keys draw one and Start leaves Auto off for another source", drawWithKeys},
+		browserCase{"Start moves no old route and undoes no stop", holdBackTheStart},
+	)
+}
+
+// ownValue is zero if the robot's own entity lacks the component.
+func ownValue[T any](r *rig, component string) (value T) {
+	r.Helper()
+	if text := ask[coordinator.Entity](r, "GET entities/self", "").Components[component]; text != nil {
+		r.must(json.Unmarshal(text, &value))
+	}
+	return value
+}
+
+func (r *rig) autoIsOn() bool { return ownValue[safety.Status](r, "safety/status").Auto }
+
+func (r *rig) awaitRoute(points ...drive.Waypoint) (route drive.Route) {
+	r.Helper()
+	r.until(fmt.Sprintf("the robot has a route of %d points", len(points)), func() bool {
+		route = ownValue[drive.Route](r, "drive/route")
+		return len(route.Points) == len(points)
+	})
+	for i, want := range points {
+		if got := route.Points[i]; math.Hypot(got.X-want.X, got.Y-want.Y) > 0.03 {
+			r.Fatalf("the route is %v, want %v", route.Points, points)
+		}
+	}
+	return route
+}
+
+// showEnabled waits until a control can be used, and scrolls to it.
+func (p *tab) showEnabled(selector string) {
+	p.Helper()
+	p.await(fmt.Sprintf(`((c) => c?.checkVisibility() && !c.disabled && (c.scrollIntoView({block: "center"}), true))(document.querySelector(%q))`, selector))
+}
+
+func (p *tab) use(selector string) {
+	p.Helper()
+	p.showEnabled(selector)
+	p.click(selector)
+}
+
+// setOff presses Start or Resume until something holds, because the page rightly
+// gives a start up, and the robot stops, whenever a slow machine holds up a tick.
+func (p *tab) setOff(what string, holds func() bool) {
+	p.Helper()
+	p.pressUntil(what, func() {
+		for _, button := range []string{"#route-start", "#route-resume"} {
+			if evaluate[bool](p, `((b) => b.checkVisibility() && !b.disabled)(document.querySelector(%q))`, button) {
+				p.click(button)
+			}
+		}
+	}, holds)
+}
+
+func (p *tab) typeKeys(codes ...string) {
+	p.Helper()
+	for _, code := range codes {
+		p.key(input.DispatchKeyEventTypeKeyDown, code, false)
+		p.key(input.DispatchKeyEventTypeKeyUp, code, false)
+	}
+}
+
+func drawWithTheMouse(browser context.Context, t *testing.T) {
+	p := startRover(t, t.TempDir(), routeInputs).openDashboard(browser)
+	p.pinMap()
+	p.clickMap(-0.5, 0) // which draws nothing yet
+	p.use("#route-draw")
+	p.awaitText("#route-count", "0 of 100")
+	p.clickMap(-0.5, 0)
+	p.use("#route-clear")
+	for _, at := range []drive.Waypoint{{X: 0.3}, {X: 0.8, Y: 0.1}, {X: -0.5}} {
+		p.clickMap(at.X, at.Y)
+	}
+	p.use("#route-undo")
+	p.use("#route-loop")
+	p.awaitText("#route-hint", "Start turns Auto on")
+	if p.commands.Load() > 0 {
+		t.Fatal("drawing moved the robot")
+	}
+	p.setOff("the robot is past the first point", func() bool { return ownValue[drive.Progress](p.rig, "drive/progress").Next == 1 })
+	if route := p.awaitRoute(drive.Waypoint{X: 0.3}, drive.Waypoint{X: 0.8, Y: 0.1}); !route.Loop || route.Speed != 0.2 {
+		t.Errorf("the route is %+v", route)
+	}
+	p.awaitText("#route-progress", "to point 2 of 2, lap 1")
+	p.await(inkWithin(8, routeInk, 0.8, 0.1))
+
+	p.click("#stop")
+	p.awaitHalt()
+	p.pressUntil("the stop is released", func() { p.click("#release") }, func() bool { return !ownValue[safety.Status](p.rig, "safety/status").Stopped })
+	p.awaitText("#route-progress", "older than the last stop")
+	p.expectNoCommand()
+	p.setOff("the robot goes on", p.turning)
+
+	p.use("#route-end")
+	p.awaitHalt()
+	p.awaitRoute()
+	p.until("auto is off", func() bool { return !p.autoIsOn() })
+	p.await("!" + inkWithin(8, routeInk, 0.8, 0.1))
+}
+
+func drawWithAFinger(browser context.Context, t *testing.T) {
+	p := startRover(t, t.TempDir(), routeInputs).openDashboard(browser)
+	tap := func(selector string) {
+		p.showEnabled(selector)
+		p.tap(p.finger(1, selector, 0.5, 0.5))
+	}
+	for _, screen := range phones {
+		p.useScreen(screen)
+		tap("#route-draw")
+		p.awaitText("#route-count", "0 of")
+		p.showEnabled("#map")
+		across, down := p.onMap(0.4, -0.2)
+		p.tap(p.finger(1, "#map", across, down))
+		p.awaitText("#route-count", "1 of")
+
+		before := evaluate[float64](p, "scrollY")
+		p.drag(p.finger(1, "#map", 0.3, 0.4), 0, 90)
+		p.await(fmt.Sprintf("scrollY < %g", before-30))
+		p.waitTicks(15) // or it would be a fling, and the page would scroll on
+		p.lift()
+		if p.expectNoCommand(); !evaluate[bool](p, `document.querySelector("#route-count").textContent.startsWith("1 of") && %s`, inkNear(bodyInk, 0, 0)) {
+			t.Fatalf("%s: a scroll added a point, or moved the map", screen.name)
+		}
+		if screen == upright {
+			tap("#route-cancel")
+		}
+	}
+	tap("#route-start")
+	p.awaitRoute(drive.Waypoint{X: 0.4, Y: -0.2})
+}
+
+func drawWithKeys(browser context.Context, t *testing.T) {
+	p := startRover(t, t.TempDir(), "inputs=[drive/teleop, drive/route, drive/auto]").openDashboard(browser)
+	enter := func(selector string) {
+		p.showEnabled(selector)
+		p.do(chromedp.SendKeys(chromedp.CSS(selector), "\r"))
+	}
+	enter("#route-draw")
+	p.awaitText("#route-count", "0 of")
+	p.key(input.DispatchKeyEventTypeKeyDown, "ArrowUp", false)
+	p.expectNoCommand()
+	p.typeKeys("ArrowUp", "Enter", "ArrowDown", "Enter", "Backspace", "ArrowLeft", "Enter")
+	step := 16 / evaluate[float64](p, mapScale)
+	p.awaitText("#route-hint", "Auto also lets drive/auto move this robot")
+	enter("#route-start")
+	p.awaitRoute(drive.Waypoint{X: 2 * step}, drive.Waypoint{X: step, Y: step})
+	p.awaitText("#route-progress", "safety/auto is off")
+	if p.expectNoCommand(); p.autoIsOn() {
+		t.Error("Start turned Auto on for drive/auto too")
+	}
+}
+
+// holdRoutes makes the page keep a route to itself until sendHeld is called, as a link might.
+const holdRoutes = `(((send) => {
+	WebSocket.prototype.send = function (text) {
+		if (String(text).includes('"drive/route"')) window.sendHeld = () => send.call(this, text);
+		else send.call(this, text);
+	};
+})(WebSocket.prototype.send), true)`
+
+func holdBackTheStart(browser context.Context, t *testing.T) {
+	p := startRover(t, t.TempDir(), routeInputs, "world.self={drive/route: {points: [{x: -5, y: 0}]}}").openDashboard(browser)
+	evaluate[bool](p, holdRoutes)
+	p.use("#route-draw")
+	p.clickMap(0.3, 0)
+	p.use("#route-start")
+	p.awaitText("#toast", "did not take it in time")
+	if p.commands.Load() > 0 || p.autoIsOn() {
+		t.Fatal("Auto was turned on while the robot had its old route")
+	}
+
+	evaluate[bool](p, "(window.sendHeld = null, true)")
+	p.use("#route-start")
+	p.await("window.sendHeld")
+	p.set("self", `"safety/auto": {"enabled": false}`)
+	evaluate[bool](p, "(sendHeld(), true)")
+	p.awaitText("#toast", "Auto was turned off meanwhile")
+	if p.expectNoCommand(); p.autoIsOn() {
+		t.Fatal("Start undid a later Auto off")
+	}
+}
