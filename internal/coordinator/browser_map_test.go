@@ -10,8 +10,6 @@ import (
 	"testing"
 
 	"github.com/chromedp/chromedp"
-
-	"github.com/cognet-robot/cognet/internal/project/mqtttest"
 )
 
 // The theme's colours for what the map draws.
@@ -114,9 +112,7 @@ func showTheRoom(browser context.Context, t *testing.T) {
 
 func breakThePath(browser context.Context, t *testing.T) {
 	r := startRover(t, t.TempDir(), routeInputs)
-	link := mqtttest.NewProxy(t, strings.Replace(r.url, "http", "tcp", 1))
-	p := r.openTab(browser, strings.Replace(link.URL, "tcp", "http", 1)+"/?token="+r.token)
-	p.awaitText("#state", "Ready")
+	p, link := r.openThroughProxy(browser)
 	p.pinMap()
 	p.driveTo(0.3)
 	p.awaitPose(0.3)
@@ -133,13 +129,13 @@ func breakThePath(browser context.Context, t *testing.T) {
 	}
 
 	// The robot restarts. The page is made to forget the time, as if the new run had outlasted the old one meanwhile.
-	p.click("#route-draw")
+	p.use("#route-draw")
 	p.clickMap(0.5, 0.5)
 	p.awaitText("#route-count", "1 of")
 	link.Cut()
 	p.awaitText("#state", "Offline")
 	p.rig = r.restart(routeInputs, "api.listen="+strings.TrimPrefix(r.url, "http://"))
-	evaluate[bool](p, `(import("./assets/world.js").then(({world}) => { world.nowMs = 0; }), true)`)
+	evaluate[bool](p, "(page.world.nowMs = 0, true)")
 	link.Restore()
 	p.awaitText("#toast", "the route that you drew is gone")
 	p.await(`document.querySelector("#route-drawing").hidden && !` + inkNear(pathInk, 0.15, 0))
@@ -160,6 +156,7 @@ func (p *tab) onMap(x, y float64) (across, down float64) {
 
 func (p *tab) clickMap(x, y float64) {
 	p.Helper()
+	p.showEnabled("#map")
 	across, down := p.onMap(x, y)
 	p.mouse(chromedp.MousePressed, "#map", across, down)
 	p.mouse(chromedp.MouseReleased, "#map", across, down)

@@ -37,7 +37,7 @@ func ownValue[T any](r *rig, component string) (value T) {
 	return value
 }
 
-func (r *rig) autoIsOn() bool { return ownValue[safety.Status](r, "safety/status").Auto }
+func (r *rig) underAuto() bool { return ownValue[safety.Status](r, "safety/status").Auto }
 
 func (r *rig) awaitRoute(points ...drive.Waypoint) (route drive.Route) {
 	r.Helper()
@@ -72,6 +72,7 @@ func (p *tab) setOff(what string, holds func() bool) {
 	p.pressUntil(what, func() {
 		for _, button := range []string{"#route-start", "#route-resume"} {
 			if evaluate[bool](p, `((b) => b.checkVisibility() && !b.disabled)(document.querySelector(%q))`, button) {
+				evaluate[bool](p, `(document.querySelector(%q).scrollIntoView({block: "center"}), true)`, button)
 				p.click(button)
 			}
 		}
@@ -120,7 +121,7 @@ func drawWithTheMouse(browser context.Context, t *testing.T) {
 	p.use("#route-end")
 	p.awaitHalt()
 	p.awaitRoute()
-	p.until("auto is off", func() bool { return !p.autoIsOn() })
+	p.until("auto is off", func() bool { return !p.underAuto() })
 	p.await("!" + inkWithin(8, routeInk, 0.8, 0.1))
 }
 
@@ -171,7 +172,7 @@ func drawWithKeys(browser context.Context, t *testing.T) {
 	enter("#route-start")
 	p.awaitRoute(drive.Waypoint{X: 2 * step}, drive.Waypoint{X: step, Y: step})
 	p.awaitText("#route-progress", "safety/auto is off")
-	if p.expectNoCommand(); p.autoIsOn() {
+	if p.expectNoCommand(); p.underAuto() {
 		t.Error("Start turned Auto on for drive/auto too")
 	}
 }
@@ -190,8 +191,8 @@ func holdBackTheStart(browser context.Context, t *testing.T) {
 	p.use("#route-draw")
 	p.clickMap(0.3, 0)
 	p.use("#route-start")
-	p.awaitText("#toast", "did not take it in time")
-	if p.commands.Load() > 0 || p.autoIsOn() {
+	p.awaitText("#toast", "The route was not started")
+	if p.commands.Load() > 0 || p.underAuto() {
 		t.Fatal("Auto was turned on while the robot had its old route")
 	}
 
@@ -201,7 +202,7 @@ func holdBackTheStart(browser context.Context, t *testing.T) {
 	p.set("self", `"safety/auto": {"enabled": false}`)
 	evaluate[bool](p, "(sendHeld(), true)")
 	p.awaitText("#toast", "Auto was turned off meanwhile")
-	if p.expectNoCommand(); p.autoIsOn() {
+	if p.expectNoCommand(); p.underAuto() {
 		t.Fatal("Start undid a later Auto off")
 	}
 }

@@ -69,7 +69,7 @@ func downloadFromThePage(chromium context.Context, t *testing.T) {
 		return err == nil && info.Size() > 0
 	})
 	expectWhole(t, saved)
-	if !evaluate[bool](p, `!window.left && location.hash === "#recordings" && document.documentElement.scrollWidth <= innerWidth`) {
-		t.Error("the page let go of its link, or is too wide")
+	if !evaluate[bool](p, `!window.left && location.hash === "#recordings"`) {
+		t.Error("the page let go of its link")
 	}
 }

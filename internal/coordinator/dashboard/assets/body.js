@@ -2,12 +2,13 @@
 
 import { byId, color, setPill, setText } from "./dom.js";
 import { beside, isPlace } from "./path.js";
+import { safetyStatus } from "./requests.js";
 import { valueOf, world } from "./world.js";
 
-const ARROW = new Path2D("M0 -9L6 7L0 3.5L-6 7Z");
+const ARROW = new Path2D("M0 -6L4 5L0 2.5L-4 5Z");
 const POINTER = 26; // px from the outline, of the mark for a direction
 
-const holdingBack = () => valueOf("self", "safety/status")?.holding_back ?? "";
+const holdingBack = () => safetyStatus()?.holding_back ?? "";
 
 export function showHolding() {
   const reason = holdingBack();

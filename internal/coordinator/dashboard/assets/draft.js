@@ -74,7 +74,7 @@ export function startDraft(onChange) {
     byId(`route-${name}`).addEventListener("click", () => {
       act();
       redraw();
-      byId(draft.open ? "map" : "route-draw").focus({ preventScroll: true });
+      byId(draft.open ? "map" : "route-draw").focus({ preventScroll: name !== "draw" });
     });
   }
   addEventListener("keydown", hearKey, { capture: true });

@@ -1,7 +1,7 @@
 // Where the robot has been since the page was opened, in the odometry frame.
 
 import { color } from "./dom.js";
-import { ageOf, valueOf, world, writerOf } from "./world.js";
+import { ageOf, valueOf, world, writerOf, writtenAt } from "./world.js";
 
 const MAX_POINTS = 5000;
 const STEP = 0.005; // m between points
@@ -64,7 +64,7 @@ export function recordPath() {
     breakPath();
     return;
   }
-  const now = { ...pose, ms: world.nowMs - poseAge() };
+  const now = { ...pose, ms: writtenAt("self", "body/pose") };
   const joined = recent.length > 0 && follows(recent.at(-1), now);
   recent = [...(joined ? recent.slice(1 - RECENT_POSES) : []), now];
   const last = trail.at(-1);

@@ -3,9 +3,9 @@
 import { byId, color, element, setPill, setText, smallFont } from "./dom.js";
 import { closeDraft, draft, MAX_POINTS } from "./draft.js";
 import { fixed } from "./format.js";
-import { advanceLaunch, endRoute, launching, launchRoute, otherMovers } from "./launch.js";
+import { advanceLaunch, endRoute, launchRoute, mayLaunch, otherMovers } from "./launch.js";
 import { isPlace } from "./path.js";
-import { mayMove } from "./safety.js";
+import { safetyStatus } from "./requests.js";
 import { valueOf, world, writerOf } from "./world.js";
 
 const SPEEDS = [0.125, 0.25, 0.5, 0.75, 1]; // as shares of drive.max_speed
@@ -57,7 +57,7 @@ function offerSpeeds() {
 /** Says what a press of Start or Resume will do. */
 function consequence(button) {
   const others = otherMovers().join(", ");
-  if (valueOf("self", "safety/status")?.auto) return `Auto is on, so ${button} sets the robot off at once${others && `, unless ${others} is driving`}.`;
+  if (safetyStatus()?.auto) return `Auto is on, so ${button} sets the robot off at once${others && `, unless ${others} is driving`}.`;
   if (others) return `Auto also lets ${others} move this robot, so ${button} only sends the route. Then turn Auto on yourself.`;
   return `${button} turns Auto on, and the robot sets off.`;
 }
@@ -89,7 +89,7 @@ export function showRoute(located) {
   const ours = writer === "input";
   const resumable = ours && progress()?.state === "waiting" && routePoints().length > 0 && JSON.stringify(robotsRoute()).length <= LONGEST_ROUTE;
   const button = draft.open ? "start" : resumable && "resume";
-  const what = (located && mayMove() && !launching() && (!draft.open || draft.points.length > 0) && button) || "";
+  const what = (located && mayLaunch() && (!draft.open || draft.points.length > 0) && button) || "";
   if (what !== offer.what) offer = { what, since: performance.now() };
 
   byId("route-idle").hidden = draft.open || !ours;

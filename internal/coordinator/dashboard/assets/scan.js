@@ -2,7 +2,7 @@
 
 import { color } from "./dom.js";
 import { beside, poseAt } from "./path.js";
-import { ageOf, valueOf, world } from "./world.js";
+import { ageOf, valueOf, world, writtenAt } from "./world.js";
 
 export const OLDEST_MS = 1500; // an older reading or pose is not drawn as live
 const UNSEEN_RAY = 1; // m
@@ -13,8 +13,8 @@ const surroundings = () => world.robot.surroundings ?? { lidars: [], range_senso
 /** Returns each sensor's mount, with its reading unless that is old or missing. */
 function withReadings(mounts, component) {
   return mounts.map((mount) => {
-    const age = ageOf(mount.name, component);
-    return { ...mount, reading: age <= OLDEST_MS ? valueOf(mount.name, component) : null, writtenMs: world.nowMs - age };
+    const current = ageOf(mount.name, component) <= OLDEST_MS;
+    return { ...mount, reading: current ? valueOf(mount.name, component) : null, writtenMs: writtenAt(mount.name, component) };
   });
 }
 
