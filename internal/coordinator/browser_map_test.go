@@ -82,8 +82,8 @@ func (r *rig) driveTo(x float64) {
 func showTheRoom(browser context.Context, t *testing.T) {
 	// The lidar is off the middle and faces left, and the walls are where a mirror would not put them.
 	p := startRover(t, t.TempDir(), "sensors.top={kind: ld19, port: /dev/ttyUSB0, mount: {x: 0.1, y: -0.3, yaw: 1.5707963}}",
-		"sensors.tail={kind: tfluna, port: /dev/ttyUSB1, mount: {x: -0.1, y: 0.5, yaw: 3.1415927}}", "avoid={radius: 0.2}",
-		"sim.walls=[[0.7, -0.6, 0.7, 0.3], [-0.5, 1.1, 0.2, 1.1], [-0.8, 0.3, -0.8, 0.7]]").openDashboard(browser)
+		"sensors.side={kind: tfluna, port: /dev/ttyUSB1, mount: {y: -0.1, yaw: -1.5707963}}", "avoid={radius: 0.2}",
+		"sim.walls=[[0.7, -0.6, 0.7, 0.3], [-0.5, 1.1, 0.2, 1.1], [-0.3, -0.8, 0.6, -0.8]]").openDashboard(browser)
 	p.await(`document.querySelector("#map-silent").textContent === ""`)
 	p.pinMap()
 	fitted := evaluate[float64](p, mapScale)
@@ -104,15 +104,23 @@ func showTheRoom(browser context.Context, t *testing.T) {
 
 	p.expect("POST systems/lidar%2Fsense/pause", "", 200)
 	p.awaitText("#map-silent", "No current reading from top")
-	p.await("!" + inkNear(scanInk, 0, 1.1) + " && " + inkNear(scanInk, -0.8, 0.5)) // the range sensor's is left
+	p.await("!" + inkNear(scanInk, 0, 1.1))
+	p.click("#map-follow")
+	p.await(inkNear(bodyInk, 0, -0.2) + " && " + inkNear(scanInk, 0, -0.8)) // the range sensor's is left
+	p.until("the unseen way is marked behind the robot", func() bool {
+		p.set("self", `"drive/teleop": {"linear": -0.5}`)
+		behind := -0.2 - 26/evaluate[float64](p, mapScale)
+		return p.shows("#holding", "top has no current reading") && evaluate[bool](p, "%s", inkNear(holdingInk, behind, 0))
+	})
 	p.expect("POST systems/odometry/pause", "", 200)
 	p.awaitText("#path-card .stale-sign", "Stale")
-	p.await("!" + inkNear(scanInk, -0.8, 0.5))
+	p.await("!" + inkNear(scanInk, 0, -0.8))
 }
 
 func breakThePath(browser context.Context, t *testing.T) {
 	r := startRover(t, t.TempDir(), routeInputs)
 	p, link := r.openThroughProxy(browser)
+	evaluate[bool](p, `(import("./assets/path.js").then((module) => { window.path = module; }), true)`)
 	p.pinMap()
 	p.driveTo(0.3)
 	p.awaitPose(0.3)
@@ -126,6 +134,16 @@ func breakThePath(browser context.Context, t *testing.T) {
 	p.awaitPose(from + 0.35)
 	if !evaluate[bool](p, "%s && !%s", inkNear(pathInk, 0.15, 0), inkNear(pathInk, from+0.25, 0)) {
 		t.Error("the path must keep what was seen, and leave out what was not")
+	}
+
+	if evaluate[bool](p, `(() => {
+		const pose = page.valueOf("self", "body/pose");
+		pose.y += 0.5;
+		path.recordPath();
+		pose.y -= 0.5;
+		return path.pathPoints().at(-1).joined;
+	})()`) {
+		t.Error("a jump of the pose is drawn as driven")
 	}
 
 	// The robot restarts. The page is made to forget the time, as if the new run had outlasted the old one meanwhile.

@@ -4,7 +4,6 @@ package coordinator_test
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"math"
 	"testing"
@@ -12,7 +11,6 @@ import (
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 
-	"github.com/cognet-robot/cognet/internal/coordinator"
 	"github.com/cognet-robot/cognet/types/drive"
 	"github.com/cognet-robot/cognet/types/safety"
 )
@@ -28,21 +26,12 @@ func TestDrawingARouteInChromium(t *testing.T) {
 	)
 }
 
-// ownValue is zero if the robot's own entity lacks the component.
-func ownValue[T any](r *rig, component string) (value T) {
-	r.Helper()
-	if text := ask[coordinator.Entity](r, "GET entities/self", "").Components[component]; text != nil {
-		r.must(json.Unmarshal(text, &value))
-	}
-	return value
-}
-
-func (r *rig) underAuto() bool { return ownValue[safety.Status](r, "safety/status").Auto }
+func (r *rig) underAuto() bool { return inWorld[safety.Status](r).Auto }
 
 func (r *rig) awaitRoute(points ...drive.Waypoint) (route drive.Route) {
 	r.Helper()
 	r.until(fmt.Sprintf("the robot has a route of %d points", len(points)), func() bool {
-		route = ownValue[drive.Route](r, "drive/route")
+		route = inWorld[drive.Route](r)
 		return len(route.Points) == len(points)
 	})
 	for i, want := range points {
@@ -93,7 +82,9 @@ func drawWithTheMouse(browser context.Context, t *testing.T) {
 	p.clickMap(-0.5, 0) // which draws nothing yet
 	p.use("#route-draw")
 	p.awaitText("#route-count", "0 of 100")
-	p.clickMap(-0.5, 0)
+	evaluate[bool](p, `(Array.from({length: 101}, () => document.querySelector("#map").click()), true)`)
+	p.awaitText("#route-count", "100 of 100")
+	p.awaitText("#toast", "at most 100 points")
 	p.use("#route-clear")
 	for _, at := range []drive.Waypoint{{X: 0.3}, {X: 0.8, Y: 0.1}, {X: -0.5}} {
 		p.clickMap(at.X, at.Y)
@@ -104,7 +95,7 @@ func drawWithTheMouse(browser context.Context, t *testing.T) {
 	if p.commands.Load() > 0 {
 		t.Fatal("drawing moved the robot")
 	}
-	p.setOff("the robot is past the first point", func() bool { return ownValue[drive.Progress](p.rig, "drive/progress").Next == 1 })
+	p.setOff("the robot is past the first point", func() bool { return inWorld[drive.Progress](p.rig).Next == 1 })
 	if route := p.awaitRoute(drive.Waypoint{X: 0.3}, drive.Waypoint{X: 0.8, Y: 0.1}); !route.Loop || route.Speed != 0.2 {
 		t.Errorf("the route is %+v", route)
 	}
@@ -113,7 +104,7 @@ func drawWithTheMouse(browser context.Context, t *testing.T) {
 
 	p.click("#stop")
 	p.awaitHalt()
-	p.pressUntil("the stop is released", func() { p.click("#release") }, func() bool { return !ownValue[safety.Status](p.rig, "safety/status").Stopped })
+	p.pressUntil("the stop is released", func() { p.click("#release") }, func() bool { return !inWorld[safety.Status](p.rig).Stopped })
 	p.awaitText("#route-progress", "older than the last stop")
 	p.expectNoCommand()
 	p.setOff("the robot goes on", p.turning)
@@ -141,8 +132,8 @@ func drawWithAFinger(browser context.Context, t *testing.T) {
 		p.awaitText("#route-count", "1 of")
 
 		before := evaluate[float64](p, "scrollY")
-		p.drag(p.finger(1, "#map", 0.3, 0.4), 0, 90)
-		p.await(fmt.Sprintf("scrollY < %g", before-30))
+		p.drag(p.finger(1, "#map", 0.3, 0.6), 0, -70)
+		p.await(fmt.Sprintf("scrollY > %g", before+30))
 		p.waitTicks(15) // or it would be a fling, and the page would scroll on
 		p.lift()
 		if p.expectNoCommand(); !evaluate[bool](p, `document.querySelector("#route-count").textContent.startsWith("1 of") && %s`, inkNear(bodyInk, 0, 0)) {
@@ -190,18 +181,20 @@ func holdBackTheStart(browser context.Context, t *testing.T) {
 	evaluate[bool](p, holdRoutes)
 	p.use("#route-draw")
 	p.clickMap(0.3, 0)
-	p.use("#route-start")
+	start := func() {
+		evaluate[bool](p, `(window.sendHeld = null, document.querySelector("#toast").textContent = "", true)`)
+		p.setOff("the page has sent the route", func() bool { return evaluate[bool](p, "Boolean(window.sendHeld)") })
+	}
+	start()
 	p.awaitText("#toast", "The route was not started")
 	if p.commands.Load() > 0 || p.underAuto() {
 		t.Fatal("Auto was turned on while the robot had its old route")
 	}
 
-	evaluate[bool](p, "(window.sendHeld = null, true)")
-	p.use("#route-start")
-	p.await("window.sendHeld")
+	start()
 	p.set("self", `"safety/auto": {"enabled": false}`)
 	evaluate[bool](p, "(sendHeld(), true)")
-	p.awaitText("#toast", "Auto was turned off meanwhile")
+	p.awaitText("#toast", "The route was not started")
 	if p.expectNoCommand(); p.underAuto() {
 		t.Fatal("Start undid a later Auto off")
 	}
