@@ -136,9 +136,10 @@ func drawWithAFinger(browser context.Context, t *testing.T) {
 		p.await(fmt.Sprintf("scrollY > %g", before+30))
 		p.waitTicks(15) // or it would be a fling, and the page would scroll on
 		p.lift()
-		if p.expectNoCommand(); !evaluate[bool](p, `document.querySelector("#route-count").textContent.startsWith("1 of") && %s`, inkNear(bodyInk, 0, 0)) {
-			t.Fatalf("%s: a scroll added a point, or moved the map", screen.name)
+		if p.expectNoCommand(); !p.shows("#route-count", "1 of") {
+			t.Fatalf("%s: a scroll added a point", screen.name)
 		}
+		p.await(inkNear(bodyInk, 0, 0)) // nor has it moved the map
 		if screen == upright {
 			tap("#route-cancel")
 		}
