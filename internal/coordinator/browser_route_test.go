@@ -152,7 +152,9 @@ func drawWithKeys(browser context.Context, t *testing.T) {
 	p := startRover(t, t.TempDir(), "inputs=[drive/teleop, drive/route, drive/auto]").openDashboard(browser)
 	enter := func(selector string) {
 		p.showEnabled(selector)
-		p.do(chromedp.SendKeys(chromedp.CSS(selector), "\r"))
+		evaluate[bool](p, "(document.querySelector(%q).focus(), true)", selector)
+		_, err := chromedp.Call(p.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: input.DispatchKeyEventTypeKeyDown, Code: "Enter", Key: "Enter", Text: "\r"})
+		p.must(err)
 	}
 	enter("#route-draw")
 	p.awaitText("#route-count", "0 of")
@@ -192,10 +194,13 @@ func holdBackTheStart(browser context.Context, t *testing.T) {
 		t.Fatal("Auto was turned on while the robot had its old route")
 	}
 
-	start()
-	p.set("self", `"safety/auto": {"enabled": false}`)
-	evaluate[bool](p, "(sendHeld(), true)")
-	p.awaitText("#toast", "The route was not started")
+	p.until("the page gives way to a later Auto off", func() bool {
+		start()
+		p.set("self", `"safety/auto": {"enabled": false}`)
+		evaluate[bool](p, "(sendHeld(), true)")
+		p.awaitText("#toast", "The route was not started")
+		return p.shows("#toast", "Auto was turned off meanwhile") // on a slow machine, another reason may come first
+	})
 	if p.expectNoCommand(); p.underAuto() {
 		t.Fatal("Start undid a later Auto off")
 	}
