@@ -47,7 +47,6 @@ function hearKey(event) {
   if (!draft.open || byId("overview-page").hidden || event.metaKey || event.ctrlKey || event.altKey) return;
   const onMap = event.target === byId("map");
   if (ARROWS.has(event.code)) {
-    event.stopImmediatePropagation();
     if (event.target.matches?.("select")) return;
     byId("map").focus({ preventScroll: true });
     moveCursor(ARROWS.get(event.code), event.shiftKey ? FINE_STEP_PX : STEP_PX);
