@@ -1,24 +1,17 @@
 package record
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
-	"net/url"
 	"os"
 	"path/filepath"
-	"regexp"
-	"slices"
-	"strconv"
 	"time"
 
 	"golang.org/x/sys/unix"
-)
 
-// fileName matches robot_serial_time[.sim].mcap. Age goes by the serial number,
-// because a board with no real-time clock may start every run at the same time.
-var fileName = regexp.MustCompile(`^(.*)_(\d{6,18})_\d{8}T\d{6}Z(\.sim)?\.mcap$`)
+	"github.com/cognet-robot/cognet/internal/recorder/stored"
+)
 
 // folder names a robot's recordings and deletes the oldest. A file that was
 // renamed, or is another robot's, is not ours to delete, and a simulated run
@@ -50,13 +43,9 @@ func (f *folder) create(now time.Time) (*os.File, error) {
 	if err := f.makeRoom(0, 0); err != nil {
 		return nil, err
 	}
-	kind := ""
-	if f.simulated {
-		kind = ".sim"
-	}
 	for {
 		serial++
-		name := fmt.Sprintf("%s_%06d_%s%s.mcap", url.PathEscape(f.robot), serial, now.UTC().Format("20060102T150405Z"), kind)
+		name := stored.Name(f.robot, serial, now, f.simulated)
 		file, err := os.OpenFile(filepath.Join(f.Dir, name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o640)
 		if !errors.Is(err, fs.ErrExist) {
 			return file, err
@@ -66,20 +55,14 @@ func (f *folder) create(now time.Time) (*os.File, error) {
 
 // list finds the files that may be deleted, and the highest serial number in use.
 func (f *folder) list() (newest int64, err error) {
-	entries, err := os.ReadDir(f.Dir)
+	files, err := stored.List(f.Dir, f.robot)
 	f.closed = f.closed[:0]
-	for _, entry := range entries {
-		parts := fileName.FindStringSubmatch(entry.Name())
-		if parts == nil || parts[1] != url.PathEscape(f.robot) || !entry.Type().IsRegular() {
-			continue
-		}
-		serial, _ := strconv.ParseInt(parts[2], 10, 64) // the pattern admits only what fits
-		newest = max(newest, serial)
-		if info, err := entry.Info(); err == nil && (parts[3] != "" || !f.simulated) {
-			f.closed = append(f.closed, oldFile{filepath.Join(f.Dir, entry.Name()), serial, Size(info.Size())})
+	for _, file := range files {
+		newest = max(newest, file.Serial)
+		if file.Simulated || !f.simulated {
+			f.closed = append(f.closed, oldFile{filepath.Join(f.Dir, file.Name), file.Serial, Size(file.Size)})
 		}
 	}
-	slices.SortFunc(f.closed, func(a, b oldFile) int { return cmp.Compare(a.serial, b.serial) })
 	return newest, err
 }
 

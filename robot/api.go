@@ -1,6 +1,7 @@
 package robot
 
 import (
+	"crypto/rand"
 	"fmt"
 	"net"
 	"net/url"
@@ -94,6 +95,7 @@ func (p *apiPart) start(r *Robot) (err error) {
 		generated, query = p.options.Token, "?token="+url.QueryEscape(p.options.Token)
 	}
 	p.options.Robot, p.ready = r.dashboardFacts(), make(chan struct{})
+	p.options.Recordings = r.servedRecordings()
 	if p.server, err = coordinator.Listen(p.options, p.ready); err != nil {
 		return fmt.Errorf("api.listen: %w: stop what uses that address, or choose another, as in --set api.listen=127.0.0.1:8081", err)
 	}
@@ -106,7 +108,7 @@ func (p *apiPart) start(r *Robot) (err error) {
 
 func (r *Robot) dashboardFacts() coordinator.Robot {
 	facts := coordinator.Robot{Name: r.config.Name, Version: version.String(), Simulated: r.options.Sim, Joints: []coordinator.Joint{}}
-	facts.Surroundings = r.surroundings()
+	facts.Surroundings, facts.Routing, facts.Run = r.surroundings(), r.routeFacts(), rand.Text()
 	if d := r.config.Drive; d != nil {
 		can := r.config.agility()
 		facts.Drive = &coordinator.Drive{

@@ -2,7 +2,6 @@ package robot
 
 import (
 	"fmt"
-	"path/filepath"
 	"time"
 
 	"github.com/cognet-robot/cognet/internal/catalog"
@@ -54,9 +53,7 @@ func (p *recordingPart) start(r *Robot) (err error) {
 		}
 		r.log.Warn("record.enabled is false, but a capture is part of the recording, so this run is recorded")
 	}
-	if config.Dir == "" || r.options.StateDir != "" {
-		config.Dir = filepath.Join(r.stateDir(), "recordings")
-	}
+	config.Dir = r.recordingsDir()
 	unit := r.supervisor.Add("recorder", nil)
 	p.recorder, err = record.Start(r.world, config, record.Options{
 		Robot: r.config.Name, Version: version.String(), Simulated: r.options.Sim,

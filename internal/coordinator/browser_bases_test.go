@@ -90,7 +90,7 @@ func (p *tab) driveAndSlide() {
 func offerNoSlide(browser context.Context, t *testing.T) {
 	p := startRover(t, t.TempDir()).openDashboard(browser)
 	p.await(`document.querySelector("#stick").checkVisibility()`)
-	if evaluate[bool](p, `["#slide", "#slide-keys", "#scan-card"].some((part) => document.querySelector(part).checkVisibility())`) {
+	if evaluate[bool](p, `["#slide", "#slide-keys", "#holding"].some((part) => document.querySelector(part).checkVisibility())`) {
 		t.Error("the page offers to slide, or shows a lidar")
 	}
 	p.down("KeyQ")()

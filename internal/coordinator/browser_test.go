@@ -32,7 +32,6 @@ func TestTheDashboardInChromium(t *testing.T) {
 		{"hiding the tab halts the wheels", hideWhileDriving},
 		{"a bad link halts the wheels and is shown", loseTheLink},
 		{"a hung tick and old values are shown", showTrouble},
-		{"it draws the room and says why it holds back", showTheRoom},
 		{"it draws boxes and tags until their frame is old", drawWhatWasFound},
 		{"a slider moves the arm", moveTheArm},
 		{"it shows the camera and graph and values as text on a phone", lookAround},

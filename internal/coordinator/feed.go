@@ -29,7 +29,9 @@ type Robot struct {
 
 	AllJoints []ListedJoint `json:"all_joints"` // in the config's order
 
-	Surroundings *Surroundings `json:"surroundings"` // nil if the robot has no lidar and avoids nothing
+	Surroundings *Surroundings `json:"surroundings"` // nil if the robot measures no range and avoids nothing
+	Routing      *Routing      `json:"routing"`      // nil without wheels
+	Run          string        `json:"run"`          // differs after each restart
 }
 
 // Surroundings says how to draw the robot and what it sees, in metres in the body's frame.
@@ -39,6 +41,9 @@ type Surroundings struct {
 	Avoids    bool        `json:"avoids"`
 	Radius    float64     `json:"radius"` // of the outline, unless that is a polygon
 	Polygon   [][]float64 `json:"polygon"`
+
+	Distance     string  `json:"distance"` // the component of the range sensors' readings
+	RangeSensors []Lidar `json:"range_sensors"`
 }
 
 // Lidar is a sensor's key and its mount.

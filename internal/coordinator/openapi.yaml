@@ -195,6 +195,44 @@ paths:
         "200": {description: How the run went., content: {application/json: {schema: {$ref: "#/components/schemas/Execution"}}}}
         default: *error
 
+  /api/v1/ecs/{robot}/recordings:
+    parameters: *robot
+    get:
+      operationId: listRecordings
+      summary: This robot's recordings, newest first, 100 at a time
+      parameters:
+        - {name: before, in: query, description: Only those with a lower serial number., schema: {type: integer, minimum: 1}}
+      responses:
+        "200":
+          description: Those of earlier runs are listed even if this one is not recorded.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [enabled, recordings, more, busy]
+                additionalProperties: false
+                properties:
+                  enabled: {type: boolean, description: This run is recorded.}
+                  recordings: {type: array, items: {$ref: "#/components/schemas/Recording"}}
+                  more: {type: boolean, description: There are older ones.}
+                  busy: {type: boolean, description: As many downloads are under way as may be.}
+        default: *error
+  /api/v1/ecs/{robot}/recordings/{file}:
+    parameters:
+      - $ref: "#/components/parameters/robot"
+      - {name: file, in: path, required: true, description: A name exactly as it is listed., schema: {type: string}}
+    get:
+      operationId: downloadRecording
+      summary: One recording, or a Range of it
+      description: >-
+        The file that is being written comes as a whole MCAP file of all that is on the disk so far, without an index.
+        Its ETag changes as it grows, so resume with If-Range. With two downloads under way the answer is 429.
+      responses:
+        "200": &recording {description: The bytes., content: {application/octet-stream: {schema: {type: string}}}}
+        "206": *recording
+        "304": {description: It has the ETag that If-None-Match gave.}
+        default: *error
+
   /api/v1/ecs/{robot}/tuning:
     parameters: *robot
     get:
@@ -281,9 +319,20 @@ components:
               enum: [bad_request, ambiguous_name, coordinator_stopped, unauthorized, bad_host, bad_origin, not_found,
                 robot_not_found, system_not_found, entity_not_found, method_not_allowed, system_exists,
                 system_not_registered, system_not_loaded, too_many_systems, too_large, check_failed,
-                upgrade_required, too_many_requests, unavailable, not_saved, not_durable, before_stop]
+                upgrade_required, too_many_requests, unavailable, not_saved, not_durable, before_stop,
+                recording_not_found, bad_range]
             message: {type: string}
             problems: {$ref: "#/components/schemas/Problems"}
+    Recording:
+      type: object
+      required: [name, serial, began, size, simulated, writing]
+      properties:
+        name: {type: string}
+        serial: {type: integer, description: A later file has a higher one.}
+        began: {type: string, format: date-time, description: By the robot's clock.}
+        size: {type: integer, description: In bytes.}
+        simulated: {type: boolean}
+        writing: {type: boolean, description: This run is adding to it.}
     Problems:
       type: array
       items:

@@ -44,6 +44,8 @@ func (s *Server) routes() []route {
 		{"POST", robotPath + "systems/{name}/execute", s.execute},
 		{"GET", robotPath + "tuning", s.listTuning},
 		{"PATCH", robotPath + "tuning", s.tune},
+		{"GET", robotPath + "recordings", s.listRecordings},
+		{"GET", robotPath + "recordings/{file}", s.downloadRecording},
 		{"GET", robotPath + "entities", s.listEntities},
 		{"GET", robotPath + "entities/{id}", s.getEntity},
 		{"GET", robotPath + "dashboard/ws", s.serveViewer},

@@ -72,6 +72,8 @@ type Options struct {
 	Tuner   *tuning.Tuner
 	Log     *slog.Logger
 
+	Recordings Recordings
+
 	Listen  string
 	Token   string
 	Hosts   []string // further names by which it may be reached
@@ -87,6 +89,7 @@ type Server struct {
 	gate       gate
 	executions slots
 	viewers    slots
+	downloads  slots
 	stoppedAt  atomic.Int64 // when the coordinator was last told to stop
 
 	savingTuning sync.Mutex
@@ -103,6 +106,7 @@ func Listen(o Options, ready <-chan struct{}) (*Server, error) {
 		return nil, err
 	}
 	s := &Server{Options: o, listener: listener, executions: make(slots, maxExecutions), viewers: make(slots, maxViewers)}
+	s.downloads = make(slots, maxDownloads)
 	s.gate = newGate(o, listener.Addr().(*net.TCPAddr).IP.IsLoopback())
 	s.closed, s.close = context.WithCancel(context.Background())
 	s.http = &http.Server{

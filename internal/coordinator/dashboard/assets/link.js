@@ -38,7 +38,12 @@ async function call(method, path, body = null) {
   return reply;
 }
 
-export const post = (route, body) => call("POST", `${base}/${route}`, JSON.stringify(body));
+export const request = (method, route, body) => call(method, `${base}/${route}`, JSON.stringify(body));
+
+export const post = (route, body) => request("POST", route, body);
+
+/** Returns a route's address for a link, which can carry no header. */
+export const addressOf = (route) => `${base}/${route}?${new URLSearchParams({ token })}`;
 
 /** Sets an input now or never: the robot drops one that was sent on an old view of it. */
 export function send(entity, component, value) {

@@ -7,12 +7,13 @@ import { letGo, showDrive, startDrive } from "./drive.js";
 import { startFrame } from "./frame.js";
 import { showJoints } from "./joints.js";
 import { connect } from "./link.js";
-import { clearPath, recordPath, showPath } from "./path.js";
+import { recordMap, showMap, startMap } from "./map.js";
 import { showPlainCards } from "./plain-cards.js";
 import { clearPlots, recordPlots, showPlots, startPlots } from "./plots.js";
+import { showRecordings, startRecordings } from "./recordings.js";
 import { hearSafety, mayMove, showSafety, startSafety } from "./safety.js";
-import { showScan } from "./scan.js";
 import { showAttitude, showDevices } from "./sensors.js";
+import { showSettings } from "./settings.js";
 import { recordReadings } from "./staleness.js";
 import { showSystems } from "./systems.js";
 import { recordFailures } from "./troubles.js";
@@ -20,9 +21,11 @@ import { showValues } from "./values.js";
 import { world } from "./world.js";
 
 const PAGES = new Map([
-  ["overview", [showDrive, showCameras, showAttitude, showJoints, showActivity, showDevices, showPlainCards, showPath, showScan, showPlots]],
+  ["overview", [showDrive, showCameras, showAttitude, showJoints, showActivity, showDevices, showPlainCards, showMap, showPlots]],
   ["systems", [showSystems]],
   ["values", [showValues]],
+  ["settings", [showSettings]],
+  ["recordings", [showRecordings]],
 ]);
 
 let page = "overview";
@@ -54,13 +57,10 @@ function introduce({ name, simulated, version }) {
 
 function hear(message, restarted) {
   hearSafety(message);
-  if (restarted) {
-    clearPath();
-    clearPlots();
-  }
+  if (restarted) clearPlots();
   if (message.robot) introduce(message.robot);
-  recordPath();
   recordReadings();
+  recordMap(message);
   recordPlots();
   recordFailures();
 }
@@ -72,7 +72,8 @@ startSafety(() => {
 startDrive();
 startFrame();
 startPlots();
-byId("clear-path").addEventListener("click", clearPath);
+startMap();
+startRecordings();
 addEventListener("hashchange", turnPage);
 turnPage();
 connect((message, restarted) => {
