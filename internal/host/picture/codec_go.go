@@ -14,8 +14,7 @@ import (
 // Decoder names this build's decoder.
 func Decoder() string { return "image/jpeg of " + runtime.Version() }
 
-// decode cannot save work on a smaller picture.
-func decode(j *JPEG, _ int) (Image, error) {
+func decode(j *JPEG) (Image, error) {
 	decoded, err := jpeg.Decode(bytes.NewReader(j.Data))
 	if err != nil {
 		return Image{}, fmt.Errorf("the JPEG cannot be decoded: %w", err)

@@ -13,29 +13,15 @@ import (
 // Decoder names this build's decoder.
 func Decoder() string { return "OpenCV " + gocv.OpenCVVersion() }
 
-// reductions are the sizes that the decoder can make directly, smallest first.
-var reductions = []struct {
-	by   int
-	flag gocv.IMReadFlag
-}{{8, gocv.IMReadReducedColor8}, {4, gocv.IMReadReducedColor4}, {2, gocv.IMReadReducedColor2}}
-
 // untouched marks pixels before they are decoded. OpenCV leaves them alone,
 // and reports nothing, when it refuses a picture's header.
 const untouched = "\x01\xfe\x03\xfc\x05\xfa\xf9\x08\xf7\x0a\xf5\x0c"
 
-func decode(j *JPEG, leastWidth int) (Image, error) {
-	by, flag := 1, gocv.IMReadColor
-	for _, r := range reductions {
-		if j.Width/r.by >= leastWidth {
-			by, flag = r.by, r.flag
-			break
-		}
-	}
-	out := Image{Width: divideUp(j.Width, by), Height: divideUp(j.Height, by)}
-	out.Pixels = make([]byte, 3*out.Width*out.Height)
+func decode(j *JPEG) (Image, error) {
+	out := Image{j.Width, j.Height, make([]byte, 3*j.Width*j.Height)}
 	marked := copy(out.Pixels, untouched)
 	err := withMat(out, func(mat *gocv.Mat) error {
-		if err := gocv.IMDecodeIntoMat(j.Data, flag|gocv.IMReadIgnoreOrientation, mat); err != nil {
+		if err := gocv.IMDecodeIntoMat(j.Data, gocv.IMReadColor|gocv.IMReadIgnoreOrientation, mat); err != nil {
 			return err
 		}
 		// OpenCV gives the Mat other memory if it disagrees on the size, and none if it fails.

@@ -21,7 +21,9 @@ const (
 	startOfImage     = 0xD8
 	endOfImage       = 0xD9
 	startOfScan      = 0xDA
+	quantisation     = 0xDB
 	restartInterval  = 0xDD
+	adobeNote        = 0xEE
 )
 
 const maxScans = 64 // a progressive picture has about ten
@@ -37,6 +39,8 @@ type layout struct {
 	width, height int
 	channels      []byte   // three bytes each: its id, its sampling, its quantisation table
 	tables        [][]byte // the bodies of the Huffman segments
+	quanta        [][]byte // and of the quantisation segments
+	adobe         bool     // it has a note that may say that its channels are not YCbCr
 	restartEvery  int      // units, or zero
 
 	scans  int
@@ -114,6 +118,10 @@ func (l *layout) take(marker byte, body []byte) error {
 		return l.takeFrame(body)
 	case huffmanTables:
 		l.tables = append(l.tables, body)
+	case quantisation:
+		l.quanta = append(l.quanta, body)
+	case adobeNote:
+		l.adobe = true
 	case restartInterval:
 		if len(body) != 2 {
 			return errDamaged
@@ -149,6 +157,24 @@ func (l *layout) takeFrame(body []byte) error {
 	}
 	l.channels = body[6:]
 	return nil
+}
+
+// sampling returns how many blocks of a channel a unit has each way.
+func (l *layout) sampling(channel int) (across, down int) {
+	if len(l.channels) == 3 {
+		return 1, 1 // a lone channel is not interleaved
+	}
+	return int(l.channels[3*channel+1] >> 4), int(l.channels[3*channel+1] & 15)
+}
+
+// units returns how many minimum coded units the picture has each way.
+func (l *layout) units() (across, down int) {
+	widest, tallest := 1, 1
+	for channel := range len(l.channels) / 3 {
+		across, down := l.sampling(channel)
+		widest, tallest = max(widest, across), max(tallest, down)
+	}
+	return divideUp(l.width, 8*widest), divideUp(l.height, 8*tallest)
 }
 
 // standardTables is the Huffman segment of T.81, annex K, which a picture without

@@ -63,14 +63,23 @@ func (j *JPEG) Check() error {
 }
 
 // Decode checks the picture and returns newly allocated pixels. An EXIF orientation is not applied.
-func (j *JPEG) Decode() (Image, error) { return j.DecodeAtLeast(j.Width) }
-
-// DecodeAtLeast is Decode, but returns a smaller picture where that is quicker, down to a width.
-func (j *JPEG) DecodeAtLeast(width int) (Image, error) {
+func (j *JPEG) Decode() (Image, error) {
 	if err := j.Check(); err != nil {
 		return Image{}, err
 	}
-	return decode(j, width)
+	return decode(j)
+}
+
+// DecodeAtLeast is Decode, but returns a half or a quarter of the size if that is at least so wide,
+// and the picture is of a kind that cameras send. That takes little longer than the check, and
+// gives the same pixels in both builds.
+func (j *JPEG) DecodeAtLeast(width int) (Image, error) {
+	for _, by := range [...]int{4, 2} {
+		if j.Width/by >= width && j.layout.reducible(by) {
+			return j.layout.reduce(by)
+		}
+	}
+	return j.Decode()
 }
 
 // Encode compresses a picture, with a quality from 1 to 100.

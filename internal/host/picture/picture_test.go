@@ -156,22 +156,6 @@ func TestOtherEncodersPicturesDecodeAndTheirHolesAreFound(t *testing.T) {
 	}
 }
 
-func TestASmallerPictureIsNeverNarrowerThanAsked(t *testing.T) {
-	j, err := Open(encoded(t, scene(333, 101, 1)))
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, width := range []int{16, 42, 84, 166, 167, 333} {
-		got, err := j.DecodeAtLeast(width)
-		if err != nil || got.Width < width || len(got.Pixels) != 3*got.Width*got.Height {
-			t.Errorf("for %d: %d×%d, %v", width, got.Width, got.Height, err)
-		}
-		if isSmaller := got.Width < 333; isSmaller != (width <= 166 && strings.HasPrefix(Decoder(), "OpenCV")) {
-			t.Errorf("for %d, %s made it %d wide", width, Decoder(), got.Width)
-		}
-	}
-}
-
 func FuzzDecode(f *testing.F) {
 	data := encoded(f, scene(24, 24, 1))
 	f.Add(data)
@@ -189,6 +173,11 @@ func FuzzDecode(f *testing.F) {
 		if image, err := j.Decode(); err == nil && len(image.Pixels) != 3*j.Width*j.Height {
 			t.Fatalf("%d bytes for %d×%d", len(image.Pixels), j.Width, j.Height)
 		}
+		for _, width := range []int{1, j.Width / 2} {
+			if small, err := j.DecodeAtLeast(width); err == nil && (j.Check() != nil || len(small.Pixels) != 3*small.Width*small.Height) {
+				t.Fatalf("%d bytes for %d×%d, and the check says %v", len(small.Pixels), small.Width, small.Height, j.Check())
+			}
+		}
 	})
 }
 
@@ -201,11 +190,12 @@ func Benchmark720p(b *testing.B) {
 		name string
 		run  func() error
 	}{
-		{"decoder alone", func() error { _, err := decode(j, j.Width); return err }},
+		{"decoder alone", func() error { _, err := decode(j); return err }},
 		{"open", func() error { _, err := Open(data); return err }},
 		{"check", j.Check},
 		{"check and decode", func() error { _, err := j.Decode(); return err }},
-		{"check and decode for a preview", func() error { _, err := j.DecodeAtLeast(320); return err }},
+		{"check and decode at a quarter", func() error { _, err := j.DecodeAtLeast(320); return err }},
+		{"check and decode at a half", func() error { _, err := j.DecodeAtLeast(640); return err }},
 		{"encode", func() error { _, err := Encode(image, 90); return err }},
 	} {
 		b.Run(step.name, func(b *testing.B) {
