@@ -67,11 +67,19 @@ func (x *exporter) send(l *link.Link, last bool) (next time.Duration) {
 	}
 	x.due = x.due[:0]
 	x.mirror.View(func(at engine.Stamp, tables []engine.Table) {
-		for _, table := range tables {
-			for _, f := range x.feedsOf(table.Component()) {
+		for i, table := range tables {
+			feeds := x.feedsOf(table.Component())
+			for _, f := range feeds {
 				f.align(table)
 				if flowing || f.keeps || l != nil && f.period == 0 {
 					x.due, next = f.collect(x.due, table, at.Tick, now, last, next)
+				}
+			}
+			// A value that changes on every tick would wake this goroutine far more often than it may be sent.
+			for row := range table.Len() {
+				if rest := restLeft(feeds, row, now); rest > 0 {
+					x.mirror.Mute(i, row)
+					next = min(next, rest)
 				}
 			}
 		}

@@ -99,6 +99,15 @@ func (f *feed) collect(due []*topic, table engine.Table, tick uint64, now time.T
 	return due, next
 }
 
+// restLeft says how long it is until the rate of any of a component's feeds lets it send a row again.
+func restLeft(feeds []*feed, row int, now time.Time) time.Duration {
+	rest := idlePeriod
+	for _, f := range feeds {
+		rest = min(rest, f.period-now.Sub(f.topics[row].taken))
+	}
+	return rest
+}
+
 func (f *feed) resend() {
 	for _, t := range f.topics {
 		t.revision = 0

@@ -45,7 +45,7 @@ func (r route) decode(payload []byte) (value any, doubt, err error) {
 	}
 	c := r.component
 	v, codec := reflect.New(c.Type).Elem(), schema.Of(c.Type)
-	if takesBareValue(c.Type) && !bytes.ContainsRune(payload, '{') && len(r.Paths) == 0 {
+	if r.takesBare && !bytes.ContainsRune(payload, '{') && len(r.Paths) == 0 {
 		err = codec.DecodeField(codec.Fields()[0].Path, payload, v)
 		return v.Interface(), nil, err
 	}

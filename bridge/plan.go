@@ -42,6 +42,7 @@ type route struct {
 	filter    string
 	component engine.Component
 	fields    []string // the component's
+	takesBare bool     // a message may be the value of its one field
 	isSource  bool     // the robot's config ranks the component among its sources of motion
 }
 
@@ -101,7 +102,7 @@ func (p *Plan) addImport(imp *Import, report func(key, problem string)) {
 				p.imports = append(p.imports, c)
 			}
 		}
-		r := route{Import: imp, filter: filter, component: c, fields: fieldNames(c)}
+		r := route{Import: imp, filter: filter, component: c, fields: fieldNames(c), takesBare: takesBareValue(c.Type)}
 		r.checkPaths(report)
 		p.routes = append(p.routes, r)
 	}

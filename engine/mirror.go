@@ -12,6 +12,7 @@ type Mirror struct {
 	mu     sync.Mutex
 	plan   *[]string // identifies the set of components that tables was made for
 	tables []Table
+	muted  [][]bool // for each table, by row
 	now    Stamp
 }
 
@@ -34,11 +35,12 @@ func (w *World) Publish(m *Mirror) {
 				m.tables = append(m.tables, Table{c, newTable(c.table.values.layout)})
 			}
 		}
+		m.muted = make([][]bool, len(m.tables))
 	}
-	for _, t := range m.tables {
+	for i, t := range m.tables {
 		if t.table.revision != t.column.table.revision {
+			changed = changed || hasNews(t.table, &t.column.table, m.muted[i])
 			t.table.copyFrom(&t.column.table)
-			changed = true
 		}
 	}
 	m.now = w.now
@@ -51,6 +53,29 @@ func (w *World) Publish(m *Mirror) {
 	}
 }
 
+// hasNews reports whether a table differs from its copy in anything but the values of muted rows.
+func hasNews(copied, source *table, muted []bool) bool {
+	if copied.shape != source.shape || len(muted) != len(source.info) {
+		return true
+	}
+	for row, isMuted := range muted {
+		if !isMuted && source.info[row].revision != copied.info[row].revision {
+			return true
+		}
+	}
+	return false
+}
+
+// Mute spares the viewer from being woken for a value that it is going to look at later anyway. Until the next View,
+// changes to that row of that table are copied, but Changed does not tell of them. Call it only from View's look,
+// whose tables it counts. It is for cognet's own use.
+func (m *Mirror) Mute(table, row int) {
+	if rows := m.tables[table].Len(); len(m.muted[table]) != rows {
+		m.muted[table] = make([]bool, rows)
+	}
+	m.muted[table][row] = true
+}
+
 // Changed receives after a Publish that changed something.
 func (m *Mirror) Changed() <-chan struct{} { return m.changed }
 
@@ -60,5 +85,8 @@ func (m *Mirror) Changed() <-chan struct{} { return m.changed }
 func (m *Mirror) View(look func(now Stamp, tables []Table)) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	for _, rows := range m.muted {
+		clear(rows)
+	}
 	look(m.now, m.tables)
 }
