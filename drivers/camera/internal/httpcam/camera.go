@@ -22,7 +22,8 @@ import (
 
 const (
 	maxHeaderBytes = 64 << 10
-	maxBadPictures = 30 // in a row
+	maxBadPictures = 30        // in a row
+	readSize       = 256 << 10 // so that one read takes a whole picture that has arrived
 )
 
 // ErrMalformed is the error for an answer that Go's strict client does not take for HTTP.
@@ -30,10 +31,11 @@ var ErrMalformed = errors.New("its answer is not HTTP: check the port, and wheth
 
 // Camera is a connection to one camera. One goroutine at a time uses it.
 type Camera struct {
-	ctx     context.Context
-	address address.Address
-	client  *http.Client
-	login   authenticator
+	ctx      context.Context
+	address  address.Address
+	client   *http.Client
+	login    authenticator
+	lastSize int // of a picture; the next is much the same
 
 	// Of the current response:
 	response *http.Response
@@ -78,7 +80,7 @@ func (c *Camera) request() error {
 	if err != nil {
 		return explain(err)
 	}
-	c.response, c.body, c.given = response, bufio.NewReaderSize(response.Body, 32<<10), 0
+	c.response, c.body, c.given = response, bufio.NewReaderSize(response.Body, readSize), 0
 	if response.StatusCode/100 != 2 {
 		return c.address.Refusal(response.StatusCode)
 	}
@@ -186,7 +188,9 @@ func (c *Camera) Read() (photo.Photo, error) {
 
 func (c *Camera) next() ([]byte, error) {
 	if c.content != otherFormat {
-		return nextPicture(c.body)
+		data, err := nextPicture(c.body, c.lastSize+c.lastSize/16)
+		c.lastSize = len(data)
+		return data, err
 	}
 	data, err := io.ReadAll(io.LimitReader(c.body, photo.MaxBytes+1))
 	if len(data) > photo.MaxBytes {

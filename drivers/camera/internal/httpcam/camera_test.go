@@ -101,8 +101,8 @@ func FuzzNextPicture(f *testing.F) {
 	f.Fuzz(func(t *testing.T, stream []byte) {
 		whole, dribbled := bufio.NewReader(bytes.NewReader(stream)), bufio.NewReader(iotest.OneByteReader(bytes.NewReader(stream)))
 		for {
-			a, err := nextPicture(whole)
-			b, _ := nextPicture(dribbled)
+			a, err := nextPicture(whole, 0)
+			b, _ := nextPicture(dribbled, 100)
 			if err != nil {
 				return
 			} else if !bytes.Equal(a, b) || len(a) == 0 || !bytes.Contains(stream, a) {

@@ -22,7 +22,8 @@ const (
 // nextPicture cuts the next JPEG or PNG out of a stream by the picture's own
 // structure. Cameras get boundaries and lengths wrong in every way, so it uses
 // neither. It returns as soon as the picture ends, without waiting for the next.
-func nextPicture(r *bufio.Reader) ([]byte, error) {
+// Room is how many bytes a JPEG is expected to take.
+func nextPicture(r *bufio.Reader, room int) ([]byte, error) {
 	for range photo.MaxBytes {
 		start, err := r.Peek(3)
 		if err != nil {
@@ -30,7 +31,7 @@ func nextPicture(r *bufio.Reader) ([]byte, error) {
 		}
 		switch string(start) {
 		case photo.JPEGStart:
-			return readJPEG(r)
+			return readJPEG(r, room)
 		case photo.PNGStart[:3]:
 			return readPNG(r)
 		}
@@ -41,9 +42,10 @@ func nextPicture(r *bufio.Reader) ([]byte, error) {
 
 // readJPEG passes over each segment whole, since one may hold a thumbnail with
 // markers of its own. What it returns may be cut short.
-func readJPEG(r *bufio.Reader) ([]byte, error) {
+func readJPEG(r *bufio.Reader, room int) ([]byte, error) {
 	var out bytes.Buffer
-	_, err := io.CopyN(&out, r, 2)
+	out.Grow(room)
+	err := move(&out, r, 2)
 	for err == nil && out.Len() <= photo.MaxBytes {
 		var ahead []byte
 		if ahead, err = r.Peek(max(2, r.Buffered())); err != nil {
@@ -51,14 +53,12 @@ func readJPEG(r *bufio.Reader) ([]byte, error) {
 		}
 		take := 2
 		switch marker := ahead[1]; {
-		case ahead[0] != 0xFF:
-			if take = bytes.IndexByte(ahead, 0xFF); take < 0 {
-				take = len(ahead)
-			}
+		case ahead[0] != 0xFF, marker == 0:
+			take = codedRun(ahead)
 		case marker == 0xFF: // padding
 			take = 1
 		case marker == endOfImage:
-			_, err = io.CopyN(&out, r, 2)
+			err = move(&out, r, 2)
 			return out.Bytes(), err
 		case marker == startOfImage: // the next one, so this one lacks its end
 			return beforeBoundary(out.Bytes()), nil
@@ -77,6 +77,19 @@ func readJPEG(r *bufio.Reader) ([]byte, error) {
 		return out.Bytes(), nil
 	}
 	return nil, err
+}
+
+// codedRun counts the bytes before the first that may start a marker. In coded pixels, 0xFF is followed by zero.
+func codedRun(data []byte) int {
+	for at := 0; ; at += 2 {
+		i := bytes.IndexByte(data[at:], 0xFF)
+		if i < 0 {
+			return len(data)
+		}
+		if at += i; at+1 == len(data) || data[at+1] != 0 {
+			return at
+		}
+	}
 }
 
 // move is io.CopyN, without its cost for the many short runs between markers.
