@@ -35,9 +35,17 @@ func (d *device) develop(frame vision.Frame) (vision.Frame, error) {
 	// The picture's own size counts, since a stream may change it without a word.
 	frame.Width, frame.Height, frame.JPEG, frame.Pixels = jpeg.Width, jpeg.Height, jpeg.Data, nil
 	switch now := d.env.Clock.Now(); {
-	case !d.unread.Load():
+	case !d.unread.Load(), d.video && d.smallSide > 0: // a replay gives its systems full pixels
 		image, err := jpeg.Decode()
 		frame.Pixels = image.Pixels
+		return frame, err
+	case d.smallSide > 0:
+		image, err := jpeg.DecodeAtLeast(d.smallWidth(frame))
+		if image.Width == frame.Width { // it could not be made smaller
+			frame.Pixels = image.Pixels
+		} else if err == nil {
+			d.small.Store(&smallPicture{d.sequence + 1, image})
+		}
 		return frame, err
 	case d.video || now >= d.checkAt:
 		if err = jpeg.Check(); err == nil {

@@ -32,6 +32,9 @@ type device struct {
 	video  bool        // its frames are recorded as JPEGs
 	unread atomic.Bool // nobody needs its pixels
 
+	smallSide int // if not zero, a frame without pixels is decoded small, to at least this on its longer side
+	small     atomic.Pointer[smallPicture]
+
 	source        Source
 	sequence      uint64
 	captured      time.Duration // of the last frame

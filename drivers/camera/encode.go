@@ -7,18 +7,6 @@ import (
 
 const previewQuality = 70
 
-// imageAtLeast returns a frame's pixels. If nobody else needed them, it decodes no more than the width takes.
-func imageAtLeast(frame vision.Frame, width int) (picture.Image, error) {
-	if !onlyJPEG(frame) {
-		return imageOf(frame), nil
-	}
-	jpeg, err := picture.Open(frame.JPEG)
-	if err != nil {
-		return picture.Image{}, err
-	}
-	return jpeg.DecodeAtLeast(width)
-}
-
 func encodePreview(frame vision.Frame, image picture.Image, widest int) (vision.Preview, error) {
 	width := min(widest, frame.Width)
 	small := shrink(image, width, max(1, frame.Height*width/frame.Width))

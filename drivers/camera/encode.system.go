@@ -20,6 +20,7 @@ type Encode struct {
 
 type preview struct {
 	camera engine.Entity
+	device *device
 	width  int
 	rate   float64
 }
@@ -44,7 +45,7 @@ func (s Encode) Run(engine.Tick) error {
 		if shown && (last.Frame == frame.Sequence || (frame.Time-last.Time).Seconds() < 1/p.rate-0.5/max(s.beat, 1)) {
 			continue
 		}
-		image, err := imageAtLeast(frame, p.width)
+		image, err := p.device.imageAtLeast(frame, p.width)
 		if err != nil {
 			continue // a damaged JPEG has no preview, and the camera's health tells of many
 		}

@@ -39,8 +39,9 @@ func New(env drivers.Env, supervisor *drivers.Supervisor, configs map[string]Con
 		config.Check(func(field, problem string) {
 			problems = append(problems, fmt.Errorf("cameras.%s.%s: %s", key, field, problem))
 		})
-		sense.devices = append(sense.devices, &device{key: key, config: config, env: env, open: open, newest: drivers.NewMailbox[vision.Frame](1)})
-		encode.previews = append(encode.previews, preview{engine.Entity(key), config.PreviewWidth, config.PreviewFPS})
+		d := &device{key: key, config: config, env: env, open: open, newest: drivers.NewMailbox[vision.Frame](1)}
+		sense.devices = append(sense.devices, d)
+		encode.previews = append(encode.previews, preview{engine.Entity(key), d, config.PreviewWidth, config.PreviewFPS})
 		encode.beat = max(encode.beat, config.PreviewFPS)
 	}
 	if problems != nil {

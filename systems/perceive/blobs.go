@@ -9,22 +9,30 @@ import (
 	"github.com/cognet-robot/cognet/types/vision"
 )
 
-// gridSize is the most pixels looked at along either side, which bounds the
-// work for a frame of any size.
-const gridSize = 320
+// GridSize is the most pixels looked at along either side, which bounds the
+// work for a frame of any size. It is for cognet's own use.
+const GridSize = 320
 
-// mask marks the points of a grid over the frame that have the colour.
+// grid is how many evenly spread points of a frame are looked at.
+type grid struct{ width, height int }
+
+func gridOver(frame vision.Frame) grid {
+	step := max(1, (max(frame.Width, frame.Height)+GridSize-1)/GridSize)
+	return grid{max(1, frame.Width/step), max(1, frame.Height/step)}
+}
+
+// mask marks the points of a grid that have the colour.
 type mask struct {
-	width, height int
-	set           []bool
+	grid
+	set []bool
 }
 
 // find returns the connected patches of the colour.
-func (c *TrackerConfig) find(frame vision.Frame) (vision.Blobs, error) {
+func (c *TrackerConfig) find(frame vision.Frame, points grid) (vision.Blobs, error) {
 	if frame.Width < 1 || frame.Height < 1 || int64(len(frame.Pixels)) != 3*int64(frame.Width)*int64(frame.Height) {
 		return vision.Blobs{}, fmt.Errorf("%d bytes are not a %d×%d frame of 3 bytes a pixel", len(frame.Pixels), frame.Width, frame.Height)
 	}
-	m := c.threshold(frame)
+	m := c.threshold(frame, points)
 	found := []vision.Blob{}
 	var stack []int
 	for at := range m.set {
@@ -45,27 +53,42 @@ func (c *TrackerConfig) find(frame vision.Frame) (vision.Blobs, error) {
 	return result, nil
 }
 
-func (c *TrackerConfig) threshold(frame vision.Frame) mask {
-	step := (max(frame.Width, frame.Height) + gridSize - 1) / gridSize
-	m := mask{width: max(1, frame.Width/step), height: max(1, frame.Height/step)}
-	m.set = make([]bool, m.width*m.height)
-	hue := c.hue()
+func (c *TrackerConfig) threshold(frame vision.Frame, points grid) mask {
+	m := mask{points, make([]bool, points.width*points.height)}
+	columns := make([]int, m.width)
+	for x := range columns {
+		columns[x] = 3 * ((2*x + 1) * frame.Width / (2 * m.width))
+	}
+	hue, leastChroma := c.hue(), c.leastChroma()
 	for y := range m.height {
 		row := frame.Pixels[3*frame.Width*((2*y+1)*frame.Height/(2*m.height)):]
-		for x := range m.width {
-			p := row[3*((2*x+1)*frame.Width/(2*m.width)):]
-			m.set[y*m.width+x] = c.matches(hue, int(p[2]), int(p[1]), int(p[0]))
+		set := m.set[y*m.width:][:len(columns)]
+		for x, at := range columns {
+			p := row[at : at+3]
+			r, g, b := int(p[2]), int(p[1]), int(p[0])
+			value := max(r, g, b)
+			if chroma := value - min(r, g, b); chroma >= leastChroma[byte(value)] {
+				set[x] = hueApart(hue, r, g, b, value, chroma) <= c.HueRange
+			}
 		}
 	}
 	return m
 }
 
-func (c *TrackerConfig) matches(want float64, r, g, b int) bool {
-	value := max(r, g, b)
-	chroma := value - min(r, g, b)
-	if chroma == 0 || float64(value) < 255*c.MinValue || float64(chroma) < c.MinSaturation*float64(value) {
-		return false
+// leastChroma says, for each value of a pixel's brightest channel, how far below it the
+// darkest must be for the pixel to be bright and vivid enough. Most pixels fail this test.
+func (c *TrackerConfig) leastChroma() (least [256]int) {
+	for value := range least {
+		least[value] = max(1, int(math.Ceil(c.MinSaturation*float64(value))))
+		if float64(value) < 255*c.MinValue {
+			least[value] = math.MaxInt
+		}
 	}
+	return least
+}
+
+// hueApart returns the degrees between a hue and a pixel's.
+func hueApart(want float64, r, g, b, value, chroma int) float64 {
 	sixths := 4*chroma + r - g // of the colour circle, times chroma
 	switch value {
 	case r:
@@ -74,7 +97,7 @@ func (c *TrackerConfig) matches(want float64, r, g, b int) bool {
 		sixths = 2*chroma + b - r
 	}
 	apart := math.Abs(float64(60*sixths)/float64(chroma) - want)
-	return min(apart, math.Abs(360-apart)) <= c.HueRange
+	return min(apart, math.Abs(360-apart))
 }
 
 // take measures the patch that holds a point and clears it from the mask. It

@@ -33,6 +33,10 @@ func defaults() (c TrackerConfig) {
 	return c
 }
 
+func findIn(c TrackerConfig, frame vision.Frame) (vision.Blobs, error) {
+	return c.find(frame, gridOver(frame))
+}
+
 func TestBlobsAreMeasuredAndSorted(t *testing.T) {
 	frame := picture(640, 480, map[image.Rectangle]bgr{
 		image.Rect(0, 0, 40, 240):      crimson, // across 0° from red, and next to the other in memory
@@ -42,21 +46,21 @@ func TestBlobsAreMeasuredAndSorted(t *testing.T) {
 		image.Rect(300, 100, 304, 104): red, // a speck
 	})
 	c := defaults()
-	got, err := c.find(frame)
+	got, err := findIn(c, frame)
 	want := vision.Blob{X: 0.75, Y: -0.5, Width: 0.25, Height: 0.5, Area: 0.125}
 	if err != nil || !got.Found || got.Frame != 7 || len(got.Blobs) != 2 || got.Largest != want || got.Blobs[0] != want {
 		t.Fatalf("got %+v, %v", got, err)
 	}
 	c.MaxBlobs = 1
-	if got, _ := c.find(frame); len(got.Blobs) != 1 {
+	if got, _ := findIn(c, frame); len(got.Blobs) != 1 {
 		t.Errorf("with max_blobs 1 got %+v", got)
 	}
 	c.Color = "blue"
-	if got, _ := c.find(frame); math.Abs(got.Largest.X+0.0625) > 1e-9 {
+	if got, _ := findIn(c, frame); math.Abs(got.Largest.X+0.0625) > 1e-9 {
 		t.Errorf("blue: got %+v", got)
 	}
 	c.Hue = new(120.0)
-	if got, _ := c.find(frame); got.Found {
+	if got, _ := findIn(c, frame); got.Found {
 		t.Errorf("green: got %+v", got)
 	}
 }
@@ -64,12 +68,12 @@ func TestBlobsAreMeasuredAndSorted(t *testing.T) {
 func TestFramesOfAnySize(t *testing.T) {
 	c := defaults()
 	for _, size := range []image.Point{{1, 1}, {2000, 1}, {3, 1001}, {641, 479}} {
-		got, err := c.find(picture(size.X, size.Y, map[image.Rectangle]bgr{{Max: size}: red}))
+		got, err := findIn(c, picture(size.X, size.Y, map[image.Rectangle]bgr{{Max: size}: red}))
 		if want := (vision.Blob{Width: 1, Height: 1, Area: 1}); err != nil || got.Largest != want {
 			t.Errorf("%v: got %+v, %v", size, got, err)
 		}
 	}
-	if _, err := c.find(vision.Frame{Width: 4, Height: 4, Pixels: make([]byte, 16)}); err == nil {
+	if _, err := findIn(c, vision.Frame{Width: 4, Height: 4, Pixels: make([]byte, 16)}); err == nil {
 		t.Error("a grey frame was accepted")
 	}
 }
