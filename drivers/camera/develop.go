@@ -47,12 +47,18 @@ func (d *device) develop(frame vision.Frame) (vision.Frame, error) {
 			d.small.Store(&smallPicture{d.sequence + 1, image})
 		}
 		return frame, err
-	case d.video || now >= d.checkAt:
+	case d.video || now >= d.checkAt && !d.decodedLately(now):
 		if err = jpeg.Check(); err == nil {
 			d.checkAt = now + checkEvery
 		}
 	}
 	return frame, err
+}
+
+// decodedLately reports whether a preview has done the work of a check.
+func (d *device) decodedLately(now time.Duration) bool {
+	at := time.Duration(d.decodedAt.Load())
+	return at != 0 && now < at+checkEvery
 }
 
 func imageOf(frame vision.Frame) picture.Image {

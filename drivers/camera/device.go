@@ -34,6 +34,7 @@ type device struct {
 
 	smallSide int // if not zero, a frame without pixels is decoded small, to at least this on its longer side
 	small     atomic.Pointer[smallPicture]
+	decodedAt atomic.Int64 // the Time of the last JPEG that a reader decoded, and so found to be whole
 
 	source        Source
 	sequence      uint64

@@ -52,5 +52,9 @@ func (d *device) imageAtLeast(frame vision.Frame, width int) (picture.Image, err
 	if err != nil {
 		return picture.Image{}, err
 	}
-	return jpeg.DecodeAtLeast(width)
+	image, err := jpeg.DecodeAtLeast(width)
+	if err == nil {
+		d.decodedAt.Store(int64(frame.Time))
+	}
+	return image, err
 }
