@@ -51,6 +51,7 @@ func (a *app) run(ctx context.Context, config *robot.Config, options robot.Optio
 	if err != nil {
 		return err
 	}
+	r.SparePixels()
 	if err := r.Start(); err != nil {
 		return err
 	}

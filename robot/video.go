@@ -9,13 +9,20 @@ import (
 	"github.com/cognet-robot/cognet/drivers/camera"
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/internal/text/suggest"
+	"github.com/cognet-robot/cognet/systems/perceive"
 	"github.com/cognet-robot/cognet/types/vision"
 )
 
 const (
-	cameraSense  = "camera/sense"
-	cameraEncode = "camera/encode"
+	cameraSense   = "camera/sense"
+	cameraEncode  = "camera/encode"
+	colourTracker = "perceive/blobs"
 )
+
+// garbageRoom is for the megabytes of pictures that a camera leaves behind each second. Go collects garbage
+// whenever the heap has doubled, which for a robot's small heap is several times a second. An idle array of this
+// size lets so much more gather. Raising GOGC would do the same, but would multiply a heap that is large already.
+const garbageRoom = 16 << 20
 
 // videoPart tells the cameras what is wanted of their frames: JPEGs for the
 // recording, and pixels only while somebody reads them.
@@ -24,12 +31,29 @@ type videoPart struct {
 	robot    *Robot
 	cameras  camera.Sense
 	callsRun uint64 // when the readers were last looked at
+	spare    bool   // no program reads frames through Robot.Do
+	headroom []byte // never touched; see garbageRoom
 }
+
+// SparePixels promises, before Start, that the program reads no frame through Do. The colour
+// tracker then has JPEGs decoded only at the size that it looks at. It is for cognet's own use.
+func (r *Robot) SparePixels() { partOf[*videoPart](r).spare = true }
 
 // takeCameras is for a robot that has cameras, before any system of the user's is added.
 func (a *assembly) takeCameras(sense camera.Sense) {
 	a.cameras = sense
 	a.declareLater(vision.Detections{}, true)
+}
+
+// addTracker adds the colour tracker, if the robot has a use for it.
+func (a *assembly) addTracker() {
+	if a.config.tracks() {
+		a.add(perceive.NewDecoding(a.config.Tracker, a.cameras.DecodeSmall(perceive.GridSize)))
+	}
+}
+
+func (c *Config) tracks() bool {
+	return len(c.Cameras) > 0 && (c.Tracker.Enabled == nil || *c.Tracker.Enabled)
 }
 
 func (p *videoPart) declare(a *assembly) {
@@ -51,6 +75,9 @@ func (p *videoPart) declare(a *assembly) {
 func (p *videoPart) start(r *Robot) error {
 	if len(r.config.Cameras) > 0 {
 		p.robot = r
+		if !r.lockstep { // a scenario's robots come and go by the hundred
+			p.headroom = make([]byte, garbageRoom)
+		}
 		p.lookForReaders()
 	}
 	return nil
@@ -70,7 +97,7 @@ func (p *videoPart) lookForReaders() {
 	}
 }
 
-// pixelsAreRead reports whether anything but the preview can get at a frame's pixels.
+// pixelsAreRead reports whether anything that needs all of a frame's pixels can get at them.
 func (p *videoPart) pixelsAreRead() bool {
 	world, c := p.robot.world, p.robot.config
 	components := world.Components()
@@ -79,7 +106,9 @@ func (p *videoPart) pixelsAreRead() bool {
 		table, err := world.Table(name)
 		return err == nil && table.Component().Type == frames.Type
 	}
-	return p.robot.options.AfterTick != nil ||
-		slices.ContainsFunc(frames.ReadBy, func(system string) bool { return system != cameraEncode }) ||
+	needsAll := func(system string) bool {
+		return system != cameraEncode && (system != colourTracker || !p.spare || !c.tracks())
+	}
+	return p.robot.options.AfterTick != nil || slices.ContainsFunc(frames.ReadBy, needsAll) ||
 		slices.ContainsFunc(slices.Concat(c.API.Full, c.Record.Full, slices.Collect(maps.Keys(c.MQTT.Export))), isFrames)
 }

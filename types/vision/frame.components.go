@@ -11,6 +11,6 @@ type Frame struct {
 	Height   int           `json:"height"`
 	Pixels   []byte        `json:"pixels"` // blue, green, red; rows from the top, without padding
 	// JPEG is the same picture as the camera compressed it, or empty if it did not.
-	// While no system but the preview's reads frames, it is not decoded and Pixels is empty.
+	// While only the stock preview and colour tracker read frames, Pixels may be empty.
 	JPEG []byte `json:"jpeg" added:"true"`
 }
