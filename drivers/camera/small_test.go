@@ -47,3 +47,11 @@ func TestOnlyDamagedJPEGsLoseACameraAsSoonWhenItIsDecodedSmall(t *testing.T) {
 	r, _ := startSmall(t, sending(append([][]byte{stripes(t, 64, 48, 50)}, damaged...)...))
 	r.await(device.Lost, "the JPEG is damaged", 1400*time.Millisecond)
 }
+
+func TestAGoodPreviewExcusesTheCheckOnlyForAWhile(t *testing.T) {
+	good := slices.Repeat([][]byte{stripes(t, 64, 48, 50)}, 25) // a second of them
+	damaged := slices.Repeat([][]byte{withHole(stripes(t, 64, 48, 200))}, 200)
+	r := startPrepared(t, sending(append(good, damaged...)...), func(s camera.Sense) { s.NeedPixels(false) })
+	r.run(time.Second)
+	r.await(device.Lost, "the JPEG is damaged", 2*time.Second)
+}
