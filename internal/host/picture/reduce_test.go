@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -30,6 +31,10 @@ func sample(t *testing.T, name string) []byte {
 }
 
 func TestASmallPictureIsTheMeanOfTheFullOne(t *testing.T) {
+	limit := 1.0
+	if strings.HasPrefix(Decoder(), "OpenCV") { // it smooths the colour of a full picture
+		limit = 2.5
+	}
 	own := encoded(t, scene(148, 100, 1))
 	for name, data := range map[string][]byte{
 		"4:2:0": own, "without tables": withoutTables(own),
@@ -48,7 +53,7 @@ func TestASmallPictureIsTheMeanOfTheFullOne(t *testing.T) {
 			if err != nil || small.Width*by != j.Width || small.Height*by != j.Height {
 				t.Fatalf("%s, by %d: %d×%d, %v", name, by, small.Width, small.Height, err)
 			}
-			if off := meanError(small, averaged(full, by)); off > 1 {
+			if off := meanError(small, averaged(full, by)); off > limit {
 				t.Errorf("%s, by %d: off by %.2f of 255", name, by, off)
 			}
 		}
