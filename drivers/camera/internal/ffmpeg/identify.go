@@ -31,7 +31,8 @@ var parameterSets = []string{startCode + "\x67", startCode + "\x47", startCode +
 // stream from its first useful byte. FFmpeg itself waits for kilobytes, which a
 // slow camera takes long to send, and fails on H.264 that starts between key frames.
 func identify(stream io.Reader, flowing func()) (*C.AVInputFormat, io.Reader, error) {
-	r := bufio.NewReaderSize(stream, probeWindow)
+	// A stream that is a large bufio.Reader would be taken as it is, and what it holds would count as seen.
+	r := bufio.NewReaderSize(struct{ io.Reader }{stream}, probeWindow)
 	for {
 		if _, err := r.Peek(r.Buffered() + 1); err != nil {
 			return nil, nil, err
