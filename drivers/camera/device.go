@@ -32,6 +32,10 @@ type device struct {
 	video  bool        // its frames are recorded as JPEGs
 	unread atomic.Bool // nobody needs its pixels
 
+	smallSide int // if not zero, a frame without pixels is decoded small, to at least this on its longer side
+	small     atomic.Pointer[smallPicture]
+	decodedAt atomic.Int64 // the Time of the last JPEG that a reader decoded, and so found to be whole
+
 	source        Source
 	sequence      uint64
 	captured      time.Duration // of the last frame
