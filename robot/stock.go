@@ -167,9 +167,7 @@ func (a *assembly) addStock() {
 	case described && !c.measuresBattery():
 		a.warn("battery", "the motor controller reports no voltage, so a flat battery will not stop this robot: add a power monitor under sensors, name another battery.controller, or remove this section")
 	}
-	if len(c.Cameras) > 0 && (c.Tracker.Enabled == nil || *c.Tracker.Enabled) {
-		a.add(perceive.New(c.Tracker))
-	}
+	a.addTracker()
 	a.addTags()
 }
 
