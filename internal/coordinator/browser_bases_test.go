@@ -11,18 +11,6 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
-func (p *tab) down(codes ...string) func() {
-	return func() {
-		for _, code := range codes {
-			p.key(input.DispatchKeyEventTypeKeyDown, code, false)
-		}
-	}
-}
-
-func (p *tab) up(code string) func() {
-	return func() { p.key(input.DispatchKeyEventTypeKeyUp, code, false) }
-}
-
 func (p *tab) awaitRest() {
 	p.Helper()
 	p.until("the body is at rest", func() bool { t := p.sim.Truth(); return t.Linear == 0 && t.Lateral == 0 })
@@ -31,7 +19,7 @@ func (p *tab) awaitRest() {
 func slideWithEachControl(browser context.Context, t *testing.T) {
 	p := startScenarioRobot(t, "mecanum").openDashboard(browser)
 	gamepad := func(shoulder bool) {
-		evaluate[bool](p, `(navigator.getGamepads = () => [{connected: true, mapping: "standard", axes: [0, 0, 1], buttons: [{}, {}, {}, {}, {pressed: %t}]}], true)`, shoulder)
+		p.script(`navigator.getGamepads = () => [{connected: true, mapping: "standard", axes: [0, 0, 1], buttons: [{}, {}, {}, {}, {pressed: %t}]}]`, shoulder)
 	}
 	releaseSlide := func() { p.mouse(chromedp.MouseReleased, "header", 0, 0) }
 	for _, c := range []struct {

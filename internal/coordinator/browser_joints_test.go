@@ -19,10 +19,11 @@ const (
 )
 
 func TestJointsInChromium(t *testing.T) {
-	browser := startChromium(t)
-	t.Run("an arm is worked by the keyboard", func(t *testing.T) { workTheArm(browser, t) })
-	t.Run("a stop ends a drag", func(t *testing.T) { stopInMidDrag(browser, t) })
-	t.Run("what a joint does not measure is not zero", func(t *testing.T) { showNoEncoder(browser, t) })
+	runInChromium(t,
+		browserCase{"an arm is worked by the keyboard", workTheArm},
+		browserCase{"a stop ends a drag", stopInMidDrag},
+		browserCase{"what a joint does not measure is not zero", showNoEncoder},
+	)
 }
 
 func (p *tab) elbow() float64 { return p.sim.Truth().Joints["elbow_flex"].Position }
@@ -70,7 +71,7 @@ func workTheArm(browser context.Context, t *testing.T) {
 
 	p.pressUntil("Enter hands the joint back", func() {
 		p.commandElbow(`"joint/goal": {"position": 0.25}`, "goal 0.25")
-		evaluate[bool](p, `(document.querySelector('[aria-label="Hand back elbow_flex"]').focus(), true)`)
+		p.script(`document.querySelector('[aria-label="Hand back elbow_flex"]').focus()`)
 		p.press(kb.Enter)
 	}, func() bool { return evaluate[bool](p, "commands.some((c) => c.value.release)") })
 	p.until("the goal is gone", func() bool {

@@ -4,7 +4,6 @@ package coordinator_test
 
 import (
 	"context"
-	"fmt"
 	"testing"
 
 	"github.com/chromedp/cdproto/input"
@@ -15,15 +14,11 @@ import (
 const topSpeedThumb = `[aria-label="Top speed"]`
 
 func TestTheKeysInChromium(t *testing.T) {
-	browser := startChromium(t)
-	t.Run("they drive unless a control has a use for them", func(t *testing.T) { shareTheKeys(browser, t) })
-	t.Run("top speed is remembered and never raised", func(t *testing.T) { rememberTopSpeed(browser, t) })
-	t.Run("the form takes a pasted address", func(t *testing.T) { pasteTheAddress(browser, t) })
-}
-
-func (p *tab) focus(selector string) {
-	p.Helper()
-	p.await(fmt.Sprintf("(document.querySelector(%q)?.focus(), document.activeElement.matches(%[1]q))", selector))
+	runInChromium(t,
+		browserCase{"they drive unless a control has a use for them", shareTheKeys},
+		browserCase{"top speed is remembered and never raised", rememberTopSpeed},
+		browserCase{"the form takes a pasted address", pasteTheAddress},
+	)
 }
 
 func (p *tab) sliderValue(thumb string) float64 {
@@ -58,10 +53,10 @@ func shareTheKeys(browser context.Context, t *testing.T) {
 	// Any field will do, and it keeps the keys when it is taken from the page.
 	for _, tag := range []string{"input", "textarea"} {
 		p.click("h1")
-		evaluate[bool](p, `(document.querySelector("#drive-card").append(Object.assign(document.createElement(%q), {id: "typed"})), true)`, tag)
+		p.script(`document.querySelector("#drive-card").append(Object.assign(document.createElement(%q), {id: "typed"}))`, tag)
 		p.focus("#typed")
 		p.holdBriefly("KeyW")
-		evaluate[bool](p, `(document.querySelector("#typed").remove(), true)`)
+		p.script(`document.querySelector("#typed").remove()`)
 		p.holdBriefly("KeyW")
 		p.expectNoMotionAsked("typing in a " + tag)
 	}
@@ -81,8 +76,6 @@ func shareTheKeys(browser context.Context, t *testing.T) {
 	p.expectArrowDrives("a click on Auto")
 }
 
-func (p *tab) autoIsOn() bool { return evaluate[bool](p, `document.querySelector("#auto").checked`) }
-
 func rememberTopSpeed(browser context.Context, t *testing.T) {
 	p := startRover(t, t.TempDir()).openDashboard(browser)
 	expectOnReload := func(speed string) {
@@ -101,7 +94,7 @@ func rememberTopSpeed(browser context.Context, t *testing.T) {
 		`{"share": 0.25, "speed": 1}`: "0.20 m/s", // or lowered
 		`{"share": 7`:                 "0.08 m/s",
 	} {
-		evaluate[bool](p, `(localStorage.setItem("cognet.top-speed.v1.rover.simulated", %q), true)`, stored)
+		p.script(`localStorage.setItem("cognet.top-speed.v1.rover.simulated", %q)`, stored)
 		expectOnReload(speed)
 	}
 }

@@ -4,32 +4,18 @@ package coordinator_test
 
 import (
 	"context"
-	"strings"
 	"testing"
 	"time"
 
-	"github.com/cognet-robot/cognet/internal/project/mqtttest"
 	"github.com/cognet-robot/cognet/types/safety"
 )
 
 func TestTheDashboardOnABadLink(t *testing.T) {
-	browser := startChromium(t)
-	t.Run("a narrow link stays current", func(t *testing.T) { narrowTheLink(browser, t) })
-	t.Run("a long link turns auto off and says that it cannot drive", func(t *testing.T) { lengthenTheLink(browser, t) })
-	t.Run("a cut link says that auto may still drive", func(t *testing.T) { cutTheLinkOnAuto(browser, t) })
-}
-
-func (r *rig) openThroughProxy(browser context.Context) (*tab, *mqtttest.Proxy) {
-	link := mqtttest.NewProxy(r.T, strings.Replace(r.url, "http", "tcp", 1))
-	p := r.openTab(browser, strings.Replace(link.URL, "tcp", "http", 1)+"/?token="+r.token)
-	p.awaitText("#state", "Ready")
-	evaluate[bool](p, `(import("./assets/world.js").then((module) => { window.page = module; }), true)`)
-	p.await("window.page")
-	return p, link
-}
-
-func (p *tab) shows(selector, text string) bool {
-	return evaluate[bool](p, "Boolean(document.querySelector(%q)?.textContent.includes(%q))", selector, text)
+	runInChromium(t,
+		browserCase{"a narrow link stays current", narrowTheLink},
+		browserCase{"a long link turns auto off and says that it cannot drive", lengthenTheLink},
+		browserCase{"a cut link says that auto may still drive", cutTheLinkOnAuto},
+	)
 }
 
 // expectCurrent lets the robot run for a second, and then wants the page to be under half a second behind. One that
@@ -44,7 +30,7 @@ func (p *tab) expectCurrent() {
 
 func (p *tab) awaitNewPicture() {
 	p.Helper()
-	evaluate[bool](p, "(window.since = page.world.nowMs, true)")
+	p.script("window.since = page.world.nowMs")
 	p.await(`page.world.previews.get("front")?.atMs > since && document.querySelector("#cameras img")?.naturalWidth > 0`)
 }
 
@@ -66,7 +52,7 @@ func narrowTheLink(browser context.Context, t *testing.T) {
 
 func lengthenTheLink(browser context.Context, t *testing.T) {
 	p, link := startRover(t, t.TempDir()).openThroughProxy(browser)
-	evaluate[bool](p, "(Date.now = () => 0, true)")
+	p.script("Date.now = () => 0")
 	link.Shape(0, 450*time.Millisecond)
 	p.turnAutoOnUntilShown()
 	p.awaitText("#banner", "too slow to drive")
@@ -92,7 +78,7 @@ func lengthenTheLink(browser context.Context, t *testing.T) {
 // turnAutoOnUntilShown tries again, since a machine that holds up the tick turns auto off.
 func (p *tab) turnAutoOnUntilShown() {
 	p.Helper()
-	p.pressUntil("the page shows auto", p.turnAutoOn, func() bool { return evaluate[bool](p, `document.querySelector("#auto").checked`) })
+	p.pressUntil("the page shows auto", p.turnAutoOn, p.autoIsOn)
 }
 
 func cutTheLinkOnAuto(browser context.Context, t *testing.T) {

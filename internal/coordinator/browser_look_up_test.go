@@ -14,9 +14,8 @@ import (
 // typeIn puts the focus on an element, and types as a keyboard does.
 func (p *tab) typeIn(selector, keys string) {
 	p.Helper()
-	p.boxOf(selector)
-	evaluate[bool](p, "(document.querySelector(%q).focus(), true)", selector)
-	p.do(chromedp.KeyEvent(keys))
+	p.focus(selector)
+	p.press(keys)
 }
 
 func (p *tab) awaitFocus(text string) {
@@ -69,7 +68,7 @@ func lookThingsUp(browser context.Context, t *testing.T) {
 	p.expectReadable("#system-rows")
 	p.typeIn("#look-up", "nonesuch")
 	p.awaitText("#matches", "No component, field or system has that name.")
-	evaluate[bool](p, `(document.querySelector("#look-up").select(), true)`)
+	p.script(`document.querySelector("#look-up").select()`)
 	p.typeIn("#look-up", "heading"+kb.Enter)
 	p.awaitFocus("body/pose")
 	p.awaitRow("#detail", "body/pose", "held by self.Written byestimate/odometryRead by.*Fieldsxnumber, mynumber, mheadingnumber, rad$")

@@ -24,19 +24,6 @@ const (
 // mapScale is an expression for the pixels in a metre, as the map's scale bar gives them.
 const mapScale = `((bar) => bar.getBoundingClientRect().width / parseFloat(bar.textContent))(document.querySelector("#map-scale"))`
 
-// browserCase is one of several tests that share a browser.
-type browserCase struct {
-	name string
-	run  func(context.Context, *testing.T)
-}
-
-func runInChromium(t *testing.T, cases ...browserCase) {
-	browser := startChromium(t)
-	for _, c := range cases {
-		t.Run(c.name, func(t *testing.T) { c.run(browser, t) })
-	}
-}
-
 func TestTheMapInChromium(t *testing.T) {
 	runInChromium(t,
 		browserCase{"it draws the room and what the robot holds back for", showTheRoom},
@@ -120,7 +107,7 @@ func showTheRoom(browser context.Context, t *testing.T) {
 func breakThePath(browser context.Context, t *testing.T) {
 	r := startRover(t, t.TempDir(), routeInputs)
 	p, link := r.openThroughProxy(browser)
-	evaluate[bool](p, `(import("./assets/path.js").then((module) => { window.path = module; }), true)`)
+	p.script(`import("./assets/path.js").then((module) => { window.path = module; })`)
 	p.pinMap()
 	p.driveTo(0.3)
 	p.awaitPose(0.3)
@@ -153,7 +140,7 @@ func breakThePath(browser context.Context, t *testing.T) {
 	link.Cut()
 	p.awaitText("#state", "Offline")
 	p.rig = r.restart(routeInputs, "api.listen="+strings.TrimPrefix(r.url, "http://"))
-	evaluate[bool](p, "(page.world.nowMs = 0, true)")
+	p.script("page.world.nowMs = 0")
 	link.Restore()
 	p.awaitText("#toast", "the route that you drew is gone")
 	p.await(`document.querySelector("#route-drawing").hidden && !` + inkNear(pathInk, 0.15, 0))

@@ -75,9 +75,7 @@ func showOwnSensors(browser context.Context, t *testing.T) {
 	}
 
 	airIsSilent.Store(true)
-	unplug, err := p.sim.Fault("unplug", "nose")
-	p.must(err)
-	p.must(unplug(true, 0))
+	p.strike("unplug", "nose", true, 0)
 	p.awaitRow(card+".stale", "cabin", "Stale for.*no reading from cabin")
 	airIsBroken.Store(true)
 	p.awaitRow(card+".stale", "cabin", "the probe has come off")

@@ -59,12 +59,8 @@ func (p *tab) use(selector string) {
 func (p *tab) setOff(what string, holds func() bool) {
 	p.Helper()
 	p.pressUntil(what, func() {
-		for _, button := range []string{"#route-start", "#route-resume"} {
-			if evaluate[bool](p, `((b) => b.checkVisibility() && !b.disabled)(document.querySelector(%q))`, button) {
-				evaluate[bool](p, `(document.querySelector(%q).scrollIntoView({block: "center"}), true)`, button)
-				p.click(button)
-			}
-		}
+		p.clickIfOffered("#route-start")
+		p.clickIfOffered("#route-resume")
 	}, holds)
 }
 
@@ -82,7 +78,7 @@ func drawWithTheMouse(browser context.Context, t *testing.T) {
 	p.clickMap(-0.5, 0) // which draws nothing yet
 	p.use("#route-draw")
 	p.awaitText("#route-count", "0 of 100")
-	evaluate[bool](p, `(Array.from({length: 101}, () => document.querySelector("#map").click()), true)`)
+	p.script(`Array.from({length: 101}, () => document.querySelector("#map").click())`)
 	p.awaitText("#route-count", "100 of 100")
 	p.awaitText("#toast", "at most 100 points")
 	p.use("#route-clear")
@@ -104,7 +100,8 @@ func drawWithTheMouse(browser context.Context, t *testing.T) {
 
 	p.click("#stop")
 	p.awaitHalt()
-	p.pressUntil("the stop is released", func() { p.click("#release") }, func() bool { return !inWorld[safety.Status](p.rig).Stopped })
+	p.until("the stop latches", p.latched)
+	p.releaseStop()
 	p.awaitText("#route-progress", "older than the last stop")
 	p.expectNoCommand()
 	p.setOff("the robot goes on", p.turning)
@@ -152,7 +149,7 @@ func drawWithKeys(browser context.Context, t *testing.T) {
 	p := startRover(t, t.TempDir(), "inputs=[drive/teleop, drive/route, drive/auto]").openDashboard(browser)
 	enter := func(selector string) {
 		p.showEnabled(selector)
-		evaluate[bool](p, "(document.querySelector(%q).focus(), true)", selector)
+		p.script("document.querySelector(%q).focus()", selector)
 		_, err := chromedp.Call(p.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: input.DispatchKeyEventTypeKeyDown, Code: "Enter", Key: "Enter", Text: "\r"})
 		p.must(err)
 	}
@@ -185,7 +182,7 @@ func holdBackTheStart(browser context.Context, t *testing.T) {
 	p.use("#route-draw")
 	p.clickMap(0.3, 0)
 	start := func() {
-		evaluate[bool](p, `(window.sendHeld = null, document.querySelector("#toast").textContent = "", true)`)
+		p.script(`window.sendHeld = null, document.querySelector("#toast").textContent = ""`)
 		p.setOff("the page has sent the route", func() bool { return evaluate[bool](p, "Boolean(window.sendHeld)") })
 	}
 	start()
@@ -197,7 +194,7 @@ func holdBackTheStart(browser context.Context, t *testing.T) {
 	p.until("the page gives way to a later Auto off", func() bool {
 		start()
 		p.set("self", `"safety/auto": {"enabled": false}`)
-		evaluate[bool](p, "(sendHeld(), true)")
+		p.script("sendHeld()")
 		p.awaitText("#toast", "The route was not started")
 		return p.shows("#toast", "Auto was turned off meanwhile") // on a slow machine, another reason may come first
 	})

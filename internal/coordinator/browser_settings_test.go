@@ -20,9 +20,9 @@ func TestSettingsAndRecordingsInChromium(t *testing.T) {
 	)
 }
 
-func tuneFromThePage(chromium context.Context, t *testing.T) {
+func tuneFromThePage(shared context.Context, t *testing.T) {
 	const row, field = "#setting-rows li", `[aria-label="New value of drive.max_speed"]`
-	p := startRover(t, t.TempDir()).openDashboard(chromium)
+	p := startRover(t, t.TempDir()).openDashboard(shared)
 	write := func(text string) {
 		p.await(fmt.Sprintf("(document.querySelector(%q).select(), true)", field))
 		p.do(chromedp.SendKeys(field, text))
@@ -54,14 +54,14 @@ func tuneFromThePage(chromium context.Context, t *testing.T) {
 	p.await(fmt.Sprintf(`!document.querySelector(%q).textContent.includes("saved")`, row))
 }
 
-func downloadFromThePage(chromium context.Context, t *testing.T) {
-	p, folder := startRover(t, t.TempDir(), "record.enabled=true").openDashboard(chromium), t.TempDir()
+func downloadFromThePage(shared context.Context, t *testing.T) {
+	p, folder := startRover(t, t.TempDir(), "record.enabled=true").openDashboard(shared), t.TempDir()
 	_, err := chromedp.Call(p.ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: folder})
 	p.must(err)
 	p.useScreen(upright)
-	evaluate[bool](p, `(location.hash = "#recordings", true)`)
+	p.script(`location.hash = "#recordings"`)
 	p.awaitText("#recording-rows li", "SimulatedBeing written")
-	evaluate[bool](p, `(addEventListener("beforeunload", () => { window.left = true; }), WebSocket = class { constructor() { window.left = true; } static OPEN = 1; }, true)`)
+	p.script(`addEventListener("beforeunload", () => { window.left = true; }), WebSocket = class { constructor() { window.left = true; } static OPEN = 1; }`)
 	p.tap(p.finger(1, "#recording-rows .download[href]", 0.5, 0.5))
 	saved := filepath.Join(folder, filepath.Base(p.robot.Recordings()[0]))
 	p.until("the file is saved", func() bool {

@@ -13,11 +13,12 @@ import (
 )
 
 func TestTheDashboardsSigns(t *testing.T) {
-	browser := startChromium(t)
-	t.Run("it says what ended auto and who else drives", func(t *testing.T) { tellOfOthers(browser, t) })
-	t.Run("it says that a brief stop cancelled a goal", func(t *testing.T) { tellOfALostGoal(browser, t) })
-	t.Run("it warns of the battery and says why a release is refused", func(t *testing.T) { tellOfTheBattery(browser, t) })
-	t.Run("a second tap does nothing and space stops outside text", func(t *testing.T) { tapTwice(browser, t) })
+	runInChromium(t,
+		browserCase{"it says what ended auto and who else drives", tellOfOthers},
+		browserCase{"it says that a brief stop cancelled a goal", tellOfALostGoal},
+		browserCase{"it warns of the battery and says why a release is refused", tellOfTheBattery},
+		browserCase{"a second tap does nothing and space stops outside text", tapTwice},
+	)
 }
 
 func (r *rig) strike(kind, target string, on bool, amount float64) {
@@ -86,7 +87,7 @@ func tellOfTheBattery(browser context.Context, t *testing.T) {
 		showVitals();
 		window.vitals = document.querySelector("#vitals dd").textContent;
 	})`
-	evaluate[bool](p, "(%s, true)", withoutReading)
+	p.script("%s", withoutReading)
 	p.await(`window.vitals === "No reading"`)
 }
 
@@ -103,10 +104,10 @@ const secondTaps = `import("./assets/safety.js").then(({mayMove}) => {
 
 func tapTwice(browser context.Context, t *testing.T) {
 	p := startRover(t, t.TempDir()).openDashboard(browser)
-	evaluate[bool](p, "(%s, true)", secondTaps)
+	p.script("%s", secondTaps)
 	p.await("window.taps")
 	space := func(field string) {
-		evaluate[bool](p, `(document.body.appendChild(Object.assign(document.createElement("input"), {type: %q})).focus(), true)`, field)
+		p.script(`document.body.appendChild(Object.assign(document.createElement("input"), {type: %q})).focus()`, field)
 		p.do(chromedp.KeyEvent(" "))
 	}
 	space("text")

@@ -5,39 +5,29 @@ package coordinator_test
 import (
 	"context"
 	"fmt"
-	"strings"
 	"testing"
 
-	"github.com/chromedp/cdproto/cdp"
+	browsers "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/input"
-	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
-
-	"github.com/cognet-robot/cognet/internal/project/mqtttest"
 )
 
 func TestTheDashboardInChromium(t *testing.T) {
-	browser := startChromium(t)
-	for _, c := range []struct {
-		name string
-		run  func(context.Context, *testing.T)
-	}{
-		{"driving moves the pose and stop halts the wheels", driveAndStop},
-		{"closing the tab while driving halts the wheels", closeWhileDriving},
-		{"each control drives only while it is held", holdEachControl},
-		{"each control slides a base that can", slideWithEachControl},
-		{"two fingers drive and slide at once", driveWithTwoFingers},
-		{"a base that cannot slide is not offered it", offerNoSlide},
-		{"the keys steer a car the same way in reverse", steerACar},
-		{"hiding the tab halts the wheels", hideWhileDriving},
-		{"a bad link halts the wheels and is shown", loseTheLink},
-		{"a hung tick and old values are shown", showTrouble},
-		{"it draws boxes and tags until their frame is old", drawWhatWasFound},
-		{"a slider moves the arm", moveTheArm},
-		{"it shows the camera and graph and values as text on a phone", lookAround},
-	} {
-		t.Run(c.name, func(t *testing.T) { c.run(browser, t) })
-	}
+	runInChromium(t,
+		browserCase{"driving moves the pose and stop halts the wheels", driveAndStop},
+		browserCase{"closing the tab while driving halts the wheels", closeWhileDriving},
+		browserCase{"each control drives only while it is held", holdEachControl},
+		browserCase{"each control slides a base that can", slideWithEachControl},
+		browserCase{"two fingers drive and slide at once", driveWithTwoFingers},
+		browserCase{"a base that cannot slide is not offered it", offerNoSlide},
+		browserCase{"the keys steer a car the same way in reverse", steerACar},
+		browserCase{"hiding the tab halts the wheels", hideWhileDriving},
+		browserCase{"a bad link halts the wheels and is shown", loseTheLink},
+		browserCase{"a hung tick and old values are shown", showTrouble},
+		browserCase{"it draws boxes and tags until their frame is old", drawWhatWasFound},
+		browserCase{"a slider moves the arm", moveTheArm},
+		browserCase{"it shows the camera and graph and values as text on a phone", lookAround},
+	)
 }
 
 func driveAndStop(browser context.Context, t *testing.T) {
@@ -50,9 +40,7 @@ func driveAndStop(browser context.Context, t *testing.T) {
 	p.awaitHalt()
 	p.awaitText("#banner", "safety/stop was engaged")
 	p.expect("GET entities/self", "", 200, `"latched":true`)
-	p.pressUntil("the stop is released", func() { p.click("#release") }, func() bool {
-		return evaluate[bool](p, `document.querySelector("#release").hidden`)
-	})
+	p.releaseStop()
 	p.expectStill()
 
 	p.drive() // on a command that is not this page's
@@ -72,7 +60,7 @@ func closeWhileDriving(browser context.Context, t *testing.T) {
 func holdEachControl(browser context.Context, t *testing.T) {
 	p := startRover(t, t.TempDir()).openDashboard(browser)
 	gamepad := func(shoulder bool) { // the browser has no way to emulate one
-		evaluate[bool](p, "(navigator.getGamepads = () => [{connected: true, axes: [0, -1], buttons: [{}, {}, {}, {}, {pressed: %t}]}], true)", shoulder)
+		p.script("navigator.getGamepads = () => [{connected: true, axes: [0, -1], buttons: [{}, {}, {}, {}, {pressed: %t}]}]", shoulder)
 	}
 	releaseStick := func() { p.mouse(chromedp.MouseReleased, "header", 0, 0) }
 	for _, c := range []struct {
@@ -92,24 +80,23 @@ func holdEachControl(browser context.Context, t *testing.T) {
 
 func hideWhileDriving(browser context.Context, t *testing.T) {
 	p := startRover(t, t.TempDir()).openDashboard(browser)
-	other := p.openTab(browser, "about:blank")
-	show := func(front *tab) {
-		_, err := chromedp.Call(front.ctx, page.BringToFront, cdp.Empty{})
+	p.keepFocus(false)
+	show := func(state browsers.WindowState) {
+		window, err := chromedp.Call(p.ctx, browsers.GetWindowForTarget, browsers.GetWindowForTargetParams{})
 		p.must(err)
-		p.await(fmt.Sprintf("document.hidden === %t", front != p))
+		_, err = chromedp.Call(p.ctx, browsers.SetWindowBounds, browsers.SetWindowBoundsParams{WindowID: window.WindowID, Bounds: &browsers.Bounds{WindowState: state}})
+		p.must(err)
+		p.await(fmt.Sprintf("document.hidden === %t", state == browsers.WindowStateMinimized))
 	}
-	show(p)
 	p.pressUntil("the wheels turn", p.holdForward, p.turning)
-	show(other)
+	show(browsers.WindowStateMinimized)
 	p.awaitHalt()
-	show(p)
+	show(browsers.WindowStateNormal)
 	p.expectStill()
 }
 
 func loseTheLink(browser context.Context, t *testing.T) {
-	r := startRover(t, t.TempDir())
-	link := mqtttest.NewProxy(t, strings.Replace(r.url, "http", "tcp", 1))
-	p := r.openTab(browser, strings.Replace(link.URL, "tcp", "http", 1)+"/?token="+r.token)
+	p, link := startRover(t, t.TempDir()).openThroughProxy(browser)
 	p.pressUntil("the wheels turn", p.holdForward, p.turning)
 	link.Stall()
 	p.awaitHalt()
@@ -176,7 +163,7 @@ func lookAround(browser context.Context, t *testing.T) {
 	p.click(`[href="#values"]`)
 	p.awaitText("#value-rows", markup)
 	fits()
-	evaluate[bool](p, `([...document.querySelectorAll(".field")].find((f) => f.textContent === "count7").click(), true)`)
+	p.script(`[...document.querySelectorAll(".field")].find((f) => f.textContent === "count7").click()`)
 	p.click(`[href="#overview"]`)
 	p.awaitText("#charts", "box coordinator/note count7")
 

@@ -14,10 +14,11 @@ import (
 const withCamera = "cameras={front: {source: /dev/video0, width: 160, height: 120, fps: 5}}"
 
 func TestTouchInChromium(t *testing.T) {
-	browser := startChromium(t)
-	t.Run("a scroll does not drive", func(t *testing.T) { scrollOverTheStick(browser, t) })
-	t.Run("only a drag along a slider moves a joint", func(t *testing.T) { scrollOverASlider(browser, t) })
-	t.Run("the controls share a screen and stay where they are", func(t *testing.T) { keepTheLayout(browser, t) })
+	runInChromium(t,
+		browserCase{"a scroll does not drive", scrollOverTheStick},
+		browserCase{"only a drag along a slider moves a joint", scrollOverASlider},
+		browserCase{"the controls share a screen and stay where they are", keepTheLayout},
+	)
 }
 
 // watchCommands starts a list of what the page asks of the robot.
@@ -49,7 +50,7 @@ func (p *tab) expectNoMotionAsked(by string) {
 func (p *tab) expectScroll(selector string, across, down float64) {
 	p.Helper()
 	p.awaitUnlocked()
-	evaluate[bool](p, `(window.scrolled = false, addEventListener("scrollend", () => { scrolled = scrollY > 0; }, {once: true}), true)`)
+	p.script(`window.scrolled = false, addEventListener("scrollend", () => { scrolled = scrollY > 0; }, {once: true})`)
 	p.swipe(p.finger(1, selector, across, down), 8, -70)
 	p.await("scrolled")
 	p.expectNoMotionAsked("a scroll from " + selector)
@@ -60,10 +61,10 @@ func (p *tab) expectScroll(selector string, across, down float64) {
 // the finger pause on its way, which is then no flick, so it tries until the page has seen one.
 func (p *tab) flick(pixels float64, restTicks uint64) {
 	p.Helper()
-	evaluate[bool](p, `(window.times = [], ["pointerdown", "pointermove", "pointerup"].forEach((type) => { window["on" + type] = () => { times.push(performance.now()); }; }), true)`)
+	p.script(`window.times = [], ["pointerdown", "pointermove", "pointerup"].forEach((type) => { window["on" + type] = () => { times.push(performance.now()); }; })`)
 	p.until("a flick has no pause in it", func() bool {
 		p.awaitUnlocked()
-		evaluate[bool](p, `(times.length = commands.length = 0, true)`)
+		p.script(`times.length = commands.length = 0`)
 		p.drag(p.finger(1, "#stick", 0.5, 0.5), 0, -pixels)
 		p.waitTicks(restTicks)
 		p.lift()
@@ -159,7 +160,7 @@ func keepTheLayout(browser context.Context, t *testing.T) {
 		}
 
 		// Wherever the page is scrolled to, the second tap of two lands on the empty strip.
-		evaluate[bool](p, `(document.querySelector("#joints").scrollIntoView(), scrollBy(0, 90), true)`)
+		p.script(`document.querySelector("#joints").scrollIntoView(), scrollBy(0, 90)`)
 		p.pressUntil("the stop is released", func() { p.tap(p.finger(1, "#release", 0.5, 0.5)) }, func() bool {
 			return evaluate[bool](p, `document.querySelector("#release").hidden`)
 		})

@@ -5,30 +5,20 @@ package coordinator_test
 import (
 	"context"
 	"fmt"
-	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp"
-
-	"github.com/cognet-robot/cognet/internal/project/mqtttest"
 )
 
 func TestNothingOldOrBrokenLooksFineInChromium(t *testing.T) {
-	t.Parallel()
-	browser := startChromium(t)
-	for _, c := range []struct {
-		name string
-		run  func(context.Context, *testing.T)
-	}{
-		{"it names what fails and what drives", showWhatFailsAndDrives},
-		{"it follows a route and an arm", showProgress},
-		{"stale values leave gaps and quiet ones do not", leaveGaps},
-		{"a user's own sensor gets a card", showOwnSensors},
-		{"no reading is not zero volts", showNoVoltage},
-		{"things can be looked up by keyboard and read on a phone", lookThingsUp},
-	} {
-		t.Run(c.name, func(t *testing.T) { c.run(browser, t) })
-	}
+	runInChromium(t,
+		browserCase{"it names what fails and what drives", showWhatFailsAndDrives},
+		browserCase{"it follows a route and an arm", showProgress},
+		browserCase{"stale values leave gaps and quiet ones do not", leaveGaps},
+		browserCase{"a user's own sensor gets a card", showOwnSensors},
+		browserCase{"no reading is not zero volts", showNoVoltage},
+		browserCase{"things can be looked up by keyboard and read on a phone", lookThingsUp},
+	)
 }
 
 // textOf is an expression for the text of the first element that a selector finds and that holds a name.
@@ -90,7 +80,7 @@ func showProgress(browser context.Context, t *testing.T) {
 
 // watchPlots has the page plot some fields, each with a unit of its own, and keeps what each chart is given to draw in lines.
 func (p *tab) watchPlots(fields string) {
-	evaluate[bool](p, `(localStorage.setItem("cognet.plots.v1.rover", %q), true)`, fields)
+	p.script(`localStorage.setItem("cognet.plots.v1.rover", %q)`, fields)
 	p.do(chromedp.Reload())
 	p.awaitText("#state", "Ready")
 	evaluate[bool](p, `(uPlot = new Proxy(uPlot, {construct(Plot, [options, ...rest]) {
@@ -101,17 +91,14 @@ func (p *tab) watchPlots(fields string) {
 
 func leaveGaps(browser context.Context, t *testing.T) {
 	r := startRover(t, t.TempDir())
-	link := mqtttest.NewProxy(t, strings.Replace(r.url, "http", "tcp", 1))
-	p := r.openTab(browser, strings.Replace(link.URL, "tcp", "http", 1)+"/?token="+r.token)
+	p, link := r.openThroughProxy(browser)
 	p.awaitRow(".legend button", "power/battery voltage", `[1-9][\d.]* V`)
 	r.set("box", `"note": {"count": 7}`)
 	p.watchPlots(`[["self", "body/pose", "x"], ["box", "coordinator/note", "count"], ["self", "body/attitude", "roll"]]`)
 	p.await(`window.lines?.length === 3 && lines.every(([, values]) => typeof values.at(-1) === "number")`)
 
 	p.expect("POST systems/odometry/pause", "", 200)
-	unplug, err := p.sim.Fault("unplug", "imu")
-	p.must(err)
-	p.must(unplug(true, 0))
+	p.strike("unplug", "imu", true, 0)
 	p.awaitRow(".legend button", "body/pose x", "xStale: estimate/odometry is paused")
 	p.awaitRow(".legend button", "body/attitude roll", "rollStale: imu is lost")
 	p.awaitText("#attitude-card .stale-sign", "Stale")

@@ -41,12 +41,16 @@ type (
 
 var extensions = robot.Extensions{Components: []engine.Component{engine.ComponentOf(Note{}), engine.ComponentOf(Tag{})}}
 
+// afterTests ends what the tests share.
+var afterTests = func() {}
+
 // The tests mostly wait for ticks, so more can run at once than there are cores.
 func TestMain(m *testing.M) {
 	if err := flag.Set("test.parallel", "5"); err != nil {
 		panic(err)
 	}
 	m.Run()
+	afterTests()
 }
 
 // rig is the simulated rover on the real clock, with its API on a free port.
@@ -127,7 +131,12 @@ func (r *rig) must(err error) {
 
 func (r *rig) until(what string, holds func() bool) {
 	r.Helper()
-	poll := time.NewTicker(5 * time.Millisecond)
+	r.pollUntil(5*time.Millisecond, what, holds)
+}
+
+func (r *rig) pollUntil(interval time.Duration, what string, holds func() bool) {
+	r.Helper()
+	poll := time.NewTicker(interval)
 	defer poll.Stop()
 	for deadline := time.Now().Add(patience); !holds(); <-poll.C {
 		if time.Now().After(deadline) {

@@ -5,30 +5,16 @@ package coordinator_test
 import (
 	"context"
 	"fmt"
-	"os"
 	"strings"
-	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
-)
 
-func startChromium(t *testing.T) context.Context {
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.DisableGPU, chromedp.WindowSize(1280, 900),
-		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true), chromedp.WSURLReadTimeout(patience))
-	if os.Geteuid() == 0 {
-		options = append(options, chromedp.NoSandbox)
-	}
-	allocator, cancel := chromedp.NewExecAllocator(context.Background(), options...)
-	t.Cleanup(cancel)
-	browser, cancel := chromedp.NewContext(allocator)
-	t.Cleanup(cancel)
-	if err := chromedp.Do(browser, chromedp.Navigate("about:blank")); err != nil {
-		t.Fatal(err)
-	}
-	return browser
-}
+	"github.com/cognet-robot/cognet/internal/project/mqtttest"
+	"github.com/cognet-robot/cognet/types/safety"
+)
 
 // tab is a robot's dashboard in Chromium.
 type tab struct {
@@ -37,9 +23,9 @@ type tab struct {
 	close func()
 }
 
-// openTab fails the test if the page throws, or breaks its security policy.
+// openTab opens a window of its own. It fails the test if the page throws, or breaks its security policy.
 func (r *rig) openTab(browser context.Context, address string) *tab {
-	ctx, cancel := chromedp.NewContext(browser, chromedp.WithNewWindow(false))
+	ctx, cancel := chromedp.NewContext(browser, chromedp.WithNewWindow(true))
 	p, messages, heard := &tab{r, ctx, cancel}, chromedp.Console(ctx), make(chan struct{})
 	go func() {
 		defer close(heard)
@@ -52,15 +38,40 @@ func (r *rig) openTab(browser context.Context, address string) *tab {
 			}
 		}
 	}()
-	r.Cleanup(func() { cancel(); <-heard })
+	r.Cleanup(func() {
+		if r.Failed() {
+			signs, _ := chromedp.Run(ctx, chromedp.Evaluate[string](`["state", "banner", "toast"].map((id) => document.getElementById(id)?.innerText).join(" | ")`))
+			r.Logf("the page's signs: %s", signs)
+		}
+		cancel()
+		<-heard
+	})
+	p.keepFocus(true)
 	p.do(chromedp.Navigate(address))
 	return p
+}
+
+// keepFocus keeps another test's window from taking the focus, at which the page would let go.
+func (p *tab) keepFocus(keep bool) {
+	p.Helper()
+	_, err := chromedp.Call(p.ctx, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: keep})
+	p.must(err)
 }
 
 func (r *rig) openDashboard(browser context.Context) *tab {
 	p := r.openTab(browser, r.url+"/?token="+r.token)
 	p.awaitText("#state", "Ready")
 	return p
+}
+
+// openThroughProxy also gives the page world.js under the name "page".
+func (r *rig) openThroughProxy(browser context.Context) (*tab, *mqtttest.Proxy) {
+	link := mqtttest.NewProxy(r.T, strings.Replace(r.url, "http", "tcp", 1))
+	p := r.openTab(browser, strings.Replace(link.URL, "tcp", "http", 1)+"/?token="+r.token)
+	p.awaitText("#state", "Ready")
+	p.script(`import("./assets/world.js").then((module) => { window.page = module; })`)
+	p.await("window.page")
+	return p, link
 }
 
 func (p *tab) do(steps ...chromedp.Action[chromedp.Void]) {
@@ -75,14 +86,38 @@ func evaluate[T any](p *tab, format string, args ...any) T {
 	return value
 }
 
+// script runs statements in the page.
+func (p *tab) script(format string, args ...any) {
+	p.Helper()
+	evaluate[bool](p, "{ %s; } true", fmt.Sprintf(format, args...))
+}
+
+// until asks less often than the rig's, since each question takes time from the page.
+func (p *tab) until(what string, holds func() bool) {
+	p.Helper()
+	p.pollUntil(25*time.Millisecond, what, holds)
+}
+
 func (p *tab) await(expression string) {
 	p.Helper()
 	p.until(expression, func() bool { return evaluate[bool](p, "Boolean(%s)", expression) })
 }
 
+func (p *tab) textIn(selector string) string {
+	p.Helper()
+	return evaluate[string](p, `document.querySelector(%q)?.textContent ?? ""`, selector)
+}
+
+func (p *tab) shows(selector, text string) bool { return strings.Contains(p.textIn(selector), text) }
+
 func (p *tab) awaitText(selector, text string) {
 	p.Helper()
-	p.await(fmt.Sprintf("document.querySelector(%q)?.textContent.includes(%q)", selector, text))
+	p.until(fmt.Sprintf("%s shows %q", selector, text), func() bool { return p.shows(selector, text) })
+}
+
+func (p *tab) focus(selector string) {
+	p.Helper()
+	p.await(fmt.Sprintf("(document.querySelector(%q)?.focus(), document.activeElement.matches(%[1]q))", selector))
 }
 
 // rectangle is where an element is on the screen, in CSS pixels.
@@ -133,6 +168,18 @@ func (p *tab) key(kind input.DispatchKeyEventType, code string, repeat bool) {
 	p.Helper()
 	_, err := chromedp.Call(p.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: kind, Code: code, Key: strings.TrimPrefix(code, "Key"), AutoRepeat: &repeat})
 	p.must(err)
+}
+
+func (p *tab) down(codes ...string) func() {
+	return func() {
+		for _, code := range codes {
+			p.key(input.DispatchKeyEventTypeKeyDown, code, false)
+		}
+	}
+}
+
+func (p *tab) up(code string) func() {
+	return func() { p.key(input.DispatchKeyEventTypeKeyUp, code, false) }
 }
 
 // press presses and releases keys such as kb.Tab, with all that the browser itself does for them.
@@ -241,4 +288,21 @@ func (p *tab) expectStill() {
 	p.awaitText("#state", "Ready")
 	p.key(input.DispatchKeyEventTypeKeyDown, "KeyW", true)
 	p.expectNoCommand()
+}
+
+func (p *tab) autoIsOn() bool { return evaluate[bool](p, `document.querySelector("#auto").checked`) }
+
+// releaseStop presses Release until the robot is free.
+func (p *tab) releaseStop() {
+	p.Helper()
+	p.pressUntil("the stop is released", func() { p.clickIfOffered("#release") }, func() bool { return !inWorld[safety.Status](p.rig).Latched })
+}
+
+// clickIfOffered leaves alone a button that is hidden or disabled.
+func (p *tab) clickIfOffered(selector string) {
+	p.Helper()
+	box := evaluate[rectangle](p, `((b) => b.checkVisibility() && !b.disabled ? (b.scrollIntoView({block: "center"}), b.getBoundingClientRect().toJSON()) : {})(document.querySelector(%q))`, selector)
+	if box.Width > 0 {
+		p.do(chromedp.MouseClickXY(box.X+box.Width/2, box.Y+box.Height/2))
+	}
 }
