@@ -50,9 +50,12 @@ func (p *tab) expectNoMotionAsked(by string) {
 func (p *tab) expectScroll(selector string, across, down float64) {
 	p.Helper()
 	p.awaitUnlocked()
-	p.script(`window.scrolled = false, addEventListener("scrollend", () => { scrolled = scrollY > 0; }, {once: true})`)
-	p.swipe(p.finger(1, selector, across, down), 8, -70)
-	p.await("scrolled")
+	p.script(`window.scrolled = false; onscrollend = () => { scrolled = scrollY > 0; }`)
+	p.pressUntil("a swipe from "+selector+" scrolls", func() {
+		if evaluate[bool](p, "scrollY === 0") {
+			p.swipe(p.finger(1, selector, across, down), 8, -70)
+		}
+	}, func() bool { return evaluate[bool](p, "scrolled") })
 	p.expectNoMotionAsked("a scroll from " + selector)
 	p.scrollToTop()
 }
@@ -124,15 +127,15 @@ func (p *tab) placesOfControls() []rectangle {
 	return evaluate[[]rectangle](p, `[...document.querySelectorAll("#stop, nav a, #auto, .stick, .slider, .hand-back")].map((c) => c.getBoundingClientRect().toJSON())`)
 }
 
-// expectInView fails unless each element is whole on the screen, with nothing over its middle.
+// expectInView waits until each element is whole on the screen, with nothing over its middle.
+// On a slow machine the banner may for a while have more to say, and be taller.
 func (p *tab) expectInView(screen string, selectors ...string) {
 	p.Helper()
 	for _, selector := range selectors {
-		box := p.boxOf(selector)
-		if !evaluate[bool](p, `((part, box = part.getBoundingClientRect()) => box.height >= 24 && box.left >= 0 && box.right <= innerWidth &&
-			[2, box.height / 2, box.height - 2].every((down) => (part.closest("figure") ?? part).contains(document.elementFromPoint(box.x + box.width / 2, box.y + down))))(document.querySelector(%q))`, selector) {
-			p.Errorf("%s: %s is at %v, and not in view", screen, selector, box)
-		}
+		p.until(screen+": "+selector+" is in view", func() bool {
+			return evaluate[bool](p, `((part, box = part.getBoundingClientRect()) => box.height >= 24 && box.left >= 0 && box.right <= innerWidth &&
+				[2, box.height / 2, box.height - 2].every((down) => (part.closest("figure") ?? part).contains(document.elementFromPoint(box.x + box.width / 2, box.y + down))))(document.querySelector(%q))`, selector)
+		})
 	}
 }
 

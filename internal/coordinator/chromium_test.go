@@ -5,6 +5,7 @@ package coordinator_test
 import (
 	"context"
 	"os"
+	"os/exec"
 	"sync"
 	"testing"
 
@@ -18,14 +19,18 @@ var chromium = sync.OnceValues(func() (context.Context, error) {
 	if os.Geteuid() == 0 {
 		options = append(options, chromedp.NoSandbox)
 	}
+	// A whole Chromium will do, but it spends more on its own windows than on the page.
+	if shell, err := exec.LookPath("chromium-headless-shell"); err == nil {
+		options = append(options, chromedp.ExecPath(shell))
+	}
 	allocator, end := chromedp.NewExecAllocator(context.Background(), options...)
 	browser, disconnect := chromedp.NewContext(allocator)
 	afterTests = func() { disconnect(); end() }
 	return browser, chromedp.Do(browser, chromedp.Navigate("about:blank"))
 })
 
-// windows limits the cases that run at once. Each takes most of a core, and a starved page will not drive.
-var windows = make(chan struct{}, 2)
+// windows limits the cases that run at once. Each takes half a core, and a starved page will not drive.
+var windows = make(chan struct{}, 3)
 
 // browserCase is a test that opens its pages in the shared browser.
 type browserCase struct {
@@ -41,6 +46,7 @@ func runInChromium(t *testing.T, cases ...browserCase) {
 	}
 	for _, c := range cases {
 		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
 			windows <- struct{}{}
 			defer func() { <-windows }()
 			c.run(browser, t)

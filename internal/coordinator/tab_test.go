@@ -40,7 +40,7 @@ func (r *rig) openTab(browser context.Context, address string) *tab {
 	}()
 	r.Cleanup(func() {
 		if r.Failed() {
-			signs, _ := chromedp.Run(ctx, chromedp.Evaluate[string](`["state", "banner", "toast"].map((id) => document.getElementById(id)?.innerText).join(" | ")`))
+			signs, _ := chromedp.Run(ctx, chromedp.Evaluate[string](`[...document.querySelectorAll("#state, #banner:not([hidden]) p, #toast")].map((sign) => sign.textContent).join(" | ")`))
 			r.Logf("the page's signs: %s", signs)
 		}
 		cancel()
