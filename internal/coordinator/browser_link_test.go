@@ -4,6 +4,7 @@ package coordinator_test
 
 import (
 	"context"
+	"strings"
 	"testing"
 	"time"
 
@@ -15,6 +16,8 @@ func TestTheDashboardOnABadLink(t *testing.T) {
 		browserCase{"a narrow link stays current", narrowTheLink},
 		browserCase{"a long link turns auto off and says that it cannot drive", lengthenTheLink},
 		browserCase{"a cut link says that auto may still drive", cutTheLinkOnAuto},
+		browserCase{"a stop arrives while a download fills the link", stopDuringADownload},
+		browserCase{"a page that has slept does not look live", wakeUp},
 	)
 }
 
@@ -58,8 +61,14 @@ func lengthenTheLink(browser context.Context, t *testing.T) {
 	p.awaitText("#banner", "too slow to drive")
 	// Frames come all the time, and the age of a value that is written on every tick is that of the way.
 	p.await(`document.body.dataset.link === "live" && page.ageOf("self", "safety/status") >= 450`)
+	p.watchCommands()
 	p.holdForward()
-	p.click("#auto")
+	p.waitTicks(20)
+	p.expectNoMotionAsked("a key on a slow link")
+	p.turnAutoOn() // a slow machine may have ended it
+	p.pressUntil("the page sends auto off", func() { p.clickIfOffered("#auto") }, func() bool {
+		return evaluate[bool](p, "commands.some((c) => c.value.enabled === false)")
+	})
 	p.until("the page has turned auto off", func() bool { return !inWorld[safety.Auto](p.rig).Enabled })
 	p.awaitText("#state", "Slow link")
 	if p.commands.Load() > 0 || !evaluate[bool](p, `document.querySelector("#toast").hidden && document.querySelector("#auto").disabled`) {
@@ -102,4 +111,29 @@ func cutTheLinkOnAuto(browser context.Context, t *testing.T) {
 	link.Cut()
 	link.Restore()
 	p.until("the stop latches", p.latched)
+}
+
+// The proxy takes all that the robot will give it, so the download stands in its queue ahead of every frame.
+func stopDuringADownload(browser context.Context, t *testing.T) {
+	p, link := startRover(t, t.TempDir()).openThroughProxy(browser)
+	name := recordingName("rover", 1)
+	p.store(name, strings.Repeat("x", 2<<20))
+	p.drive()
+	link.Shape(60_000, 5*time.Millisecond)
+	p.script(`import("./assets/link.js").then(({addressOf}) => fetch(addressOf("recordings/%s"))).then((reply) => reply.blob()).catch(() => {})`, name)
+	p.await(`["stale", "offline"].includes(document.body.dataset.link)`)
+	p.click("#stop")
+	p.awaitHalt()
+	p.until("the stop latches", p.latched)
+	p.awaitText("#state", "Stop not confirmed")
+}
+
+func wakeUp(browser context.Context, t *testing.T) {
+	p, link := startRover(t, t.TempDir()).openThroughProxy(browser)
+	p.script(`const [now, date] = [performance.now(), Date.now()]; performance.now = () => now; Date.now = () => date + 60_000`)
+	link.Stall()
+	p.awaitText("#state", "Offline")
+	p.script("delete performance.now")
+	link.Restore()
+	p.awaitText("#state", "Ready")
 }

@@ -145,6 +145,8 @@ func breakThePath(browser context.Context, t *testing.T) {
 	p.awaitText("#toast", "the route that you drew is gone")
 	p.await(`document.querySelector("#route-drawing").hidden && !` + inkNear(pathInk, 0.15, 0))
 
+	p.await(`document.body.dataset.link === "live" && page.ageOf("self", "safety/status") < 500`)
+
 	// A mouse drags the map.
 	p.mouse(chromedp.MousePressed, "#map", 0.5, 0.5)
 	p.mouse(chromedp.MouseMoved, "#map", 0.25, 0.5)

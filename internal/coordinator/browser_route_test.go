@@ -155,8 +155,9 @@ func drawWithKeys(browser context.Context, t *testing.T) {
 	}
 	enter("#route-draw")
 	p.awaitText("#route-count", "0 of")
-	p.key(input.DispatchKeyEventTypeKeyDown, "ArrowUp", false)
-	p.expectNoCommand()
+	p.watchCommands()
+	p.holdBriefly("ArrowUp")
+	p.expectNoMotionAsked("an arrow on the map")
 	p.typeKeys("ArrowUp", "Enter", "ArrowDown", "Enter", "Backspace", "ArrowLeft", "Enter")
 	step := 16 / evaluate[float64](p, mapScale)
 	p.awaitText("#route-hint", "Auto also lets drive/auto move this robot")
@@ -168,10 +169,10 @@ func drawWithKeys(browser context.Context, t *testing.T) {
 	}
 }
 
-// holdRoutes makes the page keep a route to itself until sendHeld is called, as a link might.
+// holdRoutes makes the page keep its routes in a list of functions that send them, as a link might.
 const holdRoutes = `(((send) => {
 	WebSocket.prototype.send = function (text) {
-		if (String(text).includes('"drive/route"')) window.sendHeld = () => send.call(this, text);
+		if (String(text).includes('"drive/route"')) held.push(() => send.call(this, text));
 		else send.call(this, text);
 	};
 })(WebSocket.prototype.send), true)`
@@ -182,9 +183,10 @@ func holdBackTheStart(browser context.Context, t *testing.T) {
 	p.use("#route-draw")
 	p.clickMap(0.3, 0)
 	start := func() {
-		p.script(`window.sendHeld = null, document.querySelector("#toast").textContent = ""`)
-		p.setOff("the page has sent the route", func() bool { return evaluate[bool](p, "Boolean(window.sendHeld)") })
+		p.script(`window.held = []; document.querySelector("#toast").textContent = ""`)
+		p.setOff("the page has sent the route", func() bool { return evaluate[bool](p, "held.length > 0") })
 	}
+	deliver := func() { p.script("for (const send of held) send()") }
 	start()
 	p.awaitText("#toast", "The route was not started")
 	if p.commands.Load() > 0 || p.underAuto() {
@@ -194,11 +196,29 @@ func holdBackTheStart(browser context.Context, t *testing.T) {
 	p.until("the page gives way to a later Auto off", func() bool {
 		start()
 		p.set("self", `"safety/auto": {"enabled": false}`)
-		p.script("sendHeld()")
+		deliver()
 		p.awaitText("#toast", "The route was not started")
 		return p.shows("#toast", "Auto was turned off meanwhile") // on a slow machine, another reason may come first
 	})
 	if p.expectNoCommand(); p.underAuto() {
 		t.Fatal("Start undid a later Auto off")
+	}
+
+	p.watchCommands()
+	for _, c := range []struct {
+		name           string
+		meanwhile, end func()
+	}{
+		{"STOP", func() { p.click("#stop") }, func() { p.until("the stop latches", p.latched); p.releaseStop() }},
+		{"somebody's brief stop", func() { p.stopBriefly("rover") }, func() {}},
+		{"Cancel", func() { p.use("#route-cancel") }, func() {}},
+	} {
+		start()
+		c.meanwhile()
+		deliver()
+		c.end()
+		if p.expectNoCommand(); evaluate[bool](p, "commands.some((c) => c.value.enabled)") {
+			t.Fatalf("Start turned Auto on after %s", c.name)
+		}
 	}
 }

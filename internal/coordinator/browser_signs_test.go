@@ -9,12 +9,15 @@ import (
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 
+	"github.com/cognet-robot/cognet/internal/network/broker"
+	"github.com/cognet-robot/cognet/internal/project/mqtttest"
 	"github.com/cognet-robot/cognet/types/safety"
 )
 
 func TestTheDashboardsSigns(t *testing.T) {
 	runInChromium(t,
 		browserCase{"it says what ended auto and who else drives", tellOfOthers},
+		browserCase{"it names MQTT and a gamepad as drivers", nameOtherDrivers},
 		browserCase{"it says that a brief stop cancelled a goal", tellOfALostGoal},
 		browserCase{"it warns of the battery and says why a release is refused", tellOfTheBattery},
 		browserCase{"a second tap does nothing and space stops outside text", tapTwice},
@@ -59,6 +62,25 @@ func tellOfOthers(browser context.Context, t *testing.T) {
 		other.command("drive/teleop", `{"linear": 0.1}`, other.last.Frame.NowMS)
 		p.set("self", `"drive/teleop": {"linear": 0.1}`)
 		return p.shows("#banner", "Commands come by HTTP, from 127.0.0.1 and another page, at 127.0.0.1.") && !p.shows("#banner", "for a moment")
+	})
+}
+
+func nameOtherDrivers(browser context.Context, t *testing.T) {
+	b, err := broker.Start(broker.Options{Listen: "127.0.0.1:0"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(b.Close)
+	address := "tcp://" + b.Address()
+	p := startRover(t, t.TempDir(), "mqtt.broker="+address, "sensors.pad={kind: gamepad}").openDashboard(browser)
+	client := mqtttest.Connect(t, address, "nothing")
+	p.pressUntil("both are named", func() {
+		client.Send("cognet/rover/self/drive/teleop/set", `{"linear": 0.1}`)
+		p.strike("dead_man", "pad", false, 0)
+		p.waitTicks(10)
+		p.strike("dead_man", "pad", true, 0)
+	}, func() bool {
+		return p.shows("#banner", "Someone else is driving. Commands come by MQTT and the gamepad sensors.pad.")
 	})
 }
 

@@ -6,7 +6,7 @@
  * Returns a function that lets go, after which nothing is called until the next press.
  */
 export function grip(handle, take) {
-  let held = null; // {id, x, y, move, end}
+  let held = null; // {id, x, y, width, move, end}
   const letGo = (lifted = false) => {
     const was = held;
     held = null;
@@ -18,16 +18,21 @@ export function grip(handle, take) {
   handle.addEventListener("pointerdown", (event) => {
     const taken = event.button === 0 && !held && take(event);
     if (!taken) return;
-    held = { id: event.pointerId, x: event.clientX, y: event.clientY, ...taken };
+    held = { id: event.pointerId, x: event.clientX, y: event.clientY, width: innerWidth, ...taken };
     handle.setPointerCapture(event.pointerId);
   });
   onOwn("pointermove", (event) => {
-    if (event.buttons & 1) held.move(event.clientX - held.x, event.clientY - held.y);
+    if (event.buttons & 1 && held.width === innerWidth) held.move(event.clientX - held.x, event.clientY - held.y);
     else letGo();
   });
   onOwn("pointerup", () => letGo(true));
   onOwn("pointercancel", () => letGo()); // also when the browser begins to scroll
   onOwn("lostpointercapture", () => letGo());
   handle.addEventListener("contextmenu", (event) => event.preventDefault()); // a long press is no call for a menu
+  // Either takes the handle from under the finger. The height alone also changes when a phone hides its address bar.
+  addEventListener("hashchange", () => letGo());
+  addEventListener("resize", () => {
+    if (held?.width !== innerWidth) letGo();
+  });
   return () => letGo();
 }

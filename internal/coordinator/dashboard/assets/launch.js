@@ -57,6 +57,11 @@ export function advanceLaunch() {
   }
 }
 
+/** For Cancel. After a press of Start the route is on its way already, so it has to be ended. */
+export function takeBackLaunch() {
+  if (launch) endRoute();
+}
+
 /** Turns Auto off first, or a source below the route would take over. That is repeated until the robot shows it. */
 export function endRoute() {
   cancelLaunch();

@@ -18,6 +18,7 @@ let heardAt = 0;
 let limitMs = Infinity; // the most lag at which the robot obeys a command
 let slowUntil = 0;
 let echoes = []; // {pageMs, tick}, of those that are not settled
+let dateAhead = Date.now() - performance.now();
 
 export const link = {
   /** connecting, live, stale, offline or unauthorized */
@@ -76,6 +77,13 @@ function noteEcho({ echo, status: { tick } }) {
   const isSettled = (old) => tick >= old.tick + 2;
   link.settledUpTo = echoes.findLast(isSettled)?.pageMs ?? link.settledUpTo;
   echoes = [...echoes.filter((old) => !isSettled(old) && old.tick < tick), { pageMs: echo.page_ms, tick }];
+}
+
+/** The page's clock may stand still while the device sleeps, which would make an old frame look new. The date goes on. */
+function hasSlept() {
+  const before = dateAhead;
+  dateAhead = Date.now() - performance.now();
+  return dateAhead - before > STALE_MS;
 }
 
 /** Frames wait for ticks. */
@@ -142,7 +150,8 @@ export function connect(onChange) {
     });
   }
   setInterval(() => {
-    if (socket && performance.now() - Math.max(heardAt, openedAt) > DEAD_MS + slack()) return drop("offline");
+    const lost = hasSlept() || performance.now() - Math.max(heardAt, openedAt) > DEAD_MS + slack();
+    if (socket && lost) return drop("offline");
     if (link.state === "live") judge(0);
     if (link.state !== "live" || performance.now() - heardAt > 2 * FRAME_MS) onChange(null);
   }, 200);

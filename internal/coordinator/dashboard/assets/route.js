@@ -3,7 +3,7 @@
 import { byId, color, element, setPill, setText, smallFont } from "./dom.js";
 import { closeDraft, draft, MAX_POINTS } from "./draft.js";
 import { fixed } from "./format.js";
-import { advanceLaunch, endRoute, launchRoute, mayLaunch, otherMovers } from "./launch.js";
+import { advanceLaunch, endRoute, launchRoute, mayLaunch, otherMovers, takeBackLaunch } from "./launch.js";
 import { isPlace } from "./path.js";
 import { safetyStatus } from "./requests.js";
 import { valueOf, world, writerOf } from "./world.js";
@@ -34,6 +34,7 @@ export function startRoute(redraw) {
       if (offered("start")) launchRoute(route, closeDraft);
     },
     resume: () => offered("resume") && launchRoute(robotsRoute()),
+    cancel: takeBackLaunch,
     end: endRoute,
   };
   for (const [name, act] of Object.entries(actions)) {

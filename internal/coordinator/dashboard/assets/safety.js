@@ -13,17 +13,21 @@ const TEXT_TYPES = ["text", "search", "password", "email", "url", "tel"];
 
 let heldAt = -Infinity; // when Release or Start was last on the page
 let freeAt = -Infinity; // when Release was last absent
+let autoAt = -Infinity; // when the Auto switch was last on
+let lastStatus = null;
+let stoppedUnseen = false; // a stop came and went between the last two frames
 
 const isPast = (time) => performance.now() - time > SECOND_TAP_MS;
 const isCurrent = () => link.state === "live" && !world.status.hung;
 
 /** Whether this page may ask for motion. */
 export function mayMove() {
-  return isCurrent() && !link.tooSlow() && !stop.pending && isPast(heldAt) && world.status.running && safetyStatus()?.stopped === false;
+  if (!isCurrent() || link.tooSlow() || !world.status.running) return false;
+  return safetyStatus()?.stopped === false && !stoppedUnseen && !stop.pending && isPast(heldAt);
 }
 
 const mayRelease = () => !stop.pending && isPast(stop.pressedAt) && isPast(freeAt);
-const mayTurnAutoOn = () => mayMove() && !autoOff.pending && isPast(autoOff.pressedAt);
+const mayTurnAutoOn = () => mayMove() && !autoOff.pending && isPast(autoOff.pressedAt) && isPast(autoAt);
 
 /** Without a live link it may be, whatever was last heard. */
 const autoMayBeOn = () => Boolean(safetyStatus()?.auto) || autoOn.pending || (Boolean(world.status) && link.state !== "live");
@@ -78,6 +82,8 @@ export function hearSafety({ refusals = [] }) {
     if (asked) asked.end(late ? "the link is too slow" : reason);
     else if (!late) toast(`Refused: ${reason}.`);
   }
+  stoppedUnseen = lastStatus?.stopped === false && lastStatus.since !== safetyStatus()?.since;
+  lastStatus = safetyStatus();
   recordNotices();
 }
 
@@ -88,6 +94,7 @@ export function showSafety() {
   // Each is noted once more as it ends, since that is when the page changes under a finger.
   if (releasable || startable || !byId("release").hidden || !byId("start").hidden) heldAt = performance.now();
   if (byId("release").hidden) freeAt = performance.now();
+  if (byId("auto").checked) autoAt = performance.now();
   byId("release").hidden = !releasable;
   byId("release").disabled = !mayRelease();
   byId("start").hidden = !startable;

@@ -60,7 +60,7 @@ export function makeSlider({ label, step, describe, onMove }) {
   });
   thumb.addEventListener("mousedown", (event) => event.preventDefault()); // only Tab gives it the arrow keys
   thumb.addEventListener("keydown", (event) => {
-    if (!ARROWS.has(event.code) || event.metaKey || event.ctrlKey || event.altKey) return;
+    if (!ARROWS.has(event.code) || event.defaultPrevented || event.metaKey || event.ctrlKey || event.altKey) return;
     event.preventDefault();
     if (!event.repeat && !state.locked) heldKey = event.code;
     if (heldKey === event.code) choose(within(state.value) + ARROWS.get(event.code) * step);

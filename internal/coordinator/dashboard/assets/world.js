@@ -24,7 +24,7 @@ let unfinished = ""; // the pieces of the picture that is coming
 
 /** Takes in a message, and reports whether the robot has restarted. */
 export function absorb({ robot, graph, stats, frame, pieces = [] }) {
-  const restarted = frame.now_ms < world.nowMs;
+  const restarted = Boolean(robot && world.robot) && robot.run !== world.robot.run;
   if (robot) [world.robot, unfinished] = [robot, ""];
   if (graph) world.components = new Map(graph.components.map((c) => [c.name, c]));
   if (stats) world.systems = (graph?.systems ?? world.systems).map((system, i) => ({ ...system, stats: stats[i] }));
