@@ -54,7 +54,8 @@ function writtenBy(source) {
 const driving = () => rowOf("Driving", "drive/source", ({ name }) => (name ? { text: name, tone: "busy", note: writtenBy(name) } : { text: "nothing" }));
 
 const PROGRESS_TONES = new Map([
-  ["following", "busy"], ["approaching", "busy"], ["playing", "busy"], ["done", "good"], ["interrupted", "warn"], ["refused", "bad"],
+  ["following", "busy"], ["approaching", "busy"], ["playing", "busy"], ["done", "good"],
+  ["waiting", "warn"], ["interrupted", "warn"], ["refused", "bad"],
 ]);
 
 const progress = (state, ...notes) => ({ text: state, tone: PROGRESS_TONES.get(state) ?? "none", note: notes.filter(Boolean).join(" · ") });

@@ -1,6 +1,7 @@
 // Each camera's picture, with what was found in it: blobs, a detector's boxes, and tags.
 
 import { byId, element, setText, showAge, showList, svgElement } from "./dom.js";
+import { stock } from "./stock.js";
 import { ageAt, ageOf, holders, valueOf, world, writerOf } from "./world.js";
 
 const MAX_DRAWN = 100; // of each kind
@@ -19,6 +20,9 @@ function cameraView(camera) {
   const [image, marks, caption] = [element("img"), element("div"), element("figcaption")];
   const oldestFrame = frameLimit();
   image.alt = `The view of ${camera}`;
+  const node = element("figure", "", image, marks, caption);
+  // A phone fits the picture to a height, with its boxes in place, and a style sheet cannot find its shape.
+  image.addEventListener("load", () => node.style.setProperty("--shape", image.naturalWidth / image.naturalHeight));
   let shown;
   const update = (preview) => {
     if (shown !== world.previews.get(camera)) {
@@ -31,7 +35,7 @@ function cameraView(camera) {
       const isOld = ageOf(camera, component) > FOUND_LASTS_MS || (value.frame > 0 && value.frame < oldest);
       return isOld ? {} : value;
     };
-    const [tracked, detected, tagged] = [recent("vision/blobs"), recent(stock("detections")), recent(stock("tags"))];
+    const [tracked, detected, tagged] = [recent("vision/blobs"), recent(stock("vision/detections")), recent(stock("vision/tags"))];
     const blobs = tracked.found && !Array.isArray(tracked.blobs) ? [tracked.largest] : first(tracked.blobs);
     const count = [tracked.blobs, detected.boxes, tagged.tags].reduce((sum, list) => sum + (list?.length ?? 0), 0);
     setText(caption, count > 0 ? `${camera} · ${count} detected` : camera);
@@ -41,7 +45,7 @@ function cameraView(camera) {
       ...first(tagged.tags).flatMap((tag) => outline(tag, tagged)),
     );
   };
-  return { node: element("figure", "", image, marks, caption), update };
+  return { node, update };
 }
 
 /** Returns a function that is given each frame number that is shown, and returns the oldest that is still recent. */
@@ -55,9 +59,6 @@ function frameLimit() {
     return isOld(seen[0]) ? seen[0].frame : 0;
   };
 }
-
-/** A stock component takes another name when the program has one of its own by the usual one. */
-const stock = (name) => (world.components.has(`vision/stock-${name}`) ? `vision/stock-${name}` : `vision/${name}`);
 
 /** A very long list comes as a digest, which has only its length. */
 const first = (list) => (Array.isArray(list) ? list.slice(0, MAX_DRAWN) : []);

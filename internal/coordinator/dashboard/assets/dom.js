@@ -24,7 +24,7 @@ export function setText(target, text) {
 
 export function setPill(pill, text, tone) {
   setText(pill, text);
-  pill.dataset.tone = tone;
+  if (pill.dataset.tone !== tone) pill.dataset.tone = tone;
 }
 
 const lists = new WeakMap();
@@ -48,11 +48,24 @@ export function showList(parent, entries, make) {
   lists.set(parent, kept);
 }
 
+/** Is showList for the first few entries. If there are more, a note follows them, which describe(count) words. */
+export function showFirst(parent, entries, limit, make, describe = (count) => `and ${count} more`) {
+  const rest = entries.length > limit ? [[null, describe(entries.length - limit)]] : [];
+  showList(parent, [...entries.slice(0, limit), ...rest], (key) => (key === null ? note() : make(key)));
+}
+
+function note() {
+  const node = element("p", "hint");
+  return { node, update: (text) => setText(node, text) };
+}
+
 /** Fills a description list from [label, text, tone]. */
 export function showFigures(list, figures) {
   showList(list, figures.map(([label, ...rest]) => [label, rest]), (label) => {
     const value = element("dd");
-    return { node: element("div", "", element("dt", "", label), value), update: ([text, tone]) => setPill(value, text, tone ?? "") };
+    const node = element("div", "", element("dt", "", label), value);
+    node.dataset.label = label;
+    return { node, update: ([text, tone]) => setPill(value, text, tone ?? "") };
   });
 }
 
@@ -81,9 +94,11 @@ export function matcherOf(box) {
   return (text) => words.every((word) => text.toLowerCase().includes(word));
 }
 
-export const color = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
+const style = getComputedStyle(document.body); // it follows the theme
 
-export const smallFont = () => `11px ${getComputedStyle(document.body).fontFamily}`;
+export const color = (name) => style.getPropertyValue(`--${name}`).trim();
+
+export const smallFont = () => `11px ${style.fontFamily}`;
 
 /** Clears a canvas, and returns {pen, width, height} in CSS pixels. A hidden one has no pen. */
 export function penFor(canvas) {

@@ -4,7 +4,6 @@ import { showActivity } from "./activity.js";
 import { showCameras } from "./cameras.js";
 import { byId, setText } from "./dom.js";
 import { letGo, showDrive, startDrive } from "./drive.js";
-import { startFrame } from "./frame.js";
 import { showJoints } from "./joints.js";
 import { connect } from "./link.js";
 import { recordMap, showMap, startMap } from "./map.js";
@@ -70,7 +69,6 @@ startSafety(() => {
   showSafety();
 });
 startDrive();
-startFrame();
 startPlots();
 startMap();
 startRecordings();

@@ -1,6 +1,6 @@
 // A plain card for each reading that has no card of its own, and for what the user's systems export.
 
-import { byId, element, setText, showList, showStale } from "./dom.js";
+import { byId, element, setText, showFirst, showStale } from "./dom.js";
 import { showFields } from "./fields.js";
 import { duration } from "./format.js";
 import { isReading, isStale, whyStale } from "./staleness.js";
@@ -37,18 +37,12 @@ function dueCards() {
 }
 
 export function showPlainCards() {
-  const due = dueCards();
-  const more = due.length > MAX_CARDS ? [[null, due.length - MAX_CARDS]] : [];
-  showList(byId("plain-cards"), [...due.slice(0, MAX_CARDS).map((key) => [key]), ...more], (key) => (key === null ? moreNote() : plainCard(...JSON.parse(key))));
-}
-
-function moreNote() {
-  const node = element("p", "hint");
-  return { node, update: (count) => setText(node, `At most ${MAX_CARDS} of these cards are shown. Values has the other ${count}.`) };
+  showFirst(byId("plain-cards"), dueCards().map((key) => [key]), MAX_CARDS, (key) => plainCard(...JSON.parse(key)),
+    (count) => `At most ${MAX_CARDS} of these cards are shown. Values has the other ${count}.`);
 }
 
 function plainCard(entity, component) {
-  const [fields, age, trouble] = [element("div", "fields live"), element("p", "hint"), element("p", "trouble")];
+  const [fields, age, trouble] = [element("div", "field-grid live"), element("p", "hint"), element("p", "trouble")];
   const head = element("div", "card-head", element("h2", "", entity === "self" ? component : entity), element("span", "stale-sign"));
   const node = element("section", "card plain", head, fields, trouble, age);
   const update = () => {

@@ -6,14 +6,14 @@ import { quantity } from "./format.js";
 import { leafAt } from "./leaves.js";
 import { link } from "./link.js";
 import { whyStale } from "./staleness.js";
-import { holders, unitOf, world, writerOf, writtenAt } from "./world.js";
+import { unitOf, world, writerOf, writtenAt } from "./world.js";
 
 const WINDOW_S = 30;
 const GAP_S = 1; // a longer silence breaks the lines
 const NOTICE_S = 3; // the longest that it takes to learn that a value has gone stale
 const MAX_SERIES = 12;
 const COLORS = 6;
-const HEIGHT = 132;
+const HEIGHT = 136;
 
 /** By the JSON of [entity, component, path]: one value for each of the times. */
 const series = new Map();
@@ -48,7 +48,7 @@ function firstFields() {
   } catch {
     // The usual ones will do.
   }
-  const joints = holders("joint/state").slice(0, COLORS).map(([joint]) => [joint, "joint/state", world.robot.drive ? "velocity" : "position"]);
+  const joints = world.robot.all_joints.slice(0, COLORS).map(({ name }) => [name, "joint/state", world.robot.drive ? "velocity" : "position"]);
   const usual = [["self", "drive/twist", "linear"], ...joints, ["self", "power/battery", "voltage"]];
   return usual.filter(([, component]) => writerOf(component));
 }
@@ -115,19 +115,19 @@ function rangeOf(_, low, high) {
 }
 
 function makeChart(box, unit, keys) {
-  const legend = element("div", "legend");
-  box.append(legend);
   const stroke = (key) => color(`series-${keys.indexOf(key) % COLORS}`);
   const axis = { stroke: color("muted"), font: smallFont(), grid: { stroke: color("line"), width: 1 }, ticks: { show: false } };
   const plot = new uPlot({
     width: box.clientWidth, height: HEIGHT, padding: [8, 14, 0, 0], legend: { show: false }, cursor: { show: false },
     scales: { x: { time: false, range: [-WINDOW_S, 0] }, y: { range: rangeOf } },
     axes: [
-      { ...axis, size: 24, space: 60, values: (_, ticks) => ticks.map((t) => (t === 0 ? "now" : `${t} s`)) },
+      { ...axis, size: 28, gap: 8, space: 60, values: (_, ticks) => ticks.map((t) => (t === 0 ? "now" : `${t} s`)) },
       { ...axis, size: 48, space: 24, values: (_, ticks) => ticks.map((t) => String(Number(t.toPrecision(4)))) },
     ],
     series: [{}, ...keys.map((key) => ({ stroke: stroke(key), width: 1.75, points: { show: false } }))],
   }, [[], ...keys.map(() => [])], box);
+  const legend = element("div", "legend");
+  box.append(legend); // below, so that the charts of a row are level
 
   const legendEntry = (key) => {
     const field = JSON.parse(key);

@@ -2,7 +2,7 @@
 
 import { byId, element, setText, showList } from "./dom.js";
 import { link, request } from "./link.js";
-import { watch } from "./watch.js";
+import { isUnanswered, watch } from "./watch.js";
 
 let settings = null; // until the robot has listed them
 let problem = "";
@@ -21,6 +21,7 @@ export function showSettings() {
   byId("setting-rows").classList.toggle("old", problem !== "");
   setText(byId("settings-problem"), problem && `These values may be old: ${problem}`);
   byId("no-settings").hidden = settings?.length !== 0;
+  byId("settings-hint").hidden = settings?.length === 0;
   showList(byId("setting-rows"), (settings ?? []).map((setting) => [setting.key, setting]), settingRow);
 }
 
@@ -72,8 +73,7 @@ function settingRow(key) {
       edited = false;
       setText(refusal, "");
     } catch (error) {
-      const unanswered = !error.cause && (error instanceof DOMException || error instanceof TypeError);
-      setText(refusal, unanswered ? "The robot did not answer, so this may not have changed." : error.message);
+      setText(refusal, isUnanswered(error) ? "The robot did not answer, so this may not have changed." : error.message);
     }
     waiting = false;
     tuning.refresh();

@@ -8,11 +8,13 @@ export function stock(name) {
   return world.components.has(aside) ? aside : name;
 }
 
+const hasNoMag = ({ mag }) => mag.x === 0 && mag.y === 0 && mag.z === 0;
+
 /** By component, the fields that hold a number in place of "not measured": a test of the whole value for each. */
 const PLACEHOLDERS = {
   "power/battery": { voltage: (v) => v.voltage === 0, fraction: (v) => v.voltage === 0 },
   "joint/state": { voltage: (v) => v.voltage === 0, temperature: (v) => v.temperature === 0, top_speed: (v) => v.top_speed === 0 },
-  "body/imu": Object.fromEntries(["x", "y", "z"].map((axis) => [`mag.${axis}`, ({ mag }) => mag.x === 0 && mag.y === 0 && mag.z === 0])),
+  "body/imu": { "mag.x": hasNoMag, "mag.y": hasNoMag, "mag.z": hasNoMag, temperature: (v) => v.temperature === 0 },
   "gnss/fix": { satellites: (v) => v.satellites < 0 },
   "range/distance": { range_max: (v) => v.range_max === 0 },
   "range/scan": { range_max: (v) => v.range_max === 0 },

@@ -28,7 +28,8 @@ function isFollowed({ from, to }) {
 function showGraph() {
   const loaded = world.systems.filter((system) => !system.problems);
   const shape = JSON.stringify([loaded.map(({ name }) => name), [...world.components.values()].map((c) => [c.name, c.written_by, c.read_by])]);
-  if (shape !== drawn.shape) drawn = { shape, layout: layOut(loaded, world.components) };
+  const isNew = shape !== drawn.shape;
+  if (isNew) drawn = { shape, layout: layOut(loaded, world.components) };
   const { width, height, places, edges } = drawn.layout;
   const graph = byId("graph");
   graph.setAttribute("viewBox", `0 0 ${width} ${height}`);
@@ -37,7 +38,16 @@ function showGraph() {
   const [edgeLayer, nodeLayer] = graph.children;
   showList(edgeLayer, edges.map((edge) => [edge.path, edge]), graphEdge);
   showList(nodeLayer, places, graphNode);
+  if (isNew) centreGraph();
 }
+
+/** A graph that is wider than the screen opens at its middle, since its corners are empty. */
+function centreGraph() {
+  const view = byId("graph").parentElement;
+  view.scrollLeft = (view.scrollWidth - view.clientWidth) / 2;
+}
+
+new ResizeObserver(centreGraph).observe(byId("graph").parentElement);
 
 function graphEdge(path) {
   const node = svgElement("path", { d: path, class: "edge" });

@@ -32,7 +32,7 @@ export function showValues() {
 
 function valueRow(key) {
   const [entity, component] = JSON.parse(key);
-  const [buttons, sign] = [element("div", "live"), element("p", "stale-sign")];
+  const [buttons, sign] = [element("div", "field-grid live"), element("p", "stale-sign")];
   const [writer, age] = [cell("Written by"), cell("Age", "number hint")];
   const node = element("tr", "", element("td", "name", entity), element("td", "", component), element("td", "fields", buttons, sign), writer, age);
   const update = (fields) => {
