@@ -11,19 +11,17 @@ import { world } from "./world.js";
 const SECOND_TAP_MS = 700; // a press within this time of another may be the rest of a double tap
 const TEXT_TYPES = ["text", "search", "password", "email", "url", "tel"];
 
-let heldAt = -Infinity; // when Release or Start was last on the page
+let heldAt = -Infinity; // when Release or Start was last on the page, or a brief stop was heard of
 let freeAt = -Infinity; // when Release was last absent
 let autoAt = -Infinity; // when the Auto switch was last on
 let lastStatus = null;
-let stoppedUnseen = false; // a stop came and went between the last two frames
 
 const isPast = (time) => performance.now() - time > SECOND_TAP_MS;
 const isCurrent = () => link.state === "live" && !world.status.hung;
 
 /** Whether this page may ask for motion. */
 export function mayMove() {
-  if (!isCurrent() || link.tooSlow() || !world.status.running) return false;
-  return safetyStatus()?.stopped === false && !stoppedUnseen && !stop.pending && isPast(heldAt);
+  return isCurrent() && !link.tooSlow() && !stop.pending && isPast(heldAt) && world.status.running && safetyStatus()?.stopped === false;
 }
 
 const mayRelease = () => !stop.pending && isPast(stop.pressedAt) && isPast(freeAt);
@@ -82,7 +80,8 @@ export function hearSafety({ refusals = [] }) {
     if (asked) asked.end(late ? "the link is too slow" : reason);
     else if (!late) toast(`Refused: ${reason}.`);
   }
-  stoppedUnseen = lastStatus?.stopped === false && lastStatus.since !== safetyStatus()?.since;
+  // A stop that came and went between two frames must end the driving too.
+  if (lastStatus?.stopped === false && lastStatus.since !== safetyStatus()?.since) heldAt = performance.now();
   lastStatus = safetyStatus();
   recordNotices();
 }
