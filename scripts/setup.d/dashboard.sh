@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # The dashboard is driven in Chromium, and the metrics are checked by promtool.
-need_debian chromium
+need_debian chromium-headless-shell
 need_npm internal/coordinator/dashboard
 
 # Installing Debian's package would start a Prometheus server, so it is only unpacked.
