@@ -11,8 +11,10 @@ import { world } from "./world.js";
 const SECOND_TAP_MS = 700; // a press within this time of another may be the rest of a double tap
 const TEXT_TYPES = ["text", "search", "password", "email", "url", "tel"];
 
-let heldAt = -Infinity; // when Release or Start was last on the page
+let heldAt = -Infinity; // when Release or Start was last on the page, or a brief stop was heard of
 let freeAt = -Infinity; // when Release was last absent
+let autoAt = -Infinity; // when the Auto switch was last on
+let lastStatus = null;
 
 const isPast = (time) => performance.now() - time > SECOND_TAP_MS;
 const isCurrent = () => link.state === "live" && !world.status.hung;
@@ -23,7 +25,7 @@ export function mayMove() {
 }
 
 const mayRelease = () => !stop.pending && isPast(stop.pressedAt) && isPast(freeAt);
-const mayTurnAutoOn = () => mayMove() && !autoOff.pending && isPast(autoOff.pressedAt);
+const mayTurnAutoOn = () => mayMove() && !autoOff.pending && isPast(autoOff.pressedAt) && isPast(autoAt);
 
 /** Without a live link it may be, whatever was last heard. */
 const autoMayBeOn = () => Boolean(safetyStatus()?.auto) || autoOn.pending || (Boolean(world.status) && link.state !== "live");
@@ -78,6 +80,9 @@ export function hearSafety({ refusals = [] }) {
     if (asked) asked.end(late ? "the link is too slow" : reason);
     else if (!late) toast(`Refused: ${reason}.`);
   }
+  // A stop that came and went between two frames must end the driving too.
+  if (lastStatus?.stopped === false && lastStatus.since !== safetyStatus()?.since) heldAt = performance.now();
+  lastStatus = safetyStatus();
   recordNotices();
 }
 
@@ -88,6 +93,7 @@ export function showSafety() {
   // Each is noted once more as it ends, since that is when the page changes under a finger.
   if (releasable || startable || !byId("release").hidden || !byId("start").hidden) heldAt = performance.now();
   if (byId("release").hidden) freeAt = performance.now();
+  if (byId("auto").checked) autoAt = performance.now();
   byId("release").hidden = !releasable;
   byId("release").disabled = !mayRelease();
   byId("start").hidden = !startable;
