@@ -5,6 +5,7 @@ import { fixed } from "./format.js";
 import { send } from "./link.js";
 import { mayMove } from "./safety.js";
 import { makeSlider } from "./slider.js";
+import { stock } from "./stock.js";
 import { ageOf, holders, valueOf, world, writerOf } from "./world.js";
 
 const SETTLE_MS = 1000; // for the robot's answer to replace the slider's own value
@@ -12,8 +13,6 @@ const STALE_MS = 1500;
 const STEP = 0.02; // rad for each press of an arrow key
 
 const takesGoals = () => writerOf("joint/goal") === "input";
-// The stock component takes another name when the program has a joint/source of its own.
-const sourceComponent = () => (world.components.has("joint/stock-source") ? "joint/stock-source" : "joint/source");
 
 export function showJoints() {
   const { drive, joints: arm, all_joints: configured } = world.robot;
@@ -73,7 +72,7 @@ function armRow({ name, min, max }) {
     element("span", "name", name), charge, position, limit(min), slider.node, limit(max), readings, handBack);
 
   const update = (state) => {
-    const source = valueOf(name, sourceComponent())?.name;
+    const source = valueOf(name, stock("joint/source"))?.name;
     if (!mayMove()) asked.at = -Infinity;
     const obeyed = source === "joint/goal" ? valueOf(name, "joint/goal")?.position : null;
     const goal = performance.now() - asked.at < SETTLE_MS ? asked.goal : obeyed ?? null;
