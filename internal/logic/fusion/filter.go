@@ -6,6 +6,17 @@
 // orientation estimation with bias estimation and magnetic disturbance
 // rejection", Information Fusion 91, 2023. docs/attitude.md lists where this
 // filter departs from it.
+//
+// # Before you change the filter
+//
+// Recordings leave a Filter's state out, and their reader works it out again with
+// Update. So Filter's fields and every bit that Update gives are part of recording
+// format 2. To change either, or what they use of geometry and portable:
+//
+//  1. Copy this package, with recorded_test.go, to one that only the reader uses.
+//  2. Raise recording.Format, and have internal/recorder/recording/filter.go restore
+//     the files of format 2 with that copy.
+//  3. Change the filter here, and only then the checksum in this recorded_test.go.
 package fusion
 
 import (

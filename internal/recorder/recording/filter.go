@@ -18,8 +18,8 @@ import (
 // So a Writer takes that step itself, and if it gets the very bits that were written, stores
 // only a checksum. A Reader takes the same step, and checks it.
 //
-// That makes fusion.Filter and its Update part of format 2. Whoever changes either must keep
-// the present ones for these files, as TestTheSampleOfTheFilterIsRestored insists.
+// That makes fusion.Filter and its Update part of format 2. Package fusion's comment says
+// how to change them, and its tests notice when they have changed.
 
 const (
 	// filterPeriod is how often the state has a message all the same.
