@@ -49,7 +49,7 @@ func (e *encoder) writeCapture(take func(*wire.Queue, wire.Sink) (lost uint64)) 
 			e.shownUntil = e.clock.Now() + gapShownFor
 		}
 	}
-	e.file.send(e.writer.Flushed())
+	e.file.send(e.writer.Flushed(), e.writer.Indexes())
 }
 
 // repeatConnections lets a new file be read and played back without those before it.

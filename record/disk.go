@@ -1,6 +1,7 @@
 package record
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -13,6 +14,9 @@ import (
 
 	"github.com/cognet-robot/cognet/internal/host/clock"
 )
+
+// blockSize is the unit in which a file system writes.
+const blockSize = 4 << 10
 
 // disk is the one task that waits for the file system.
 type disk struct {
@@ -38,7 +42,7 @@ type disk struct {
 	paths    []string
 }
 
-// piece is part of a file, and ends with a chunk or with the file.
+// piece is part of a file, and ends after a chunk or with the file.
 type piece struct {
 	file  *file
 	data  []byte
@@ -55,6 +59,7 @@ type file struct {
 
 	// Only the encoder's task uses these.
 	unsent   []byte
+	sent     int64 // bytes
 	lastSent uint64
 
 	// Only the disk's task uses these.
@@ -85,26 +90,33 @@ func (f *file) Write(b []byte) (int, error) {
 	return len(b), nil
 }
 
-func (f *file) send(last uint64) {
-	if len(f.unsent) > 0 {
-		f.queue(last, false)
+// send hands the disk what has been written, of which the last canWait bytes hold no tick.
+// A block that is synced half full is written again at the next sync, so if keeping
+// back some of those bytes lets the piece end with a block, they go with the next.
+func (f *file) send(last uint64, canWait int) {
+	length := len(f.unsent)
+	if over := int((f.sent + int64(length)) % blockSize); over <= canWait {
+		length -= over
+	}
+	if length > 0 {
+		f.queue(length, last, false)
 	}
 }
 
-func (f *file) end(last uint64) { f.queue(last, true) }
+func (f *file) end(last uint64) { f.queue(len(f.unsent), last, true) }
 
 func (f *file) abandon() {
 	f.unsent = nil
-	f.queue(f.lastSent, true)
+	f.end(f.lastSent)
 }
 
-func (f *file) queue(last uint64, final bool) {
+func (f *file) queue(length int, last uint64, final bool) {
 	d := f.disk
 	d.mu.Lock()
-	d.queue = append(d.queue, piece{f, f.unsent, last, final, d.clock.Now()})
-	d.queued += len(f.unsent)
+	d.queue = append(d.queue, piece{f, f.unsent[:length], last, final, d.clock.Now()})
+	d.queued += length
 	d.mu.Unlock()
-	f.unsent, f.lastSent = nil, last
+	f.unsent, f.sent, f.lastSent = bytes.Clone(f.unsent[length:]), f.sent+int64(length), last
 	d.wake.Notify()
 }
 

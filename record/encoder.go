@@ -125,7 +125,7 @@ func (e *encoder) encode(b *batch) {
 	if e.file == nil {
 		return
 	}
-	e.file.send(e.writer.Flushed())
+	e.file.send(e.writer.Flushed(), e.writer.Indexes())
 	if b.beforeGap || e.last < b.last {
 		e.lose(errSlowEncoder)
 	}
@@ -204,7 +204,7 @@ func (e *encoder) flush() {
 	if e.start == 0 {
 		e.start = Size(e.writer.Size())
 	}
-	e.file.send(e.last)
+	e.file.send(e.last, e.writer.Indexes())
 }
 
 func (e *encoder) finish() {

@@ -2,11 +2,14 @@ package record_test
 
 import (
 	"io"
+	"os"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
 	"time"
 
+	"github.com/cognet-robot/cognet/internal/recorder/recording"
 	"github.com/cognet-robot/cognet/internal/recorder/toy"
 	"github.com/cognet-robot/cognet/record"
 )
@@ -16,12 +19,13 @@ type card struct {
 	io.Writer
 	run           *toy.Run
 	written, safe time.Duration // when the last write was, and the last before a sync
-	syncs         int
 	failNext      bool
+	size          int
+	sizes         []int // at each sync
 }
 
 func (c *card) Write(b []byte) (int, error) {
-	c.written = c.run.Clock.Now()
+	c.written, c.size = c.run.Clock.Now(), c.size+len(b)
 	return c.Writer.Write(b)
 }
 
@@ -30,7 +34,7 @@ func (c *card) Sync() error {
 		c.failNext = false
 		return syscall.EIO
 	}
-	c.safe, c.syncs = c.written, c.syncs+1
+	c.safe, c.sizes = c.written, append(c.sizes, c.size)
 	return nil
 }
 
@@ -56,12 +60,44 @@ func TestAPowerCutLosesOneSyncAtMost(t *testing.T) {
 				t.Fatalf("with a sync of %v, a power cut at %v would lose %v", want, run.Clock.Now(), lost)
 			}
 		}
-		if most := int(12*time.Second/want.Truncate(500*time.Millisecond)) + 1; c.syncs > most {
-			t.Errorf("with a sync of %v there were %d, want %d at most", want, c.syncs, most)
+		if most := int(12*time.Second/want.Truncate(500*time.Millisecond)) + 1; len(c.sizes) > most {
+			t.Errorf("with a sync of %v there were %d, want %d at most", want, len(c.sizes), most)
 		}
 		if run.Step(30).File(); c.safe != c.written {
 			t.Errorf("with a sync of %v, the end of the file was not synced", want)
 		}
+	}
+}
+
+func TestASyncEndsWithABlockAndHoldsEveryTick(t *testing.T) {
+	run, c := onCard(t, 0)
+	for tick := range 500 { // values that change have messages, and so indexes
+		run.Set(toy.Goal{Speed: float64(tick)}).Step(1)
+	}
+	sizes := c.sizes
+	whole, err := os.ReadFile(run.File())
+	run.Must(err)
+	cut, aligned := filepath.Join(t.TempDir(), "cut.mcap"), 0
+	var before uint64
+	for i, size := range sizes {
+		if size%4096 == 0 {
+			aligned++
+		}
+		run.Must(os.WriteFile(cut, whole[:size], 0o600))
+		r, err := recording.Open(cut)
+		run.Must(err)
+		var last uint64
+		for e := range r.Events() {
+			last = e.Tick.Number
+		}
+		run.Must(r.Close())
+		if i > 0 && last-before != 50 {
+			t.Errorf("sync %d keeps the ticks up to %d, and the one before up to %d", i, last, before)
+		}
+		before = last
+	}
+	if len(sizes) < 10 || aligned < len(sizes)-1 {
+		t.Errorf("the file was synced at %v bytes, want whole blocks after its start", sizes)
 	}
 }
 

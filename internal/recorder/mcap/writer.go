@@ -27,6 +27,8 @@ type Writer struct {
 	crc  uint32
 	err  error
 
+	indexes int // how many of the last bytes written are message indexes
+
 	schemas  map[*Schema]uint16
 	channels map[*Channel]*channelState
 	byID     []*channelState
@@ -54,6 +56,10 @@ func NewWriter(out io.Writer, library string) *Writer {
 
 // Size is the number of bytes that have been written out.
 func (w *Writer) Size() int64 { return int64(w.size) }
+
+// Indexes is how many of the last bytes that were written out are message indexes.
+// A file that is cut among them loses no message.
+func (w *Writer) Indexes() int { return w.indexes }
 
 // Pending is the uncompressed size of the open chunk.
 func (w *Writer) Pending() int { return len(w.chunk) }
@@ -164,6 +170,7 @@ func (w *Writer) Flush() error {
 		return appendNumbers(b, compressed, uint64(len(w.chunk)))
 	})
 	w.write(out)
+	w.indexes = len(out) - int(length)
 	w.scratch, w.chunk, w.chunkHolds = out, w.chunk[:0], 0
 	return w.err
 }
@@ -182,7 +189,7 @@ func (w *Writer) write(b []byte) {
 		return
 	}
 	_, w.err = w.out.Write(b)
-	w.size += uint64(len(b))
+	w.size, w.indexes = w.size+uint64(len(b)), 0
 	w.crc = crc32.Update(w.crc, crc32.IEEETable, b)
 }
 

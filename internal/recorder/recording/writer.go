@@ -90,6 +90,9 @@ func startFile(out io.Writer, h Header) *mcap.Writer {
 // Size is the number of bytes that have been written out.
 func (w *Writer) Size() int64 { return w.file.Size() }
 
+// Indexes is how many of the last bytes that were written out a Reader can do without.
+func (w *Writer) Indexes() int { return w.file.Indexes() }
+
 // Flushed is the last tick that has been written out, or zero.
 func (w *Writer) Flushed() uint64 { return w.flushed }
 
