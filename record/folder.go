@@ -60,7 +60,7 @@ func (f *folder) list() (newest int64, err error) {
 	for _, file := range files {
 		newest = max(newest, file.Serial)
 		if file.Simulated || !f.simulated {
-			f.closed = append(f.closed, oldFile{filepath.Join(f.Dir, file.Name), file.Serial, Size(file.Size)})
+			f.closed = append(f.closed, oldFile{filepath.Join(f.Dir, file.Name), file.Serial, Size(file.Size + file.Spare)})
 		}
 	}
 	return newest, err

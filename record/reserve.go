@@ -7,15 +7,21 @@ import "golang.org/x/sys/unix"
 const reserveAhead Size = 512 << 10
 
 // reserve has blocks allocated up to a size and beyond, without making the file longer.
-// Where the file system cannot, they are allocated as it is written.
+// Where the file system cannot, they are allocated as it is written. So they are near
+// MinFree, where taking them early would end the file before its time.
 func (f *file) reserve(size Size) {
-	if size > f.reserved {
-		f.reserved = size + reserveAhead
+	if size <= f.reserved {
+		return
+	}
+	f.reserved = size + reserveAhead
+	folder := &f.disk.folder
+	if free, err := folder.free(folder.Dir); err == nil && free-(f.reserved-f.size) > folder.MinFree+reserveAhead {
 		_ = unix.Fallocate(int(f.handle.Fd()), unix.FALLOC_FL_KEEP_SIZE, int64(f.size), int64(f.reserved-f.size))
 	}
 }
 
-// release gives back the blocks beyond the file's end. Failing that, they go when it is deleted.
+// release gives back the blocks beyond the file's end. Failing that, as after a crash,
+// they count against the budget until it is deleted.
 func (f *file) release() {
 	if f.reserved == 0 {
 		return

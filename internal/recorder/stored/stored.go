@@ -30,6 +30,8 @@ type File struct {
 	Began     time.Time `json:"began"`
 	Size      int64     `json:"size"`
 	Simulated bool      `json:"simulated"`
+	// Spare is the size of the blocks that it holds beyond its end, as after a crash.
+	Spare int64 `json:"-"`
 }
 
 // Name returns the name of a robot's recording.
@@ -62,12 +64,21 @@ func List(dir, robot string) ([]File, error) {
 			continue
 		}
 		if info, err := entry.Info(); err == nil { // or it has just been deleted
-			file.Size = info.Size()
+			file.Size, file.Spare = info.Size(), spare(info)
 			files = append(files, file)
 		}
 	}
 	slices.SortFunc(files, func(a, b File) int { return cmp.Compare(a.Serial, b.Serial) })
 	return files, err
+}
+
+func spare(info fs.FileInfo) int64 {
+	stat, known := info.Sys().(*syscall.Stat_t)
+	if !known {
+		return 0
+	}
+	const sector, block = 512, 4 << 10
+	return max(stat.Blocks*sector-info.Size(), 0) / block * block
 }
 
 // Open opens a recording for reading. For whatever List would leave out, the error is fs.ErrNotExist.

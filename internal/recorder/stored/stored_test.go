@@ -16,8 +16,8 @@ var began = time.Date(2026, 3, 14, 9, 15, 0, 0, time.UTC)
 func TestOnlyTheRobotsOwnPlainFilesAreListedAndOpened(t *testing.T) {
 	dir := t.TempDir()
 	own := []File{
-		{"rover_999999_20260314T091500Z.sim.mcap", 999999, began, 3, true},
-		{"rover_1000000_20260314T091500Z.mcap", 1000000, began, 3, false},
+		{"rover_999999_20260314T091500Z.sim.mcap", 999999, began, 3, true, 0},
+		{"rover_1000000_20260314T091500Z.mcap", 1000000, began, 3, false, 0},
 	}
 	link, pipe, folder := Name("rover", 3, began, false), Name("rover", 4, began, false), Name("rover", 5, began, false)
 	others := []string{Name("arm", 1, began, false), Name("rover_2", 1, began, false), "token", filepath.Join(folder, own[0].Name)}
