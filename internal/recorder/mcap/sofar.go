@@ -20,13 +20,14 @@ func SoFar(file io.ReaderAt, size int64) (*io.SectionReader, error) {
 	return io.NewSectionReader(withEnd{file, length, end}, 0, length+int64(len(end))), nil
 }
 
-// completeData returns where the last complete record of the data ends.
+// completeData returns where the last complete record of the data ends. It leaves out
+// the last chunk's message indexes, since a chunk must have all of them or none.
 func completeData(file *io.SectionReader) (int64, error) {
 	if file.Size() < int64(len(magic)) {
 		return 0, errors.New("nothing has been written to it yet")
 	}
 	in, head := bufio.NewReaderSize(file, 64<<10), make([]byte, framing)
-	at, skip := int64(0), int64(len(magic))
+	at, skip, end := int64(0), int64(len(magic)), int64(len(magic))
 	for {
 		if _, err := in.Discard(int(skip)); err != nil {
 			return 0, err
@@ -34,16 +35,19 @@ func completeData(file *io.SectionReader) (int64, error) {
 		at += skip
 		left := file.Size() - at - framing
 		if left < 0 {
-			return at, nil
+			return end, nil
 		}
 		if _, err := io.ReadFull(in, head); err != nil {
 			return 0, err
 		}
 		length := le.Uint64(head[1:])
 		if head[0] == 0 || head[0] == opDataEnd || length > uint64(min(left, 2*MaxChunk)) {
-			return at, nil
+			return end, nil
 		}
 		at, skip = at+framing, int64(length)
+		if head[0] != opMessageIndex {
+			end = at + skip
+		}
 	}
 }
 

@@ -44,6 +44,9 @@ func TestAFileSoFarIsWholeWhereverItsWriterHasGot(t *testing.T) {
 		if !errors.Is(err, io.EOF) || got != want {
 			t.Fatalf("of %d bytes: %d messages and then %v, want %d and the end", size, got, err, want)
 		}
+		if data := int(whole.Size()) - (framing + 4 + framing + footerBody + len(magic)); want > 0 && data != ends[want-1] {
+			t.Fatalf("of %d bytes it keeps %d, want those up to the chunk's end at %d", size, data, ends[want-1])
+		}
 	}
 }
 
