@@ -16,7 +16,7 @@ import (
 // with record.every_write, which gives each write a message as format 1 did.
 //
 // The file is its size when closed, index included. The kernel's figure is write_bytes of /proc/self/io: the
-// whole pages that go to the disk, among them the last one again after each sync. The syncs are real, and come
+// whole pages that go to the disk, with any that a sync left half full and the next wrote again. The syncs are real, and come
 // when the recorder asks for them. The file system's journal is in neither figure.
 
 const cardRun = 2 * time.Minute
