@@ -33,5 +33,5 @@ if grep -rnE --include='*.go' --exclude='*_test.go' \
 	exit 1
 fi
 
-GOARCH=arm64 go test -vet=off -exec qemu-aarch64-static -run SameOnEveryCPU ./portable/... ./systems/...
-GOARCH=arm GOARM=7 go test -vet=off -exec qemu-arm-static -run SameOnEveryCPU ./portable/... ./systems/...
+GOARCH=arm64 go test -vet=off -exec qemu-aarch64-static -run SameOnEveryCPU ./portable/... ./systems/... ./internal/logic/fusion
+GOARCH=arm GOARM=7 go test -vet=off -exec qemu-arm-static -run SameOnEveryCPU ./portable/... ./systems/... ./internal/logic/fusion
