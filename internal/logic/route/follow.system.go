@@ -72,22 +72,17 @@ func (s follower) Run(t engine.Tick) error {
 
 // follow moves the trip on by a tick, and reports whether there is a command.
 func (s follower) follow(t engine.Tick, route drive.Route, trip *Trip) (drive.Progress, Command, bool) {
-	// A route may have a thousand points, so they are looked through only when it has been written.
-	written, given := s.Route.Stamp(engine.Self)
-	points := trip.Points
-	if known := given && written == trip.Written && points != 0; !known {
-		if state, reason := s.unusable(route); state != "" {
-			*trip = Trip{}
-			return drive.Progress{State: state, Reason: reason}, Command{}, false
-		}
-		points = fingerprint(route.Points)
+	if state, reason := s.unusable(route); state != "" {
+		*trip = Trip{}
+		return drive.Progress{State: state, Reason: reason}, Command{}, false
 	}
+	written, _ := s.Route.Stamp(engine.Self)
 	status, _ := s.Status.Get(engine.Self)
 	pose, _ := s.Pose.Get(engine.Self)
 	twist, _ := s.Twist.Get(engine.Self)
 	moving := math.Abs(twist.Linear)
 
-	trip.take(route, points, written, status)
+	trip.take(route, written, status)
 	reason := s.whyWait(t, trip, status)
 	if reason == "" {
 		trip.pass(route, pose, float64(moving*(poseInterval+t.Elapsed().Seconds())))

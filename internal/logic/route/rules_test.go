@@ -185,6 +185,14 @@ func TestWhatIsNoRouteHaltsTheRobotAtOnce(t *testing.T) {
 	}
 }
 
+// A writer that keeps its slice changes the points before their stamp. So does a replay with another config.
+func TestARouteIsCheckedEvenIfItsStampIsUnchanged(t *testing.T) {
+	r := newRig(t, "differential", through(5, 0, 5, 1)).ready()
+	r.untilMoving()
+	get[drive.Route](r).Points[1].X = math.NaN()
+	r.wantStill("refused")
+}
+
 func TestItHaltsWithoutAPose(t *testing.T) {
 	r := halfWay(t)
 	r.noPose = true

@@ -30,12 +30,12 @@ type Trip struct {
 	Nudge     nudge        `json:"nudge"` // on the way to this point
 }
 
-// take notes the route, its points' fingerprint and the guard's verdict. Other points start a new
+// take notes the route and the guard's verdict as they are now. Other points start a new
 // trip. The same points keep their progress, unless they are done and are asked for again.
-func (t *Trip) take(route drive.Route, points uint64, written engine.Stamp, status safety.Status) {
+func (t *Trip) take(route drive.Route, written engine.Stamp, status safety.Status) {
 	fromConfig, rewritten := written.Tick == 0, written != t.Written
 	again := rewritten && written.Time-t.Written.Time > repeatGap || fromConfig && status.Auto && !t.Auto
-	if points != t.Points || t.Done && (again || loops(route)) {
+	if points := fingerprint(route.Points); points != t.Points || t.Done && (again || loops(route)) {
 		*t = Trip{Points: points, Discarded: t.Discarded}
 	}
 	t.Written, t.Auto = written, status.Auto
