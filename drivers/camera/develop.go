@@ -10,8 +10,8 @@ import (
 const (
 	// videoQuality is for a recorded camera that has no JPEG of its own.
 	videoQuality = 90
-	// checkEvery is how often a JPEG that nobody decodes is checked, so that health still
-	// tells of a camera whose pictures are all damaged.
+	// checkEvery is the longest that frames go unchecked while only the preview reads them,
+	// so that health still tells of a camera whose pictures are all damaged.
 	checkEvery = 500 * time.Millisecond
 )
 
@@ -34,7 +34,7 @@ func (d *device) develop(frame vision.Frame) (vision.Frame, error) {
 	}
 	// The picture's own size counts, since a stream may change it without a word.
 	frame.Width, frame.Height, frame.JPEG, frame.Pixels = jpeg.Width, jpeg.Height, jpeg.Data, nil
-	switch now := d.env.Clock.Now(); {
+	switch {
 	case !d.unread.Load(), d.video && d.smallSide > 0: // a replay gives its systems full pixels
 		image, err := jpeg.Decode()
 		frame.Pixels = image.Pixels
@@ -47,19 +47,16 @@ func (d *device) develop(frame vision.Frame) (vision.Frame, error) {
 			d.small.Store(&smallPicture{d.sequence + 1, image})
 		}
 		return frame, err
-	case d.video || now >= d.checkAt && !d.decodedLately(now):
+	case d.video || d.env.Clock.Now() >= time.Duration(d.checkAt.Load()):
 		if err = jpeg.Check(); err == nil {
-			d.checkAt = now + checkEvery
+			d.noteWhole()
 		}
 	}
 	return frame, err
 }
 
-// decodedLately reports whether a preview has done the work of a check.
-func (d *device) decodedLately(now time.Duration) bool {
-	at := time.Duration(d.decodedAt.Load())
-	return at != 0 && now < at+checkEvery
-}
+// noteWhole puts off the next check, because a JPEG has just passed one. Any goroutine may call it.
+func (d *device) noteWhole() { d.checkAt.Store(int64(d.env.Clock.Now() + checkEvery)) }
 
 func imageOf(frame vision.Frame) picture.Image {
 	return picture.Image{Width: frame.Width, Height: frame.Height, Pixels: frame.Pixels}

@@ -34,14 +34,13 @@ type device struct {
 
 	smallSide int // if not zero, a frame without pixels is decoded small, to at least this on its longer side
 	small     atomic.Pointer[smallPicture]
-	decodedAt atomic.Int64 // the Time of the last JPEG that a reader decoded, and so found to be whole
+	checkAt   atomic.Int64 // the time from which a JPEG that is not decoded is checked
 
 	source        Source
 	sequence      uint64
 	captured      time.Duration // of the last frame
 	freshAt, due  time.Duration
-	checkAt       time.Duration // when a JPEG that is not decoded is next checked
-	working       bool          // there has been a frame since it was opened
+	working       bool // there has been a frame since it was opened
 	width, height int
 
 	// These are the tick's own, about the frame in the world.

@@ -54,7 +54,7 @@ func (d *device) imageAtLeast(frame vision.Frame, width int) (picture.Image, err
 	}
 	image, err := jpeg.DecodeAtLeast(width)
 	if err == nil {
-		d.decodedAt.Store(int64(frame.Time))
+		d.noteWhole()
 	}
 	return image, err
 }

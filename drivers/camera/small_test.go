@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/cognet-robot/cognet/drivers"
 	"github.com/cognet-robot/cognet/drivers/camera"
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/types/device"
@@ -49,9 +50,17 @@ func TestOnlyDamagedJPEGsLoseACameraAsSoonWhenItIsDecodedSmall(t *testing.T) {
 }
 
 func TestAGoodPreviewExcusesTheCheckOnlyForAWhile(t *testing.T) {
-	good := slices.Repeat([][]byte{stripes(t, 64, 48, 50)}, 25) // a second of them
-	damaged := slices.Repeat([][]byte{withHole(stripes(t, 64, 48, 200))}, 200)
-	r := startPrepared(t, sending(append(good, damaged...)...), func(s camera.Sense) { s.NeedPixels(false) })
-	r.run(time.Second)
-	r.await(device.Lost, "the JPEG is damaged", 2*time.Second)
+	good, damaged := stripes(t, 64, 48, 50), withHole(stripes(t, 64, 48, 200))
+	for _, ahead := range []time.Duration{0, time.Hour} { // a source may stamp its frames by a clock of its own
+		open := script{interval: 40 * time.Millisecond, read: func(c drivers.Clock) (vision.Frame, error) {
+			frame := vision.Frame{Time: c.Now() + ahead, JPEG: good}
+			if c.Now() > time.Second {
+				frame.JPEG = damaged
+			}
+			return frame, nil
+		}}.open
+		r := startPrepared(t, open, func(s camera.Sense) { s.NeedPixels(false) })
+		r.run(time.Second)
+		r.await(device.Lost, "the JPEG is damaged", 2*time.Second)
+	}
 }
