@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -52,6 +53,7 @@ func (a *app) run(ctx context.Context, config *robot.Config, options robot.Optio
 		return err
 	}
 	r.SparePixels()
+	defer runtime.KeepAlive(garbageRoom(config))
 	if err := r.Start(); err != nil {
 		return err
 	}

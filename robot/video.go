@@ -19,11 +19,6 @@ const (
 	colourTracker = "perceive/blobs"
 )
 
-// garbageRoom is for the megabytes of pictures that a camera leaves behind each second. Go collects garbage
-// whenever the heap has doubled, which for a robot's small heap is several times a second. An idle array of this
-// size lets so much more gather. Raising GOGC would do the same, but would multiply a heap that is large already.
-const garbageRoom = 16 << 20
-
 // videoPart tells the cameras what is wanted of their frames: JPEGs for the
 // recording, and pixels only while somebody reads them.
 type videoPart struct {
@@ -32,7 +27,6 @@ type videoPart struct {
 	cameras  camera.Sense
 	callsRun uint64 // when the readers were last looked at
 	spare    bool   // no program reads frames through Robot.Do
-	headroom []byte // never touched; see garbageRoom
 }
 
 // SparePixels promises, before Start, that the program reads no frame through Do. The colour
@@ -48,7 +42,7 @@ func (a *assembly) takeCameras(sense camera.Sense) {
 // addTracker adds the colour tracker, if the robot has a use for it.
 func (a *assembly) addTracker() {
 	if a.config.tracks() {
-		a.add(perceive.NewDecoding(a.config.Tracker, a.cameras.DecodeSmall(perceive.GridSize)))
+		a.add(perceive.NewDecoding(a.config.Tracker, a.cameras.DecodeSmall))
 	}
 }
 
@@ -75,9 +69,6 @@ func (p *videoPart) declare(a *assembly) {
 func (p *videoPart) start(r *Robot) error {
 	if len(r.config.Cameras) > 0 {
 		p.robot = r
-		if !r.lockstep { // a scenario's robots come and go by the hundred
-			p.headroom = make([]byte, garbageRoom)
-		}
 		p.lookForReaders()
 	}
 	return nil

@@ -68,11 +68,21 @@ func TestBesideTheTrackerEveryOtherReaderGetsFullPictures(t *testing.T) {
 		"a program that may call Do": {},
 		"a system":                   {spare: true, extensions: glancing},
 		"the API":                    {spare: true, overrides: []string{"api.full=[frame]"}},
+		"an export":                  {spare: true, overrides: []string{"mqtt.export={vision/frame: {full: true}}"}},
+		"a recording in full":        {spare: true, overrides: []string{"record.full=[vision/frame]"}},
 		"a recording of the video":   {spare: true, overrides: []string{"record.video=[left]"}},
 	} {
 		run, _ := startTracking(t, c.spare, c.extensions, c.overrides...)
 		if frame := latest[vision.Frame](run, "left"); len(frame.Pixels) != leftPixels {
 			t.Errorf("%s: frame %d has %d bytes of pixels", name, frame.Sequence, len(frame.Pixels))
 		}
+	}
+}
+
+func TestAReplayFindsTheSameBlobsAsATrackerThatMayUseSmallPictures(t *testing.T) {
+	run, _ := startTracking(t, true, robot.Extensions{}, "record.video=[left, right]")
+	report, err := robot.Replay(run.finish(), robot.ReplayOptions{Strict: true})
+	if err != nil || !report.Identical || len(report.Runs) != 1 || report.Runs[0].Compared < 5 {
+		t.Fatalf("%v, %+v", err, report)
 	}
 }

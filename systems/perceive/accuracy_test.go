@@ -27,7 +27,7 @@ func TestASmallPictureShowsTheBallAsWellAsAFullOne(t *testing.T) {
 			if err := jpeg.Encode(&file, scene.With(ball), &jpeg.Options{Quality: 80}); err != nil {
 				t.Fatal(err)
 			}
-			for least, m := range map[int]*miss{width: &full, GridSize: &small} {
+			for least, m := range map[int]*miss{width: &full, gridSize: &small} {
 				blob := largestIn(t, c, file.Bytes(), least)
 				m.centre += math.Hypot((blob.X-ball.X)*float64(width), (blob.Y-ball.Y)*height) / 2 / balls
 				m.radius += math.Abs(math.Sqrt(blob.Area*float64(width*height)/math.Pi)-ball.Radius*float64(width)) / balls

@@ -9,15 +9,15 @@ import (
 	"github.com/cognet-robot/cognet/types/vision"
 )
 
-// GridSize is the most pixels looked at along either side, which bounds the
-// work for a frame of any size. It is for cognet's own use.
-const GridSize = 320
+// gridSize is the most pixels looked at along either side, which bounds the
+// work for a frame of any size.
+const gridSize = 320
 
 // grid is how many evenly spread points of a frame are looked at.
 type grid struct{ width, height int }
 
 func gridOver(frame vision.Frame) grid {
-	step := max(1, (max(frame.Width, frame.Height)+GridSize-1)/GridSize)
+	step := max(1, (max(frame.Width, frame.Height)+gridSize-1)/gridSize)
 	return grid{max(1, frame.Width/step), max(1, frame.Height/step)}
 }
 

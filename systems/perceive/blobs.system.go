@@ -10,19 +10,22 @@ import (
 
 // New returns perceive/blobs, which tracks a colour in every camera's frames.
 // It is async, so a large frame never delays a tick.
-func New(config TrackerConfig) engine.System {
-	return NewDecoding(config, func(_ engine.Entity, frame vision.Frame) (vision.Frame, error) { return frame, nil })
+func New(config TrackerConfig) engine.System { return blobs{config: config, decode: asItIs} }
+
+// NewDecoding is New for frames that may lack pixels. It calls decoderFor once, with the number
+// of pixels that it needs along a frame's longer side. It is for cognet's own use.
+func NewDecoding(config TrackerConfig, decoderFor func(side int) decoder) engine.System {
+	return blobs{config: config, decode: decoderFor(gridSize)}
 }
 
-// NewDecoding is New for frames that may lack pixels. Decode returns such a frame with pixels, at a size that
-// keeps GridSize of them along its longer side, and any other as it is. It is for cognet's own use.
-func NewDecoding(config TrackerConfig, decode func(camera engine.Entity, frame vision.Frame) (vision.Frame, error)) engine.System {
-	return blobs{config: config, decode: decode}
-}
+// decoder gives pixels to a frame that has none, perhaps at a smaller size. It returns any other as it is.
+type decoder = func(camera engine.Entity, frame vision.Frame) (vision.Frame, error)
+
+func asItIs(_ engine.Entity, frame vision.Frame) (vision.Frame, error) { return frame, nil }
 
 type blobs struct {
 	config TrackerConfig
-	decode func(engine.Entity, vision.Frame) (vision.Frame, error)
+	decode decoder
 
 	Frames engine.Reads[vision.Frame]
 	Last   engine.Recalls[vision.Blobs]
