@@ -135,7 +135,7 @@ func TestAHugePictureIsRefusedBeforeItTakesMemory(t *testing.T) {
 // The samples are one picture as libjpeg-turbo's cjpeg codes it; testdata/README.md has the commands.
 func TestOtherEncodersPicturesDecodeAndTheirHolesAreFound(t *testing.T) {
 	paths, _ := filepath.Glob("testdata/*.jpg")
-	if len(paths) < 6 {
+	if len(paths) < 10 {
 		t.Fatalf("the samples are %v", paths)
 	}
 	for _, path := range paths {
@@ -160,8 +160,9 @@ func FuzzDecode(f *testing.F) {
 	data := encoded(f, scene(24, 24, 1))
 	f.Add(data)
 	f.Add(withoutTables(data))
-	restarts, _ := os.ReadFile("testdata/restarts.jpg")
-	f.Add(restarts)
+	for _, name := range []string{"restarts.jpg", "440.jpg", "444.jpg", "411.jpg", "quanta16.jpg"} {
+		f.Add(sample(f, name))
+	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		j, err := Open(data)
 		if err != nil || j.Width*j.Height > 1<<18 {

@@ -22,7 +22,7 @@ func averaged(full Image, by int) Image {
 }
 
 // sample opens a file of testdata as 76×52, which takes the same blocks as its 75×51 but can be divided.
-func sample(t *testing.T, name string) []byte {
+func sample(t testing.TB, name string) []byte {
 	data, err := os.ReadFile("testdata/" + name)
 	if err != nil {
 		t.Fatal(err)
@@ -38,7 +38,7 @@ func TestASmallPictureIsTheMeanOfTheFullOne(t *testing.T) {
 	own := encoded(t, scene(148, 100, 1))
 	for name, data := range map[string][]byte{
 		"4:2:0": own, "without tables": withoutTables(own),
-		"4:2:2": sample(t, "422.jpg"), "4:4:4": sample(t, "444.jpg"), "with restarts": sample(t, "restarts.jpg"),
+		"4:2:2": sample(t, "422.jpg"), "4:4:0": sample(t, "440.jpg"), "4:4:4": sample(t, "444.jpg"), "with restarts": sample(t, "restarts.jpg"),
 	} {
 		j, err := Open(data)
 		if err != nil {
@@ -63,6 +63,7 @@ func TestASmallPictureIsTheMeanOfTheFullOne(t *testing.T) {
 func TestOtherKindsAndSizesAreDecodedInFull(t *testing.T) {
 	for name, data := range map[string][]byte{
 		"grey": sample(t, "grey.jpg"), "progressive": sample(t, "progressive.jpg"), "RGB": sample(t, "rgb.jpg"),
+		"4:1:1": sample(t, "411.jpg"), "FFmpeg's 4:2:2": sample(t, "422-ffmpeg.jpg"), "with tables of 16 bits": sample(t, "quanta16.jpg"),
 		"of an odd height": encoded(t, scene(76, 51, 1)), "too narrow": encoded(t, scene(28, 52, 1)),
 	} {
 		j, err := Open(data)
