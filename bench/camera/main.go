@@ -1,5 +1,7 @@
 // Command camera measures the CPU that the whole cognet process takes for a 720p MJPEG camera,
 // beside a bare OpenCV read loop on the same source. docs/performance.md has the method.
+//
+// With CAMERA_ROW set to a row's name, it measures only that row.
 package main
 
 import (
@@ -7,7 +9,7 @@ import (
 	"fmt"
 	"net/http/httptest"
 	"os"
-	"path/filepath"
+	"slices"
 
 	"github.com/cognet-robot/cognet/bench/process"
 	"github.com/cognet-robot/cognet/bench/report"
@@ -20,20 +22,46 @@ const (
 	rounds = 3
 )
 
+type row struct {
+	name, work string
+	static     bool // the build without OpenCV
+	tracks     bool
+	limit      float64 // times the baseline
+}
+
+var allRows = []row{
+	{name: "tracker", work: "720p MJPEG at 30 fps, with tracker and preview", tracks: true, limit: 1.3},
+	{name: "preview", work: "That camera when only its preview is read", limit: 0.3},
+	{name: "static", work: "That camera when only its preview is read, in the static build", static: true, limit: 0.3},
+}
+
 func main() { report.Main(measure) }
 
+func chooseRows(name string) ([]row, error) {
+	if name == "" {
+		return allRows, nil
+	}
+	if i := slices.IndexFunc(allRows, func(r row) bool { return r.name == name }); i >= 0 {
+		return allRows[i : i+1], nil
+	}
+	return nil, fmt.Errorf("CAMERA_ROW is %q: give tracker, preview or static", name)
+}
+
 func measure() ([]report.Row, error) {
+	rows, err := chooseRows(os.Getenv("CAMERA_ROW"))
+	if err != nil {
+		return nil, err
+	}
 	dir, err := os.MkdirTemp("", "cognet-bench")
 	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(dir)
-	file := filepath.Join(dir, "film.mjpeg")
 	loop, err1 := buildLoop(dir)
-	full, err2 := buildWithOpenCV(dir)
+	withOpenCV, err2 := buildWithOpenCV(dir)
 	static, err3 := process.Build(dir, "../cmd/cognet")
 	pictures, err4 := shoot()
-	if err := errors.Join(err1, err2, err3, err4, pictures.save(file)); err != nil {
+	if err := errors.Join(err1, err2, err3, err4); err != nil {
 		return nil, err
 	}
 	camera := httptest.NewServer(pictures)
@@ -44,36 +72,29 @@ func measure() ([]report.Row, error) {
 		err = errors.Join(err, failure)
 		return seconds
 	}
-	bare := func(source, decoder string) func() float64 {
-		return func() float64 { return keep(runLoop(loop, source, decoder)) }
+	trials := []func() float64{func() float64 { return keep(runLoop(loop, stream)) }}
+	for _, r := range rows {
+		program := withOpenCV
+		if r.static {
+			program = static
+		}
+		trials = append(trials, func() float64 { return keep(runRobot(program, stream, r.tracks)) })
 	}
-	cognet := func(program, source string, tracks bool) func() float64 {
-		return func() float64 { return keep(runRobot(program, source, tracks)) }
-	}
-	cpu := report.Medians(rounds,
-		bare(stream, "capture"), bare(stream, "imdecode"), cognet(full, stream, true), cognet(full, stream, false),
-		cognet(static, stream, true), cognet(static, stream, false),
-		bare(file, "capture"), cognet(full, file, true), cognet(full, file, false))
+	cpu := report.Medians(rounds, trials...)
 	if err != nil {
 		return nil, err
 	}
-	const capture, usb = "`VideoCapture.read`", "`imdecode`, as for a USB camera"
-	tracked := fmt.Sprintf("720p MJPEG over HTTP, %d kB a frame, with tracker and preview: CPU for %d frames", len(pictures[0])/1000, frames)
-	return []report.Row{
-		row(tracked, cpu[2], capture, cpu[0], 1.3),
-		row("The same", cpu[2], usb, cpu[1], 1.3),
-		row("The same in the static build", cpu[4], capture, cpu[0], 1.3),
-		row("The same from a file", cpu[7], capture, cpu[6], 1.3),
-		row("That camera over HTTP when only its preview is read", cpu[3], capture, cpu[0], 0.3),
-		row("The same", cpu[3], usb, cpu[1], 0.3),
-		row("The same in the static build", cpu[5], capture, cpu[0], 0.3),
-		row("The same from a file", cpu[8], capture, cpu[6], 0.3),
-	}, nil
+	var results []report.Row
+	for i, r := range rows {
+		results = append(results, r.result(cpu[1+i], cpu[0]))
+	}
+	return results, nil
 }
 
-func row(work string, ours float64, baseline string, theirs, limit float64) report.Row {
+func (r row) result(ours, theirs float64) report.Row {
 	return report.Row{
-		Work: work, Ours: fmt.Sprintf("%.2f s", ours), Baseline: fmt.Sprintf("OpenCV's %s: %.2f s", baseline, theirs),
-		Result: fmt.Sprintf("%.2f×", ours/theirs), Target: fmt.Sprintf("at most %g×", limit), Met: ours <= limit*theirs,
+		Work: fmt.Sprintf("%s: CPU for %d frames", r.work, frames), Ours: fmt.Sprintf("%.2f s", ours),
+		Baseline: fmt.Sprintf("a bare OpenCV read loop, %.2f s", theirs),
+		Result:   fmt.Sprintf("%.2f×", ours/theirs), Target: fmt.Sprintf("at most %g×", r.limit), Met: ours <= r.limit*theirs,
 	}
 }

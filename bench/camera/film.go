@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"image/jpeg"
 	"net/http"
-	"os"
 	"time"
 
 	"github.com/cognet-robot/cognet/internal/project/backdrop"
@@ -37,9 +36,4 @@ func (f film) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprintf(w, "--frame\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n%s\r\n", len(picture), picture)
 		_ = http.NewResponseController(w).Flush() // a viewer that has left ends the loop
 	}
-}
-
-// save writes an MJPEG file that outlasts a measurement.
-func (f film) save(path string) error {
-	return os.WriteFile(path, bytes.Repeat(bytes.Join(f, nil), (warmUp+frames)/fps+5), 0o600)
 }
