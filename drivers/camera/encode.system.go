@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/internal/host/picture"
 	"github.com/cognet-robot/cognet/types/vision"
 )
 
@@ -20,7 +21,7 @@ type Encode struct {
 
 type preview struct {
 	camera engine.Entity
-	device *device
+	decode func(frame vision.Frame, leastWidth int) (picture.Image, error)
 	width  int
 	rate   float64
 }
@@ -45,7 +46,7 @@ func (s Encode) Run(engine.Tick) error {
 		if shown && (last.Frame == frame.Sequence || (frame.Time-last.Time).Seconds() < 1/p.rate-0.5/max(s.beat, 1)) {
 			continue
 		}
-		image, err := p.device.imageAtLeast(frame, p.width)
+		image, err := p.decode(frame, p.width)
 		if err != nil {
 			continue // a damaged JPEG has no preview, and the camera's health tells of many
 		}

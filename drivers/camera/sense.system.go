@@ -41,7 +41,7 @@ func New(env drivers.Env, supervisor *drivers.Supervisor, configs map[string]Con
 		})
 		d := &device{key: key, config: config, env: env, open: open, newest: drivers.NewMailbox[vision.Frame](1)}
 		sense.devices = append(sense.devices, d)
-		encode.previews = append(encode.previews, preview{engine.Entity(key), d, config.PreviewWidth, config.PreviewFPS})
+		encode.previews = append(encode.previews, preview{engine.Entity(key), d.imageAtLeast, config.PreviewWidth, config.PreviewFPS})
 		encode.beat = max(encode.beat, config.PreviewFPS)
 	}
 	if problems != nil {
