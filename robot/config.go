@@ -66,7 +66,6 @@ type Config struct {
 	earlierArm  bool // in a replay, as in control.Settings
 	// predatesRoutes is set in the replay of a recording that was made without their follower.
 	predatesRoutes bool
-	untimedPolls   bool // in a replay, as in control.Settings
 }
 
 // SetDefaults fills in what a file may leave out.

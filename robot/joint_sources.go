@@ -23,7 +23,6 @@ var trajectoryType = reflect.TypeFor[joint.Trajectory]()
 // addArm declares the components of control/joints that give way to a user's, and completes its settings.
 func (a *assembly) addArm(settings *control.Settings) {
 	settings.Arm, settings.EarlierArm = a.config.Joints, a.config.earlierArm
-	settings.UntimedPolls = a.config.untimedPolls
 	for _, exported := range []any{joint.Source{}, joint.Trajectory{}, joint.Progress{}} {
 		a.declareLater(exported, true)
 	}

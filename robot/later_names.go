@@ -93,5 +93,4 @@ func (c *Config) takeRecordedNames(header *recording.Header, components []record
 	c.recordedOwn = slices.DeleteFunc(names, func(name string) bool { return slices.Contains(header.Later, name) })
 	c.predatesRoutes = !hadLater(header, route.Name)
 	c.earlierArm = c.Joints == nil && !hadLater(header, "joint/source") // a replay may be asked to try a joints section
-	c.untimedPolls = header.Format < 2
 }

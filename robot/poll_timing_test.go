@@ -11,7 +11,6 @@ import (
 	"github.com/cognet-robot/cognet/internal/host/clock"
 	"github.com/cognet-robot/cognet/internal/sim"
 	"github.com/cognet-robot/cognet/robot"
-	"github.com/cognet-robot/cognet/robot/replaytest"
 )
 
 // timedBuses is the stock rover's buses. They note how long each tick's samples
@@ -112,10 +111,4 @@ func longestWaits(t *testing.T, tickAtFirst string) waits {
 	buses.worst = waits{}
 	c.Sleep(200 * time.Millisecond)
 	return buses.worst
-}
-
-// The sample is a move with a duration, from a robot whose readings waited for the
-// tick and which steered accordingly. It is never rewritten.
-func TestAnArmRecordedWithUntimedPollsReplaysIdentically(t *testing.T) {
-	replaytest.Identical(t, "testdata/arm-move-v1.mcap", robot.ReplayOptions{})
 }

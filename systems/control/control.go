@@ -32,8 +32,6 @@ type Settings struct {
 	Arm *JointsConfig
 	// EarlierArm replays a recording from before arms were smoothed, or handed back gently. It is for cognet's own use.
 	EarlierArm bool
-	// UntimedPolls replays a recording from before polls were timed by the tick. It is for cognet's own use.
-	UntimedPolls bool
 }
 
 // Joint is a motor and its limits.

@@ -22,7 +22,6 @@ type arm struct {
 	ranked  bool // the config lists sources
 	smooths bool
 	earlier bool // as in Settings.EarlierArm
-	untimed bool // as in Settings.UntimedPolls
 
 	Goals      engine.Reads[joint.Goal]       `engine:"optional"`
 	Auto       engine.Reads[joint.Auto]       `engine:"optional"`
@@ -68,7 +67,6 @@ func newArm(s Settings, all []actuator) arm {
 		config.SetDefaults()
 	}
 	a := arm{timeout: config.Timeout, ranked: len(config.Sources) > 0, smooths: config.Smooth && !s.EarlierArm, earlier: s.EarlierArm}
-	a.untimed = s.UntimedPolls
 	a.sources, a.Listed.Components = rankSources(config.Sources)
 	none := math.Inf(1)
 	for _, j := range all {
@@ -131,7 +129,7 @@ func (s *arm) recall(j *armJoint, t engine.Tick, status safety.Status) {
 	}
 	state, read := s.States.Get(j.Key)
 	age, _ := s.States.Age(j.Key)
-	j.reading = smooth.Reading{Position: state.Position, Velocity: state.Velocity, Age: min(age, staleLeader).Seconds(), Untimed: s.untimed}
+	j.reading = smooth.Reading{Position: state.Position, Velocity: state.Velocity, Age: min(age, staleLeader).Seconds()}
 	j.measured = read && finite(state.Position) && finite(state.Velocity)
 	if j.course.Steered && j.measured {
 		j.course.Follower.Advance(j.reading, t.Elapsed().Seconds())

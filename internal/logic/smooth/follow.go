@@ -17,8 +17,6 @@ const (
 	trustGain = 6
 	// servoLag is how far a reading is behind the command, beyond the reading's age.
 	servoLag = 0.02
-	// untimedLag is that for a reading which has also waited for its tick.
-	untimedLag = 0.025
 	// servoBraking is a little less than the softest ramp among servos, a Feetech's from the factory.
 	servoBraking = 7
 	// spareTime is how much longer than a tick a servo can keep its speed before it brakes for its goal.
@@ -52,19 +50,7 @@ type Reference struct {
 func Rest(position float64) Reference { return Reference{Position: position, End: position} }
 
 // Reading is what a joint's encoder said, Age ago.
-type Reading struct {
-	Position, Velocity, Age float64
-	// Untimed is for the replay of a robot whose polls were not timed to end just before a tick.
-	Untimed bool
-}
-
-// lag is how far the reading is behind the command.
-func (r Reading) lag() float64 {
-	if r.Untimed {
-		return r.Age + untimedLag
-	}
-	return r.Age + servoLag
-}
+type Reading struct{ Position, Velocity, Age float64 }
 
 // Follower is where a joint's commands have taken it, and the speed that it was last given.
 //
@@ -78,13 +64,13 @@ type Follower struct {
 // Join returns the follower of a joint that is moving as its encoder says.
 func Join(r Reading, l Limits) Follower {
 	velocity := clamp(r.Velocity, l.Speed)
-	return Follower{Position: r.Position + float64(velocity*r.lag()), Velocity: velocity}
+	return Follower{Position: r.Position + float64(velocity*(r.Age+servoLag)), Velocity: velocity}
 }
 
 // Advance accounts for the time since the last command, and leans towards the reading.
 func (f *Follower) Advance(r Reading, elapsed float64) {
 	f.Position += float64(f.Velocity * elapsed)
-	measured := r.Position + float64(f.Velocity*r.lag())
+	measured := r.Position + float64(f.Velocity*(r.Age+servoLag))
 	f.Position += float64((measured - f.Position) * min(trustGain*elapsed, 0.5))
 }
 
