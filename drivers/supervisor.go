@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/cognet-robot/cognet/drivers/internal/pace"
 	"github.com/cognet-robot/cognet/internal/host/clock"
 	"github.com/cognet-robot/cognet/types/device"
 )
@@ -25,7 +26,7 @@ type Supervisor struct {
 	clock    clock.Clock
 	log      *slog.Logger
 	stopping atomic.Bool
-	tick     atomic.Int64 // the tick's period, or zero if it is not known
+	ticks    pace.Ticks
 	exited   clock.Signal
 	taps     map[string]Tap // by key; set before any device is made
 
@@ -54,16 +55,18 @@ type Unit struct {
 
 // NewSupervisor returns a supervisor with no devices. It is for cognet's own use.
 func NewSupervisor(c clock.Clock, log *slog.Logger) *Supervisor {
-	return &Supervisor{clock: c, log: log, exited: c.NewSignal()}
+	return &Supervisor{clock: c, log: log, ticks: pace.Ticks{Clock: c}, exited: c.NewSignal()}
 }
+
+// SetTick says that ticks come at the multiples of a period, so that polls can
+// be timed by them. Any goroutine may call it. It is for cognet's own use.
+func (s *Supervisor) SetTick(period time.Duration) { s.ticks.SetPeriod(period) }
 
 // Add puts a device under supervision; nothing is opened before Start. With a
 // nil device the unit only shows what is given to its Report.
 func (s *Supervisor) Add(key string, d Device) *Unit {
 	u := &Unit{key: key, supervisor: s, device: d, wake: s.clock.NewSignal(), health: device.Health{State: device.Starting}}
-	if p, ok := d.(paced); ok {
-		p.pacer().supervisor = s
-	}
+	s.ticks.Pace(d)
 	if u.tap = s.taps[key]; u.tap != nil && d != nil {
 		u.device = u.tap.Device(d)
 	}

@@ -30,7 +30,6 @@ func (a *assembly) addDevices() {
 		}
 		a.add(systems...)
 	}
-	a.supervisor.SetTick(c.Tick)
 	a.add(drivers.Watch{Supervisor: a.supervisor})
 	if len(c.Motors) > 0 {
 		pulses := a.guardian.newPulses(c.Motors)

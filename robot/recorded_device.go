@@ -34,6 +34,7 @@ func (d RecordedDevice) Build(c clock.Clock, tap drivers.Tap) (*drivers.Supervis
 	}
 	log := slog.New(slog.DiscardHandler)
 	supervisor := drivers.NewSupervisor(c, log)
+	supervisor.SetTick(config.Tick)
 	for _, key := range config.devices.Keys() {
 		if config.IMUs[key].From != d.Key { // a board's IMU opens nothing, and gives what the board's traffic holds
 			supervisor.SetTap(key, leftOut{tap})

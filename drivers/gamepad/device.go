@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/drivers"
+	"github.com/cognet-robot/cognet/drivers/internal/pace"
 	"github.com/cognet-robot/cognet/internal/logic/input"
 )
 
@@ -25,7 +26,7 @@ var (
 
 // device is one pad as the supervisor sees it.
 type device struct {
-	drivers.Pacer
+	pace.Pacer
 	settings
 	env  drivers.Env
 	out  *drivers.Mailbox[input.Pad]

@@ -15,6 +15,7 @@ import (
 	"periph.io/x/conn/v3/gpio"
 
 	"github.com/cognet-robot/cognet/drivers"
+	"github.com/cognet-robot/cognet/drivers/internal/pace"
 	"github.com/cognet-robot/cognet/internal/host/devname"
 )
 
@@ -49,7 +50,7 @@ func (c *Config) Check(report func(key, problem string)) {
 
 // button is one stop button as the supervisor sees it.
 type button struct {
-	drivers.Pacer
+	pace.Pacer
 	key    string
 	config Config
 	env    drivers.Env

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/drivers"
+	"github.com/cognet-robot/cognet/drivers/internal/pace"
 	"github.com/cognet-robot/cognet/types/body"
 )
 
@@ -34,7 +35,7 @@ func (c Config) checkOnBoard(report func(key, problem string)) {
 // boardDevice is an IMU on a motor board, as the supervisor sees it. The motors'
 // driver does its I/O, so it only checks and corrects the samples.
 type boardDevice struct {
-	drivers.Pacer
+	pace.Pacer
 	*outlet
 	key    string
 	config Config

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/drivers"
+	"github.com/cognet-robot/cognet/drivers/internal/pace"
 	"github.com/cognet-robot/cognet/internal/host/devname"
 	"github.com/cognet-robot/cognet/types/body"
 )
@@ -25,7 +26,7 @@ type family interface {
 
 // device is one IMU as the supervisor sees it.
 type device struct {
-	drivers.Pacer
+	pace.Pacer
 	*outlet
 	key    string
 	config Config

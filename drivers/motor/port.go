@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/drivers"
+	"github.com/cognet-robot/cognet/drivers/internal/pace"
 	"github.com/cognet-robot/cognet/drivers/motor/internal/protocol"
 	"github.com/cognet-robot/cognet/types/joint"
 )
@@ -31,7 +32,7 @@ type doubtful interface {
 
 // port is the controllers of one config section, as a supervised device.
 type port struct {
-	drivers.Pacer
+	pace.Pacer
 	key    string
 	env    drivers.Env
 	clock  *watchedClock // the one in env

@@ -1,10 +1,12 @@
-package drivers
+package pace_test
 
 import (
 	"log/slog"
 	"testing"
 	"time"
 
+	"github.com/cognet-robot/cognet/drivers"
+	"github.com/cognet-robot/cognet/drivers/internal/pace"
 	"github.com/cognet-robot/cognet/internal/host/clock"
 )
 
@@ -12,7 +14,7 @@ const ms = time.Millisecond
 
 // steady is a device whose polls take a time. No tick runs beside it, since a Pacer must need none.
 type steady struct {
-	Pacer
+	pace.Pacer
 	clock        *clock.Virtual
 	period       time.Duration
 	takes        func(poll int) time.Duration
@@ -32,7 +34,7 @@ func (d *steady) Poll() (time.Duration, error) {
 func startSteady(t *testing.T, tick, period time.Duration, takes func(poll int) time.Duration) *steady {
 	d := &steady{clock: clock.NewVirtual(), period: period, takes: takes}
 	t.Cleanup(d.clock.Close)
-	s := NewSupervisor(d.clock, slog.New(slog.DiscardHandler))
+	s := drivers.NewSupervisor(d.clock, slog.New(slog.DiscardHandler))
 	s.SetTick(tick)
 	s.Add("d", d)
 	s.Start()
@@ -91,7 +93,7 @@ func TestPollsThatCannotSuitTheTickComeAsAskedFor(t *testing.T) {
 }
 
 func TestThePacerLearnsHowLongPollsTake(t *testing.T) {
-	const change = 300
+	const change, memory = 300, 256
 	// Before that poll they take one time, and then another.
 	changing := func(before, after time.Duration) func(int) time.Duration {
 		return func(poll int) time.Duration {
@@ -107,7 +109,7 @@ func TestThePacerLearnsHowLongPollsTake(t *testing.T) {
 		age     time.Duration
 	}{
 		"they get slower":  {changing(ms, 2*ms), change + 2, ms / 10},
-		"they get quicker": {changing(8*ms, ms), change + pacerMemory + 20, ms / 10},
+		"they get quicker": {changing(8*ms, ms), change + memory + 20, ms / 10},
 		"they vary":        {func(poll int) time.Duration { return ms + time.Duration(poll%4)*ms/10 }, 10, ms / 2},
 		"one is held up": {func(poll int) time.Duration {
 			if poll == change {
@@ -124,6 +126,36 @@ func TestThePacerLearnsHowLongPollsTake(t *testing.T) {
 		// A controller's watchdog is fed by these polls.
 		if gap := d.longestGap(); gap > 20*ms+20*ms/16 {
 			t.Errorf("%s: two polls were %v apart", name, gap)
+		}
+	}
+}
+
+func TestDevicesThatShareABusAllEndBeforeTheTick(t *testing.T) {
+	c := clock.NewVirtual()
+	defer c.Close()
+	s := drivers.NewSupervisor(c, slog.New(slog.DiscardHandler))
+	s.SetTick(10 * ms)
+	var devices []*steady
+	var freeAt time.Duration
+	for _, needs := range []time.Duration{ms, ms, 2 * ms} {
+		d := &steady{clock: c, period: 10 * ms, takes: func(int) time.Duration {
+			freeAt = max(freeAt, c.Now()) + needs
+			return freeAt - c.Now()
+		}}
+		s.Add("d", d)
+		devices = append(devices, d)
+	}
+	s.Start()
+	c.Sleep(20 * time.Second)
+	for i, d := range devices {
+		stale := 0
+		for _, ended := range d.ended {
+			if ended%(10*ms) < 5*ms { // it missed a tick, or began earlier than all three together need
+				stale++
+			}
+		}
+		if polls := len(d.ended); polls < 1999 || polls > 2002 || stale > polls/50 {
+			t.Errorf("device %d: %d polls in 2000 periods, and %d of them waited over half a tick", i, polls, stale)
 		}
 	}
 }
