@@ -34,7 +34,7 @@ var punctual = sync.OnceValue(func() *punctualTimers {
 	return p
 })
 
-// start sends on a channel, which must have room, once a time has passed.
+// start fills a channel once a time has passed.
 func (p *punctualTimers) start(after time.Duration, expired chan<- struct{}) {
 	due := time.Now().Add(after)
 	p.mu.Lock()
@@ -62,7 +62,7 @@ func (p *punctualTimers) expire() {
 			p.timer.Set(left)
 			return
 		}
-		p.pending[0].expired <- struct{}{}
+		give(p.pending[0].expired)
 		p.pending = slices.Delete(p.pending, 0, 1)
 	}
 }

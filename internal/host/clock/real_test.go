@@ -74,3 +74,16 @@ func TestAnAlarmRingsAtItsLastSettingUntilItIsClosed(t *testing.T) {
 		a.Close()
 	}
 }
+
+func TestATimeoutThatNobodyTakesHoldsUpNoOther(t *testing.T) {
+	full, other := make(chan struct{}, 1), make(chan struct{}, 1)
+	give(full)
+	punctual().start(0, full)
+	go punctual().start(time.Millisecond, other)
+	select {
+	case <-other:
+	case <-time.After(10 * time.Second):
+		t.Error("the other timeout never came")
+		take(full)
+	}
+}

@@ -18,12 +18,7 @@ func (*Real) NewSignal() Signal {
 	return &realSignal{notified: make(chan struct{}, 1), expired: make(chan struct{}, 1), timer: time.NewTimer(0)}
 }
 
-func (s *realSignal) Notify() {
-	select {
-	case s.notified <- struct{}{}:
-	default:
-	}
-}
+func (s *realSignal) Notify() { give(s.notified) }
 
 func (s *realSignal) Wait(timeout time.Duration) bool {
 	if take(s.notified) {
@@ -55,6 +50,14 @@ func (s *realSignal) Wait(timeout time.Duration) bool {
 		s.crowdedUntil = time.Now().Add(crowdedFor)
 	}
 	return false
+}
+
+// give fills a channel, unless it is full. It never blocks.
+func give(c chan<- struct{}) {
+	select {
+	case c <- struct{}{}:
+	default:
+	}
 }
 
 // take empties a channel, and reports whether it held anything.

@@ -21,8 +21,15 @@ func newKernelTimer() (*kernelTimer, error) {
 		return nil, err
 	}
 	t := &kernelTimer{file: os.NewFile(uintptr(fd), "timer")}
-	t.raw, err = t.file.SyscallConn()
-	return t, err
+	// A file that the poller could not take has no deadlines, and nobody would hear it expire.
+	if err = t.file.SetDeadline(time.Time{}); err == nil {
+		t.raw, err = t.file.SyscallConn()
+	}
+	if err != nil {
+		t.Close()
+		return nil, err
+	}
+	return t, nil
 }
 
 // Set implements Alarm.
