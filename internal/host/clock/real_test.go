@@ -87,3 +87,20 @@ func TestATimeoutThatNobodyTakesHoldsUpNoOther(t *testing.T) {
 		take(full)
 	}
 }
+
+func TestATimeoutComesThoughNobodyAttendsToTheKernelTimer(t *testing.T) {
+	timer, err := newKernelTimer()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer timer.Close()
+	attended, unattended := punctual, &punctualTimers{timer: timer}
+	punctual = func() *punctualTimers { return unattended }
+	defer func() { punctual = attended }()
+
+	s := NewReal().NewSignal()
+	defer time.AfterFunc(10*time.Second, s.Notify).Stop()
+	if s.Wait(time.Millisecond) {
+		t.Error("the timeout never came")
+	}
+}

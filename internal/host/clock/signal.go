@@ -10,7 +10,6 @@ type realSignal struct {
 	expired chan struct{}
 	timer   *time.Timer
 	yielder
-	crowdedUntil time.Time
 }
 
 // NewSignal implements Clock.
@@ -28,26 +27,19 @@ func (s *realSignal) Wait(timeout time.Duration) bool {
 		s.yield() // a driver that only ever waits on its bus
 		return false
 	}
-	began := time.Now()
-	isPunctual := timeout <= longestPunctualWait && punctual() != nil
-	if isPunctual {
+	if timeout <= longestPunctualWait && punctual() != nil {
 		punctual().start(timeout, s.expired)
 		defer punctual().cancel(s.expired)
+		// Go's timer stands behind it. While every processor is in use, the runtime runs what its
+		// own timers wake first, and queues what the kernel's wake behind all the busy goroutines.
+		timeout += time.Millisecond
 	}
-	// While every processor is in use, the runtime attends to its own timers sooner than to the kernel's.
-	var goTimer <-chan time.Time
-	if !isPunctual || began.Before(s.crowdedUntil) {
-		s.timer.Reset(timeout)
-		goTimer = s.timer.C
-	}
+	s.timer.Reset(timeout)
 	select {
 	case <-s.notified:
 		return true
 	case <-s.expired:
-	case <-goTimer:
-	}
-	if time.Since(began)-timeout > crowdedDelay {
-		s.crowdedUntil = time.Now().Add(crowdedFor)
+	case <-s.timer.C:
 	}
 	return false
 }
