@@ -53,6 +53,13 @@ func (o *orders) take(now time.Duration, into []joint.Command) {
 	}
 }
 
+// expiry is when the commands become stops, unless a tick renews them.
+func (o *orders) expiry() time.Duration {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.expires
+}
+
 // discard keeps every joint that is being told to move still, until it has
 // been told to stop.
 func (o *orders) discard() {

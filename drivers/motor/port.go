@@ -160,12 +160,16 @@ func (d *port) cycle(began time.Duration) (time.Duration, error) {
 	case err != nil:
 		return 0, d.named(err)
 	}
+	next := d.readDue
+	if d.active() { // so that the stop after a hung tick waits for no read
+		next = max(min(next, d.orders.expiry()), began)
+	}
 	for i, r := range d.readings {
 		if r.Fault != "" {
-			return d.readDue - began, drivers.Degraded(d.named(fmt.Errorf("%s reports %s", d.axes[i].Key, r.Fault)))
+			return next - began, drivers.Degraded(d.named(fmt.Errorf("%s reports %s", d.axes[i].Key, r.Fault)))
 		}
 	}
-	return d.readDue - began, nil
+	return next - began, nil
 }
 
 // nextRead is when a read is due after one that worked: in time for a tick,

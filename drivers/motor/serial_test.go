@@ -71,6 +71,24 @@ func TestAChangedCommandGoesOutAtOnce(t *testing.T) {
 	})
 }
 
+func TestCommandsThatExpireAreStoppedWithoutWaitingForARead(t *testing.T) {
+	everyProtocol(t, []Mode{Velocity}, func(t *testing.T, c Config) {
+		c.Rate = 20
+		r := running(t, c)
+		for range 5 { // at every phase of the 50 ms cycle
+			r.hung = false
+			r.move().run(tick)
+			r.hung = true
+			r.run(minCommandLife)
+			for key, s := range r.shafts {
+				if drive := s.State().Drive; drive.Kind == physics.BySpeed && drive.Speed != 0 {
+					t.Fatalf("a tick after its command expired, %s is asked for %v rad/s", key, drive.Speed)
+				}
+			}
+		}
+	})
+}
+
 func TestMotorsStop(t *testing.T) {
 	command := func(c joint.Command) func(*rig) { return func(r *rig) { r.commands["a"], r.commands["b"] = c, c } }
 	for name, c := range map[string]struct {
