@@ -4,8 +4,11 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"runtime"
 	"strings"
 	"time"
+
+	"golang.org/x/sys/unix"
 
 	"github.com/cognet-robot/cognet/bench/report"
 	"github.com/cognet-robot/cognet/engine"
@@ -21,12 +24,16 @@ const (
 // lateness takes turns between a robot that ticks at 1 kHz and cyclictest, both
 // as ordinary threads, and pools each one's wake-ups.
 func lateness() (rows []report.Row, err error) {
+	slack, err := unix.PrctlRetInt(unix.PR_GET_TIMERSLACK, 0, 0, 0, 0)
+	if err != nil {
+		return nil, err
+	}
 	var ours, theirs []float64
 	for range rounds {
 		if ours, err = tickLateness(ours); err != nil {
 			return nil, err
 		}
-		if theirs, err = cyclictest(theirs); err != nil {
+		if theirs, err = cyclictest(theirs, slack); err != nil {
 			return nil, err
 		}
 	}
@@ -77,7 +84,14 @@ func tickLateness(samples []float64) ([]float64, error) {
 	return samples, r.Stop()
 }
 
-func cyclictest(samples []float64) ([]float64, error) {
+// cyclictest adds that program's lateness. It is given the timer slack that it would have
+// from a shell, and not that of a thread on which the robot's loop has slept.
+func cyclictest(samples []float64, slack int) ([]float64, error) {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	if err := unix.Prctl(unix.PR_SET_TIMERSLACK, uintptr(slack), 0, 0, 0); err != nil {
+		return nil, err
+	}
 	// Without --laptop it would change the machine's power management, which cognet leaves alone.
 	out, err := exec.Command("cyclictest", "--policy=other", "--laptop", "--interval=1000", fmt.Sprint("--loops=", wakeUps), "--nsecs", "--verbose").Output()
 	if err != nil {
