@@ -5,6 +5,7 @@ import (
 	"context"
 	"log/slog"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -208,6 +209,36 @@ type steppedClock struct {
 
 func (c steppedClock) Wall() time.Time {
 	return time.Unix(1_700_000_000, 0).Add(time.Duration(c.readings.Add(1)%3) * 24 * time.Hour)
+}
+
+func TestAStoppedRobotLeavesNoKernelTimerOpen(t *testing.T) {
+	timers := func() (n int) {
+		files, _ := filepath.Glob("/proc/self/fd/*")
+		for _, file := range files {
+			if target, _ := os.Readlink(file); strings.Contains(target, "timerfd") {
+				n++
+			}
+		}
+		return n
+	}
+	config, err := Parse("r.yaml", []byte("mqtt: {broker: off}\napi: {listen: off}\nrecord: {enabled: false}"), Extensions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	before := timers()
+	for range 5 {
+		r, _ := New(config, Options{StateDir: t.TempDir()})
+		if err := r.Start(); err != nil {
+			t.Fatal(err)
+		}
+		running := timers()
+		if err := r.Stop(); err != nil || running == 0 {
+			t.Fatalf("it ran with %d timers, and stopped with %v", running, err)
+		}
+	}
+	if left := timers() - before; left > 1 { // one serves the whole process
+		t.Errorf("five robots left %d timers open", left)
+	}
 }
 
 func TestTheRealLoopServesCallsAndIgnoresTheWallClock(t *testing.T) {

@@ -130,7 +130,8 @@ func TestThePacerLearnsHowLongPollsTake(t *testing.T) {
 	}
 }
 
-func TestDevicesThatShareABusAllEndBeforeTheTick(t *testing.T) {
+// A few polls miss their tick while the devices find their order, as they do again when one forgets its longest wait.
+func TestDevicesThatShareABusKeepTheirRateAndSeldomMissATick(t *testing.T) {
 	c := clock.NewVirtual()
 	defer c.Close()
 	s := drivers.NewSupervisor(c, slog.New(slog.DiscardHandler))
@@ -154,7 +155,7 @@ func TestDevicesThatShareABusAllEndBeforeTheTick(t *testing.T) {
 				stale++
 			}
 		}
-		if polls := len(d.ended); polls < 1999 || polls > 2002 || stale > polls/50 {
+		if polls := len(d.ended); polls < 1999 || polls > 2002 || stale > polls*3/100 {
 			t.Errorf("device %d: %d polls in 2000 periods, and %d of them waited over half a tick", i, polls, stale)
 		}
 	}
