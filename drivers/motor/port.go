@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/drivers"
+	"github.com/cognet-robot/cognet/drivers/internal/pace"
 	"github.com/cognet-robot/cognet/drivers/motor/internal/protocol"
 	"github.com/cognet-robot/cognet/types/joint"
 )
@@ -31,7 +32,7 @@ type doubtful interface {
 
 // port is the controllers of one config section, as a supervised device.
 type port struct {
-	drivers.Pacer
+	pace.Pacer
 	key    string
 	env    drivers.Env
 	clock  *watchedClock // the one in env
@@ -159,12 +160,16 @@ func (d *port) cycle(began time.Duration) (time.Duration, error) {
 	case err != nil:
 		return 0, d.named(err)
 	}
+	next := d.readDue
+	if d.active() { // so that the stop after a hung tick waits for no read
+		next = max(min(next, d.orders.expiry()), began)
+	}
 	for i, r := range d.readings {
 		if r.Fault != "" {
-			return d.readDue - began, drivers.Degraded(d.named(fmt.Errorf("%s reports %s", d.axes[i].Key, r.Fault)))
+			return next - began, drivers.Degraded(d.named(fmt.Errorf("%s reports %s", d.axes[i].Key, r.Fault)))
 		}
 	}
-	return d.readDue - began, nil
+	return next - began, nil
 }
 
 // nextRead is when a read is due after one that worked: in time for a tick,

@@ -74,3 +74,33 @@ func TestAnAlarmRingsAtItsLastSettingUntilItIsClosed(t *testing.T) {
 		a.Close()
 	}
 }
+
+func TestATimeoutThatNobodyTakesHoldsUpNoOther(t *testing.T) {
+	full, other := make(chan struct{}, 1), make(chan struct{}, 1)
+	give(full)
+	punctual().start(0, full)
+	go punctual().start(time.Millisecond, other)
+	select {
+	case <-other:
+	case <-time.After(10 * time.Second):
+		t.Error("the other timeout never came")
+		take(full)
+	}
+}
+
+func TestATimeoutComesThoughNobodyAttendsToTheKernelTimer(t *testing.T) {
+	timer, err := newKernelTimer()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer timer.Close()
+	attended, unattended := punctual, &punctualTimers{timer: timer}
+	punctual = func() *punctualTimers { return unattended }
+	defer func() { punctual = attended }()
+
+	s := NewReal().NewSignal()
+	defer time.AfterFunc(10*time.Second, s.Notify).Stop()
+	if s.Wait(time.Millisecond) {
+		t.Error("the timeout never came")
+	}
+}

@@ -10,7 +10,6 @@ type realSignal struct {
 	expired chan struct{}
 	timer   *time.Timer
 	yielder
-	crowdedUntil time.Time
 }
 
 // NewSignal implements Clock.
@@ -18,12 +17,7 @@ func (*Real) NewSignal() Signal {
 	return &realSignal{notified: make(chan struct{}, 1), expired: make(chan struct{}, 1), timer: time.NewTimer(0)}
 }
 
-func (s *realSignal) Notify() {
-	select {
-	case s.notified <- struct{}{}:
-	default:
-	}
-}
+func (s *realSignal) Notify() { give(s.notified) }
 
 func (s *realSignal) Wait(timeout time.Duration) bool {
 	if take(s.notified) {
@@ -33,28 +27,29 @@ func (s *realSignal) Wait(timeout time.Duration) bool {
 		s.yield() // a driver that only ever waits on its bus
 		return false
 	}
-	began := time.Now()
-	isPunctual := timeout <= longestPunctualWait && punctual() != nil
-	if isPunctual {
+	if timeout <= longestPunctualWait && punctual() != nil {
 		punctual().start(timeout, s.expired)
 		defer punctual().cancel(s.expired)
+		// Go's timer stands behind it. While every processor is in use, the runtime runs what its
+		// own timers wake first, and queues what the kernel's wake behind all the busy goroutines.
+		timeout += time.Millisecond
 	}
-	// While every processor is in use, the runtime attends to its own timers sooner than to the kernel's.
-	var goTimer <-chan time.Time
-	if !isPunctual || began.Before(s.crowdedUntil) {
-		s.timer.Reset(timeout)
-		goTimer = s.timer.C
-	}
+	s.timer.Reset(timeout)
 	select {
 	case <-s.notified:
 		return true
 	case <-s.expired:
-	case <-goTimer:
-	}
-	if time.Since(began)-timeout > crowdedDelay {
-		s.crowdedUntil = time.Now().Add(crowdedFor)
+	case <-s.timer.C:
 	}
 	return false
+}
+
+// give fills a channel, unless it is full. It never blocks.
+func give(c chan<- struct{}) {
+	select {
+	case c <- struct{}{}:
+	default:
+	}
 }
 
 // take empties a channel, and reports whether it held anything.
