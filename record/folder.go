@@ -26,9 +26,8 @@ type folder struct {
 }
 
 type oldFile struct {
-	path   string
-	serial int64
-	size   Size
+	path string
+	size Size
 }
 
 // create makes room for the next file and opens it.
@@ -60,7 +59,7 @@ func (f *folder) list() (newest int64, err error) {
 	for _, file := range files {
 		newest = max(newest, file.Serial)
 		if file.Simulated || !f.simulated {
-			f.closed = append(f.closed, oldFile{filepath.Join(f.Dir, file.Name), file.Serial, Size(file.Size + file.Spare)})
+			f.closed = append(f.closed, oldFile{filepath.Join(f.Dir, file.Name), Size(file.Size + file.Spare)})
 		}
 	}
 	return newest, err
