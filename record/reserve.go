@@ -7,8 +7,8 @@ import "golang.org/x/sys/unix"
 const reserveAhead Size = 512 << 10
 
 // reserve has blocks allocated up to a size and beyond, without making the file longer.
-// Where the file system cannot, they are allocated as it is written. So they are near
-// MinFree, where taking them early would end the file before its time.
+// Near MinFree it takes none, since that would end the file before its time.
+// There, and on a file system that cannot, they are allocated as the file is written.
 func (f *file) reserve(size Size) {
 	if size <= f.reserved {
 		return
