@@ -15,8 +15,6 @@ type Usage struct {
 	Elapsed  time.Duration
 	CPU      time.Duration // of all its threads, in the program and in the kernel
 	Switches int           // context switches, of the threads that are alive at the end
-	// Resident and Peak are its memory at the end of that time and at its most ever, in MiB.
-	Resident, Peak float64
 }
 
 // Cores is how much of one core it used.
@@ -45,18 +43,15 @@ func (p *Process) Usage() (Usage, error) {
 	if err := unix.ClockGettime(int32(^p.ID()<<3|countedByScheduler), &cpu); err != nil {
 		return Usage{}, fmt.Errorf("%s ended while it was measured: %v", p.command, p.Stop())
 	}
-	folder := fmt.Sprint("/proc/", p.ID())
 	u := Usage{Elapsed: time.Since(p.started), CPU: time.Duration(cpu.Nano())}
-	u.Resident = float64(sumOf(folder, "VmRSS")) / 1024
-	u.Peak = float64(sumOf(folder, "VmHWM")) / 1024
-	threads, err := filepath.Glob(folder + "/task/*")
+	threads, err := filepath.Glob(fmt.Sprintf("/proc/%d/task/*", p.ID()))
 	for _, thread := range threads {
 		u.Switches += sumOf(thread, "voluntary_ctxt_switches", "nonvoluntary_ctxt_switches")
 	}
 	return u, err
 }
 
-// sumOf adds up some numbers from the status file of a process or a thread. One that has ended has none.
+// sumOf adds up some numbers from the status file of a thread. One that has ended has none.
 func sumOf(folder string, labels ...string) (sum int) {
 	status, _ := os.ReadFile(folder + "/status")
 	for _, label := range labels {
