@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/bench/process"
+	"github.com/cognet-robot/cognet/internal/project/mqtttest"
 )
 
 // program is one way to make the follower copy the leader.
@@ -66,14 +67,13 @@ func enableAuto(t *trial) {
 // rosProgram starts a master of its own on loopback and, as roslaunch does, the nodes once it listens.
 func rosProgram(name string, command func(node string) []string) program {
 	return program{name: name, start: func(t *trial) error {
-		free, err := net.Listen("tcp", "127.0.0.1:0")
+		master, err := mqtttest.FreeAddress()
 		if err != nil {
 			return err
 		}
-		master := free.Addr().(*net.TCPAddr)
-		free.Close()
-		env := []string{"ROS_IP=127.0.0.1", "ROS_MASTER_URI=http://" + master.String(), "ROS_HOME=" + t.dir}
-		if err := t.start(env, "rosmaster", "--core", "-p", fmt.Sprint(master.Port)); err != nil {
+		_, masterPort, _ := net.SplitHostPort(master)
+		env := []string{"ROS_IP=127.0.0.1", "ROS_MASTER_URI=http://" + master, "ROS_HOME=" + t.dir}
+		if err := t.start(env, "rosmaster", "--core", "-p", masterPort); err != nil {
 			return err
 		}
 		if !await(func() bool { return listens(master) }) {
@@ -86,8 +86,8 @@ func rosProgram(name string, command func(node string) []string) program {
 	}}
 }
 
-func listens(address net.Addr) bool {
-	conn, err := net.Dial("tcp", address.String())
+func listens(address string) bool {
+	conn, err := net.Dial("tcp", address)
 	if err == nil {
 		conn.Close()
 	}
