@@ -65,13 +65,14 @@ func (p *Process) Wait() error {
 	return p.err
 }
 
-// Stop interrupts the program, and kills it if that does not end it. Ending by the interrupt is no failure.
+// Stop asks the program to end, and kills it if it does not. Ending by that signal is no failure.
+// It sends no interrupt, since a program that a shell starts in the background ignores those.
 func (p *Process) Stop() error {
-	_ = p.command.Process.Signal(os.Interrupt) // it may have ended
+	_ = p.command.Process.Signal(syscall.SIGTERM) // it may have ended
 	kill := time.AfterFunc(stopLimit, func() { _ = p.command.Process.Kill() })
 	defer kill.Stop()
 	err := p.Wait()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.Sys().(syscall.WaitStatus).Signal() == syscall.SIGINT {
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.Sys().(syscall.WaitStatus).Signal() == syscall.SIGTERM {
 		return nil
 	}
 	return err
