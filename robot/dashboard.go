@@ -48,12 +48,7 @@ func (r *Robot) routeFacts() *coordinator.Routing {
 			facts.OtherSources = append(facts.OtherSources, name)
 		}
 	}
-	joints := r.config.joints()
-	for _, key := range r.config.armJoints() {
-		if joints[key].Follows != "" {
-			facts.Followers = append(facts.Followers, key)
-		}
-	}
+	facts.Followers = append(facts.Followers, r.config.followers()...)
 	return facts
 }
 

@@ -40,6 +40,12 @@ func (c *Config) armJoints() []string {
 	return slices.DeleteFunc(sortedKeys(joints), func(key string) bool { return joints[key].Mode != motor.Position || c.steers(key) })
 }
 
+// followers lists those of the arm's joints that follow a leader.
+func (c *Config) followers() []string {
+	joints := c.joints()
+	return slices.DeleteFunc(c.armJoints(), func(key string) bool { return joints[key].Follows == "" })
+}
+
 // resolveJointSources finds what joints.sources lists, and returns the components that move the arm under auto.
 func (r *Robot) resolveJointSources(components []engine.Component) []string {
 	trajectory := nameOfType(components, trajectoryType)
@@ -105,8 +111,7 @@ func (r *Robot) checkJointSources() {
 	if writer, live := r.writerOf(r.nameInWorld(trajectoryType)); writer != "" && !live {
 		r.warn("world", "a starting value of joint/trajectory is older than the robot's first stop, so it is never played: send it as an input, or from a system")
 	}
-	arm, joints := r.config.armJoints(), r.config.joints()
-	followers := slices.DeleteFunc(slices.Clone(arm), func(key string) bool { return joints[key].Follows == "" })
+	arm, followers, joints := r.config.armJoints(), r.config.followers(), r.config.joints()
 	writer, autoIsWritten := r.writerOf("joint/auto")
 	if len(r.jointSources) == 0 {
 		if autoIsWritten && len(arm) > 0 && len(followers) == len(arm) {
