@@ -37,7 +37,7 @@ func (c cause) verdict(pose body.Pose) Verdict {
 	if !c.obstacle {
 		return Verdict{Reason: c.reason}
 	}
-	at := point{pose.X, pose.Y}.plus(c.at.turned(pose.Heading))
+	at := frame{point{pose.X, pose.Y}, pose.Heading}.carry(c.at)
 	return Verdict{Reason: c.reason, Obstacle: true, X: math.Round(100*at.x) / 100, Y: math.Round(100*at.y) / 100}
 }
 
