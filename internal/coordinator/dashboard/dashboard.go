@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"embed"
 	"net/http"
-	"path"
 	"strings"
 )
 
@@ -27,27 +26,22 @@ var mediaTypes = map[string]string{
 func ServePage(w http.ResponseWriter, r *http.Request) { transfer(w, r, "index.html") }
 
 // AskForToken serves a form in the dashboard's place.
-func AskForToken(w http.ResponseWriter) { serve(w, http.StatusUnauthorized, "token.html") }
+func AskForToken(w http.ResponseWriter) { write(w, http.StatusUnauthorized, ".html", tokenForm()) }
 
 // RefuseToken serves that form again, and says that the token was wrong.
 func RefuseToken(w http.ResponseWriter) {
+	write(w, http.StatusUnauthorized, ".html", bytes.Replace(tokenForm(), []byte(`role="alert" hidden`), []byte(`role="alert"`), 1))
+}
+
+func tokenForm() []byte {
 	form, _ := files.ReadFile("token.html") // it is embedded
-	write(w, http.StatusUnauthorized, ".html", bytes.Replace(form, []byte(`role="alert" hidden`), []byte(`role="alert"`), 1))
+	return form
 }
 
 // ServeAsset serves a script or style sheet, and reports whether the request
 // was for one. They are the same for every robot, so they need no token.
 func ServeAsset(w http.ResponseWriter, r *http.Request) bool {
 	return r.Method == http.MethodGet && strings.HasPrefix(r.URL.Path, "/assets/") && transfer(w, r, r.URL.Path[1:])
-}
-
-func serve(w http.ResponseWriter, status int, name string) bool {
-	data, err := files.ReadFile(name)
-	if err != nil {
-		return false
-	}
-	write(w, status, path.Ext(name), data)
-	return true
 }
 
 func write(w http.ResponseWriter, status int, extension string, data []byte) {

@@ -57,9 +57,7 @@ func transfer(w http.ResponseWriter, r *http.Request, name string) bool {
 		data = p.gzip
 	}
 	w.Header().Set("Content-Length", strconv.Itoa(len(data)))
-	w.Header().Set("Content-Type", mediaTypes[path.Ext(name)]+"; charset=utf-8")
-	w.Header().Set("Content-Security-Policy", policy)
-	_, _ = w.Write(data) // only a client that has gone makes it fail
+	write(w, http.StatusOK, path.Ext(name), data)
 	return true
 }
 
