@@ -9,7 +9,6 @@ import (
 	"github.com/coder/websocket"
 
 	"github.com/cognet-robot/cognet/engine"
-	"github.com/cognet-robot/cognet/internal/text/schema"
 	"github.com/cognet-robot/cognet/types/vision"
 )
 
@@ -18,19 +17,6 @@ const (
 	frameEntities    = 200
 	viewerWriteLimit = 5 * time.Second // for one message to leave
 )
-
-type graph struct {
-	Systems    []System         `json:"systems"`
-	Components []graphComponent `json:"components"`
-}
-
-type graphComponent struct {
-	Name      string            `json:"name"`
-	WrittenBy string            `json:"written_by"`
-	ReadBy    []string          `json:"read_by"`
-	Units     map[string]string `json:"units"` // by the field's path
-	componentFacts
-}
 
 // viewer is one open dashboard.
 type viewer struct {
@@ -139,24 +125,4 @@ func (v *viewer) withOwnEntities(w *engine.World, ids []engine.Entity) []engine.
 	}
 	slices.Sort(ids)
 	return slices.Compact(ids)
-}
-
-// graph is nil while the tick is hung.
-func (v *viewer) graph(ctx context.Context) *graph {
-	systems, err := v.server.systems(ctx)
-	var components []engine.ComponentInfo
-	if err != nil || v.server.Loop.Do(ctx, func(w *engine.World) { components = w.Components() }) != nil {
-		return nil
-	}
-	g := &graph{Systems: systems}
-	for _, c := range components {
-		units := map[string]string{}
-		for _, field := range schema.Of(c.Type).Fields() {
-			if field.Unit != "" {
-				units[field.Path] = field.Unit
-			}
-		}
-		g.Components = append(g.Components, graphComponent{c.Name, c.WrittenBy, append([]string{}, c.ReadBy...), units, factsOf(c.Component)})
-	}
-	return g
 }
