@@ -66,7 +66,7 @@ var removals = []struct {
 		[]string{"avoid-lidar-lost", "avoid-lidar-frozen"}, neverTouches},
 	{"avoid: a scan's age", "internal/logic/avoid/avoid.system.go", "v.current = age < staleAfter", "v.current = age < staleAfter || GONE",
 		[]string{"avoid-lidar-lost"}, creepsWhenBlind},
-	{"avoid: stale is not free", "internal/logic/avoid/limit.go", "	share, reason = s.shareOfSight(p)", "	if GONE && !s.views[0].current { return 1, \"\" }; share, reason = s.shareOfSight(p)",
+	{"avoid: stale is not free", "internal/logic/avoid/limit.go", "	share, why.reason =", "	if GONE && !s.views[0].current { return 1, cause{} }; share, why.reason =",
 		[]string{"avoid-lidar-lost", "avoid-lidar-frozen"}, creepsWhenBlind},
 	{"avoid: memory", "internal/logic/avoid/memory.go", "		if hidden {", "		if hidden && !GONE {",
 		[]string{"avoid-lidar-lossy"}, ""},
