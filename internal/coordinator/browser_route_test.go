@@ -6,7 +6,10 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"os"
+	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
@@ -23,6 +26,7 @@ func TestDrawingARouteInChromium(t *testing.T) {
 		browserCase{"a finger draws one and a scroll adds nothing", drawWithAFinger},
 		browserCase{"keys draw one and Start leaves Auto off for another source", drawWithKeys},
 		browserCase{"Start moves no old route and undoes no stop", holdBackTheStart},
+		browserCase{"one is shown whole where the program has the stock names", showARouteThatStandsAside},
 	)
 }
 
@@ -221,4 +225,21 @@ func holdBackTheStart(browser context.Context, t *testing.T) {
 			t.Fatalf("Start turned Auto on after %s", c.name)
 		}
 	}
+}
+
+func showARouteThatStandsAside(browser context.Context, t *testing.T) {
+	const own = "export interface Route { name: string }\nexport interface Progress { done: number }\n"
+	types := t.TempDir()
+	if err := os.CopyFS(types, fstest.MapFS{"drive/drive.components.ts": {Data: []byte(own)}}); err != nil {
+		t.Fatal(err)
+	}
+	p, link := startRover(t, t.TempDir(), "types="+types, "inputs=[drive/teleop, drive/stock-route]").openThroughProxy(browser)
+	route := `"drive/stock-route": {"points": [` + strings.Repeat(`{"x": 50}, `, 999) + `{"x": 51}]}`
+	p.pressUntil("it follows the route", func() {
+		p.set("self", route)
+		p.set("self", `"safety/auto": {"enabled": true}`)
+	}, p.turning)
+	p.awaitText("#route-progress", "to point 1 of 1000")
+	link.Cut()
+	p.awaitText("#banner", "following a route")
 }

@@ -11,7 +11,11 @@ import (
 
 // drawnComponents are those whose long lists a page draws, with the names that they take
 // when a program has a component of its own by the usual one.
-var drawnComponents = []string{"drive/route", "vision/detections", "vision/stock-detections", "vision/tags", "vision/stock-tags"}
+var drawnComponents = []string{
+	"drive/route", "drive/stock-route",
+	"vision/detections", "vision/stock-detections",
+	"vision/tags", "vision/stock-tags",
+}
 
 // maxDrawnBytes bounds the JSON of one such value. It holds the longest route, or several hundred boxes or tags.
 const maxDrawnBytes = 128 << 10

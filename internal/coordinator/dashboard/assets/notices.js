@@ -1,6 +1,7 @@
 // What the banner says beside the robot's state: what was refused or cancelled, who else drives, and a low battery.
 
 import { autoOff, autoOn, release, safetyStatus } from "./requests.js";
+import { stock } from "./stock.js";
 import { batteryNotice } from "./vitals.js";
 import { holders, valueOf, world } from "./world.js";
 
@@ -14,7 +15,7 @@ let ended = null; // the notice of what last ended a motion unasked
 export function ownMotion() {
   const status = safetyStatus();
   if (!status || status.stopped) return "";
-  if (status.auto) return valueOf("self", "drive/progress")?.state === "following" ? "Auto, following a route" : "Auto";
+  if (status.auto) return valueOf("self", stock("drive/progress"))?.state === "following" ? "Auto, following a route" : "Auto";
   return world.robot.joints.some(({ name }) => valueOf(name, "joint/command")?.move) ? "its way to a goal" : "";
 }
 
@@ -44,7 +45,7 @@ export function recordNotices() {
   const status = safetyStatus();
   if (status?.latched) [before, ended] = [{ latched: true }, null];
   if (!status || status.stopped) return;
-  const driven = valueOf("self", "drive/source")?.name === "drive/teleop";
+  const driven = valueOf("self", stock("drive/source"))?.name === "drive/teleop";
   const motion = ownMotion();
   const notice = interruption(status);
   if (notice) ended = notice;
