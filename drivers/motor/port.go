@@ -161,8 +161,8 @@ func (d *port) cycle(began time.Duration) (time.Duration, error) {
 		return 0, d.named(err)
 	}
 	next := d.readDue
-	if d.active() { // so that the stop after a hung tick waits for no read
-		next = max(min(next, d.orders.expiry()), began)
+	if expiry := d.orders.expiry(); d.active() && expiry > began { // so that the stop after a hung tick waits for no read
+		next = min(next, expiry)
 	}
 	for i, r := range d.readings {
 		if r.Fault != "" {
