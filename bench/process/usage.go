@@ -1,6 +1,7 @@
 package process
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -41,7 +42,7 @@ func (p *Process) Usage() (Usage, error) {
 	const countedByScheduler = 2
 	var cpu unix.Timespec
 	if err := unix.ClockGettime(int32(^p.ID()<<3|countedByScheduler), &cpu); err != nil {
-		return Usage{}, fmt.Errorf("%s ended while it was measured: %v", p.command, p.Stop())
+		return Usage{}, errors.Join(fmt.Errorf("%s ended while it was measured", p.command), p.Stop())
 	}
 	u := Usage{Elapsed: time.Since(p.started), CPU: time.Duration(cpu.Nano())}
 	threads, err := filepath.Glob(fmt.Sprintf("/proc/%d/task/*", p.ID()))

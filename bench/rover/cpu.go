@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os/exec"
 	"strconv"
@@ -60,8 +61,8 @@ func callsInASecond(p *process.Process) (float64, error) {
 	out, err := exec.Command("perf", "stat", "-x,", "-e", "raw_syscalls:sys_enter", "-p", strconv.Itoa(p.ID()), "--timeout", "1000").CombinedOutput()
 	count, _, _ := strings.Cut(string(out), ",")
 	calls, parseErr := strconv.ParseFloat(count, 64)
-	if err != nil || parseErr != nil {
-		return 0, fmt.Errorf("perf, which needs root, counted no system calls (%v): %s", err, out)
+	if err = cmp.Or(err, parseErr); err != nil {
+		return 0, fmt.Errorf("perf, which needs root, counted no system calls (%w): %s", err, out)
 	}
 	return calls, nil
 }
