@@ -9,7 +9,8 @@ import (
 )
 
 func TestScansAndFixesFitFoxglovesOwnSchemas(t *testing.T) {
-	check := exec.Command("node", "../internal/recorder/interop/check.mjs", recordReadings(t))
+	file := recordReadings(t, "record.every_write=true") // or the fix, which stands still, has one message a second
+	check := exec.Command("node", "../internal/recorder/interop/check.mjs", file)
 	check.Stderr = t.Output()
 	out, err := check.Output()
 	var counts map[string]int

@@ -138,12 +138,12 @@ func TestAUsersLidarIsAvoidedExportedAndReplayedWithoutItsKind(t *testing.T) {
 }
 
 // recordReadings records a lidar, a receiver with a fix and one without.
-func recordReadings(t *testing.T) string {
+func recordReadings(t *testing.T, overrides ...string) string {
 	nan := math.NaN()
 	own := kinds(repeating("mine", postOnTheRight()),
 		repeating("found", gnss.Fix{Fix: true, Latitude: 52.5, Longitude: -1.25, Altitude: nan, Accuracy: 2, VerticalAccuracy: 3}).In("gnss"),
 		repeating("searching", gnss.Fix{Latitude: nan, Longitude: nan, Altitude: nan}).In("gnss"))
-	file, _ := pushAhead(t, own, "sensors={top: {kind: mine, "+facingLeft+"}, gps: {kind: found, mount: {x: -0.1}}, indoors: {kind: searching}}")
+	file, _ := pushAhead(t, own, append(overrides, "sensors={top: {kind: mine, "+facingLeft+"}, gps: {kind: found, mount: {x: -0.1}}, indoors: {kind: searching}}")...)
 	return file
 }
 
