@@ -10,6 +10,7 @@ import (
 
 	"github.com/cognet-robot/cognet/hil/emulate"
 	"github.com/cognet-robot/cognet/internal/project/alloctest"
+	"github.com/cognet-robot/cognet/internal/sim/chassis"
 	"github.com/cognet-robot/cognet/types/drive"
 	"github.com/cognet-robot/cognet/types/joint"
 )
@@ -101,7 +102,7 @@ func TestABaseKeepsItsCurveAndGoesAsFastAsItMay(t *testing.T) {
 // The wheels' travel is drawn freely, so that they disagree as slipping ones do.
 func TestOdometryAgreesWithTheSimulatorsChassis(t *testing.T) {
 	eachSample(t, func(t *testing.T, c Config, b Base) {
-		chassis, err := emulate.NewChassis(emulate.Drive{
+		chassis, err := chassis.New(emulate.Drive{
 			Kind: c.Kind, Left: c.Left, Right: c.Right, Track: c.Track,
 			Wheels: c.Wheels, Steering: c.Steering, Wheelbase: c.Wheelbase, BaseRadius: c.BaseRadius, Angles: c.Angles,
 		})

@@ -6,9 +6,8 @@
 package control
 
 import (
-	"cmp"
-
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/internal/logic/alike"
 	"github.com/cognet-robot/cognet/systems/base"
 	"github.com/cognet-robot/cognet/types/safety"
 )
@@ -85,7 +84,6 @@ func sinceStop[T any](r engine.Reads[T], e engine.Entity, status safety.Status) 
 	return value, ok && madeSinceStop(stamp, status)
 }
 
-// madeSinceStop counts an async system's command as made when that system took its inputs.
 func madeSinceStop(stamp engine.Stamp, status safety.Status) bool {
-	return cmp.Or(stamp.Answers, stamp.Tick) > status.Since
+	return alike.MadeAt(stamp) > status.Since
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/cognet-robot/cognet/internal/logic/geometry"
 	"github.com/cognet-robot/cognet/systems/base"
 	motion "github.com/cognet-robot/cognet/types/drive"
 )
@@ -21,7 +22,7 @@ func (c *DriveConfig) lifetime(teleop motion.Teleop) time.Duration {
 // braking starts from the speed that the base really has. Requested is a further
 // limit on every wheel, in m/s, or zero.
 func (s driver) approach(last, want motion.Twist, requested float64, elapsed time.Duration) motion.Twist {
-	if !finite(want.Linear) || !finite(want.Angular) || !finite(want.Lateral) {
+	if !geometry.Finite(want.Linear) || !geometry.Finite(want.Angular) || !geometry.Finite(want.Lateral) {
 		return motion.Twist{}
 	}
 	ceilings := s.readCeilings()
@@ -36,7 +37,7 @@ func (s driver) approach(last, want motion.Twist, requested float64, elapsed tim
 	change := difference(want, last)
 	needed, allowed := s.base.Fastest(change), s.config.MaxAccel*elapsed.Seconds()
 	switch {
-	case !finite(needed): // the base's arithmetic has failed
+	case !geometry.Finite(needed): // the base's arithmetic has failed
 		return motion.Twist{}
 	case needed <= allowed:
 		return want
@@ -61,7 +62,3 @@ func (s driver) readCeilings() []float64 {
 	}
 	return s.ceilings
 }
-
-func clamp(x, limit float64) float64 { return max(-limit, min(limit, x)) }
-
-func finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }

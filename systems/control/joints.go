@@ -3,6 +3,7 @@ package control
 import (
 	"slices"
 
+	"github.com/cognet-robot/cognet/internal/logic/geometry"
 	"github.com/cognet-robot/cognet/systems/base"
 	"github.com/cognet-robot/cognet/types/joint"
 )
@@ -30,11 +31,11 @@ func newActuator(j Joint, groups []base.Group) actuator {
 // within the wheel's ceiling; the clamp is for rounding, and for a twist or a
 // base that ignores the limits.
 func (a *actuator) spin(c joint.Command) joint.Command {
-	if !c.Move || !finite(c.Velocity) {
+	if !c.Move || !geometry.Finite(c.Velocity) {
 		return joint.Command{}
 	}
 	if a.MaxSpeed > 0 {
-		c.Velocity = clamp(c.Velocity, a.MaxSpeed)
+		c.Velocity = geometry.Clamp(c.Velocity, a.MaxSpeed)
 	}
 	return joint.Command{Move: true, Velocity: c.Velocity}
 }
@@ -48,7 +49,7 @@ func (a *actuator) steer(c joint.Command) joint.Command {
 }
 
 func (a *actuator) goTo(position float64) joint.Command {
-	if !finite(position) {
+	if !geometry.Finite(position) {
 		return joint.Command{}
 	}
 	if a.Min != nil {

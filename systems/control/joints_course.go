@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/internal/logic/geometry"
 	"github.com/cognet-robot/cognet/internal/logic/smooth"
 	"github.com/cognet-robot/cognet/types/joint"
 	"github.com/cognet-robot/cognet/types/safety"
@@ -130,7 +131,7 @@ func (s *arm) recall(j *armJoint, t engine.Tick, status safety.Status) {
 	state, read := s.States.Get(j.Key)
 	age, _ := s.States.Age(j.Key)
 	j.reading = smooth.Reading{Position: state.Position, Velocity: state.Velocity, Age: min(age, staleLeader).Seconds()}
-	j.measured = read && finite(state.Position) && finite(state.Velocity)
+	j.measured = read && geometry.Finite(state.Position) && geometry.Finite(state.Velocity)
 	if j.course.Steered && j.measured {
 		j.course.Follower.Advance(j.reading, t.Elapsed().Seconds())
 	}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/internal/logic/geometry"
 	"github.com/cognet-robot/cognet/internal/logic/smooth"
 	"github.com/cognet-robot/cognet/types/joint"
 )
@@ -41,7 +42,7 @@ func (s *arm) takeGoals(now time.Duration) {
 // takeGoal decides how a new goal is reached. The same goal again changes nothing.
 func (j *armJoint) takeGoal(now time.Duration, smooths bool) {
 	c := &j.course
-	if !finite(j.order.Position) || !finite(j.order.Duration) {
+	if !geometry.Finite(j.order.Position) || !geometry.Finite(j.order.Duration) {
 		j.forgetGoal()
 		return
 	}
@@ -143,7 +144,7 @@ func (j *armJoint) reach(t engine.Tick) {
 // steerBy commands a joint to keep to a reference. Whatever the arithmetic gives, the limits hold.
 func (j *armJoint) steerBy(ref smooth.Reference, t engine.Tick) {
 	goal, speed := j.course.Follower.Steer(ref, j.reading, j.limitsNow(), t.Elapsed().Seconds())
-	if !j.measured || !finite(goal) || !finite(speed) {
+	if !j.measured || !geometry.Finite(goal) || !geometry.Finite(speed) {
 		j.forgetGoal()
 		return
 	}

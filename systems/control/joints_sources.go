@@ -1,7 +1,6 @@
 package control
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -128,9 +127,9 @@ func (s *arm) readListed(o *order, j *armJoint, status safety.Status, now time.D
 }
 
 // counts reports whether a command was made after the last stop, and not before the joint was
-// handed back. An async system's command counts as made when that system took its inputs.
+// handed back.
 func (j *armJoint) counts(stamp engine.Stamp, status safety.Status) bool {
-	return madeSinceStop(stamp, status) && cmp.Or(stamp.Answers, stamp.Tick) >= j.course.Since
+	return madeSinceStop(stamp, status) && alike.MadeAt(stamp) >= j.course.Since
 }
 
 // nameOf returns the full name of the source that has a rank.

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/internal/logic/geometry"
 	"github.com/cognet-robot/cognet/types/joint"
 	"github.com/cognet-robot/cognet/types/safety"
 )
@@ -60,7 +61,7 @@ func (r *armRig) pass(d time.Duration, each ...func()) {
 		r.run(tick)
 		for _, e := range []engine.Entity{"elbow", "wrist"} {
 			c, state := r.command(e), r.states[e]
-			state.Velocity = clamp((c.Position-state.Position)/tick.Seconds(), c.Velocity)
+			state.Velocity = geometry.Clamp((c.Position-state.Position)/tick.Seconds(), c.Velocity)
 			state.Position += state.Velocity * tick.Seconds()
 			r.states[e] = state
 		}

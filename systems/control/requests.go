@@ -7,6 +7,8 @@ import (
 
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/internal/logic/alike"
+	"github.com/cognet-robot/cognet/internal/logic/geometry"
+	"github.com/cognet-robot/cognet/internal/logic/unattended"
 	"github.com/cognet-robot/cognet/types/safety"
 )
 
@@ -19,7 +21,7 @@ type requests struct {
 	Listed  engine.RecallsListed
 	readers []alike.Reader[safety.Request]
 	timeout time.Duration
-	texts   *[3]wording // one for each reason in a demand
+	texts   *[3]reasonText // one for each reason in a demand
 }
 
 // demand is what all the requests come to. A reason is empty if there is none.
@@ -30,8 +32,8 @@ type demand struct {
 	slowedFor string
 }
 
-// saying is one request's reason, and where it came from.
-type saying struct {
+// requestReason is one request's reason, and where it came from.
+type requestReason struct {
 	component string
 	entity    engine.Entity
 	reason    string
@@ -40,7 +42,7 @@ type saying struct {
 func newRequests(s Settings) requests {
 	var defaults DriveConfig
 	defaults.SetDefaults()
-	r := requests{timeout: cmp.Or(s.Drive, &defaults).Timeout, texts: new([3]wording)}
+	r := requests{timeout: cmp.Or(s.Drive, &defaults).Timeout, texts: new([3]reasonText)}
 	if s.Safety.Requests != nil {
 		for _, name := range *s.Safety.Requests {
 			r.Listed.Components = append(r.Listed.Components, engine.Component{Name: name})
@@ -51,27 +53,27 @@ func newRequests(s Settings) requests {
 }
 
 func (r requests) gather() (d demand) {
-	var stop, silent, slow saying
+	var stop, silent, slow requestReason
 	for i := range r.readers {
 		table := r.Listed.Table(i)
 		name := table.Component().Name
 		if table.Len() == 0 {
-			silent = cmp.Or(silent, saying{name, engine.Self, "it is not being written"})
+			silent = cmp.Or(silent, requestReason{name, engine.Self, unattended.NotWritten})
 		}
 		for row := range table.Len() {
 			request, err := r.readers[i].Row(table, row)
 			from := table.Entity(row)
 			switch usable := request.MaxSpeed >= 0; {
 			case err != nil:
-				stop = cmp.Or(stop, saying{name, from, "it no longer has the fields of a request"})
+				stop = cmp.Or(stop, requestReason{name, from, "it no longer has the fields of a request"})
 			case r.Listed.Age(i, row) >= r.timeout:
-				silent = cmp.Or(silent, saying{name, from, "it has fallen silent"})
+				silent = cmp.Or(silent, requestReason{name, from, "it has fallen silent"})
 			case request.Stop:
-				stop = cmp.Or(stop, saying{name, from, cmp.Or(request.Reason, "it asks for a stop")})
+				stop = cmp.Or(stop, requestReason{name, from, cmp.Or(request.Reason, "it asks for a stop")})
 			case !usable:
-				stop = cmp.Or(stop, saying{name, from, "its max_speed is negative or not a number"})
-			case request.MaxSpeed > 0 && finite(request.MaxSpeed) && (d.maxSpeed == 0 || request.MaxSpeed < d.maxSpeed):
-				d.maxSpeed, slow = request.MaxSpeed, saying{name, from, cmp.Or(request.Reason, "it asks for a lower speed")}
+				stop = cmp.Or(stop, requestReason{name, from, "its max_speed is negative or not a number"})
+			case request.MaxSpeed > 0 && geometry.Finite(request.MaxSpeed) && (d.maxSpeed == 0 || request.MaxSpeed < d.maxSpeed):
+				d.maxSpeed, slow = request.MaxSpeed, requestReason{name, from, cmp.Or(request.Reason, "it asks for a lower speed")}
 			}
 		}
 	}
@@ -79,15 +81,15 @@ func (r requests) gather() (d demand) {
 	return d
 }
 
-// wording keeps the text of the last saying, so that a reason which lasts does not allocate on every tick.
-type wording struct {
-	last saying
+// reasonText keeps the text of the last requestReason, so that a reason which lasts does not allocate on every tick.
+type reasonText struct {
+	last requestReason
 	text string
 }
 
-// of returns a text such as "cliff/request: a drop ahead", which is empty for a zero saying.
-func (w *wording) of(s saying) string {
-	if s == (saying{}) {
+// of returns a text such as "cliff/request: a drop ahead", which is empty for a zero requestReason.
+func (w *reasonText) of(s requestReason) string {
+	if s == (requestReason{}) {
 		return ""
 	}
 	if s != w.last {

@@ -4,6 +4,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/cognet-robot/cognet/internal/logic/geometry"
 	motion "github.com/cognet-robot/cognet/types/drive"
 )
 
@@ -32,7 +33,7 @@ func (s driver) nextStep(car steered, last, want motion.Twist, elapsed time.Dura
 	}
 	wanted := car.SteeringAngle(want)
 	state, known := s.Joints.Get(s.steering.Key)
-	known = known && finite(state.Position)
+	known = known && geometry.Finite(state.Position)
 
 	angle := wanted
 	switch {
@@ -49,7 +50,7 @@ func (s driver) nextStep(car steered, last, want motion.Twist, elapsed time.Dura
 
 	speed := towards(last.Linear, want.Linear, float64(s.config.MaxAccel*elapsed.Seconds()))
 	if !known || math.Abs(wanted-state.Position) > aligned {
-		speed = clamp(speed, max(math.Abs(last.Linear), creep))
+		speed = geometry.Clamp(speed, max(math.Abs(last.Linear), creep))
 	}
 	if speed == want.Linear && angle == wanted {
 		return want

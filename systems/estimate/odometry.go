@@ -4,6 +4,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/cognet-robot/cognet/internal/logic/geometry"
 	"github.com/cognet-robot/cognet/portable"
 	"github.com/cognet-robot/cognet/systems/base"
 	"github.com/cognet-robot/cognet/types/body"
@@ -70,7 +71,7 @@ func (o *odometer) total(group int) *float64 {
 // heading does not jump when an IMU comes, goes or finds north.
 func (o *odometer) turnFromGyro(a body.Attitude, wheelTurn float64, now time.Duration) (turn float64) {
 	yaw := a.Yaw - a.Compass
-	gyroTurn, elapsed := wrap(yaw-o.Yaw), now-o.At
+	gyroTurn, elapsed := geometry.Wrap(yaw-o.Yaw), now-o.At
 	switch {
 	case !o.HasYaw || a.Gaps != o.Gaps || elapsed > silentIMU:
 		turn = wheelTurn
@@ -88,10 +89,6 @@ func advance(p body.Pose, dx, dy, turn float64) body.Pose {
 	return body.Pose{
 		X:       p.X + float64(dx*cos) - float64(dy*sin),
 		Y:       p.Y + float64(dx*sin) + float64(dy*cos),
-		Heading: wrap(p.Heading + turn),
+		Heading: geometry.Wrap(p.Heading + turn),
 	}
 }
-
-func wrap(angle float64) float64 { return math.Remainder(angle, 2*math.Pi) }
-
-func finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }

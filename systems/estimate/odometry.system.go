@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/internal/logic/geometry"
 	"github.com/cognet-robot/cognet/systems/base"
 	"github.com/cognet-robot/cognet/types/body"
 	"github.com/cognet-robot/cognet/types/drive"
@@ -86,7 +87,7 @@ func (s odometry) Run(t engine.Tick) error {
 		o.RollingUntil = t.Now() + settling
 	}
 
-	if a, _ := s.Attitude.Get(engine.Self); s.Attitude.Fresh(engine.Self) && finite(a.Yaw-a.Compass) {
+	if a, _ := s.Attitude.Get(engine.Self); s.Attitude.Fresh(engine.Self) && geometry.Finite(a.Yaw-a.Compass) {
 		turn = o.turnFromGyro(a, turn, t.Now())
 	} else {
 		o.WheelTurn += turn
@@ -113,7 +114,7 @@ func (s odometry) readEncoders() bool {
 			sum *= s.wheelRadius
 		}
 		s.rolled[group] = sum / float64(len(wheels))
-		if !finite(s.rolled[group]) {
+		if !geometry.Finite(s.rolled[group]) {
 			return false
 		}
 	}

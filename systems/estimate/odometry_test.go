@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/internal/logic/geometry"
 	"github.com/cognet-robot/cognet/internal/project/alloctest"
 	"github.com/cognet-robot/cognet/portable"
 	"github.com/cognet-robot/cognet/types/body"
@@ -101,7 +102,7 @@ func (r rover) drive(linear, angular float64, d time.Duration) {
 	for range d / tick {
 		before := r.estimate()
 		r.world.Step(r.world.Now().Time + tick)
-		if jump := wrap(r.estimate().Heading - before.Heading); !(math.Abs(jump) < 0.05) {
+		if jump := geometry.Wrap(r.estimate().Heading - before.Heading); !(math.Abs(jump) < 0.05) {
 			r.Fatalf("at %v the heading jumped by %v", r.world.Now().Time, jump)
 		}
 	}
@@ -117,7 +118,7 @@ func (r rover) square(midTurn func(corner int)) {
 		r.drive(0, math.Pi/4, time.Second)
 		r.drive(0, 0, 5*tick)
 		got := r.estimate()
-		if math.Hypot(got.X-r.pose.X, got.Y-r.pose.Y) > 0.04 || math.Abs(wrap(got.Heading-r.pose.Heading)) > 0.02 {
+		if math.Hypot(got.X-r.pose.X, got.Y-r.pose.Y) > 0.04 || math.Abs(geometry.Wrap(got.Heading-r.pose.Heading)) > 0.02 {
 			r.Fatalf("at corner %d got %+v, want %+v", corner, got, r.pose)
 		}
 	}

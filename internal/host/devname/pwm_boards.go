@@ -1,5 +1,7 @@
 package devname
 
+import "fmt"
+
 // PiPWMOverlay is the line of a Raspberry Pi's config.txt that puts channels 0 and 1
 // on GPIO12 and GPIO13. Without its parameters, a Pi 5 has other channels than a Pi 4.
 const PiPWMOverlay = "dtoverlay=pwm-2chan,pin=12,func=4,pin2=13,func2=4"
@@ -46,4 +48,18 @@ func HeaderPWM(device string) (name, pins string) {
 		return device, pins
 	}
 	return "", ""
+}
+
+// mostHeaderChannels is how many channels the largest of soleChips has.
+const mostHeaderChannels = 4
+
+// CheckPWM refuses a channel that a chip of this name has on no board. That is usually a pin's number.
+func CheckPWM(chip string, channel int) error {
+	switch {
+	case chip == headerPWM && channel >= mostHeaderChannels:
+		return fmt.Errorf("%s has no PWM channel %d: give the channel, not the pin's number. On a Pi, 0 is GPIO12 and 1 is GPIO13; cognet scan lists this board's", chip, channel)
+	case orinChips[chip] != "" && channel > 0:
+		return fmt.Errorf("%s has no PWM channel %d: its %s", chip, channel, orinChips[chip])
+	}
+	return nil
 }

@@ -51,11 +51,11 @@ func Read(path string) (Photo, error) {
 		return Photo{}, withoutPath(err)
 	}
 	defer file.Close()
-	return ReadFrom(file)
+	return readFrom(file)
 }
 
-// ReadFrom reads a picture that is all that is left in r.
-func ReadFrom(r io.Reader) (Photo, error) {
+// readFrom reads a picture that is all that is left in r.
+func readFrom(r io.Reader) (Photo, error) {
 	data, err := io.ReadAll(io.LimitReader(r, MaxBytes+1))
 	if err != nil {
 		return Photo{}, withoutPath(err)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/internal/logic/geometry"
 	"github.com/cognet-robot/cognet/types/body"
 	"github.com/cognet-robot/cognet/types/drive"
 	ranging "github.com/cognet-robot/cognet/types/range"
@@ -77,7 +78,7 @@ func (s system) Run(t engine.Tick) error {
 		return nil
 	}
 	share, why := 0.0, cause{reason: "estimate/odometry was paused or failed, so what was seen cannot be placed"}
-	if s.Pose.Fresh(engine.Self) && finite(pose.X+pose.Y+pose.Heading) {
+	if s.Pose.Fresh(engine.Self) && geometry.Finite(pose.X+pose.Y+pose.Heading) {
 		share, why = s.allowedShare(drive.Twist(wanted))
 	}
 	var twist drive.Twist

@@ -1,6 +1,10 @@
 package avoid
 
-import "math"
+import (
+	"math"
+
+	"github.com/cognet-robot/cognet/internal/logic/geometry"
+)
 
 // sectors is how many returns are remembered round a lidar: one in every 5°.
 const sectors = 72
@@ -27,7 +31,7 @@ func (v *view) remember(then frame) {
 	var distances [sectors]float64
 	var indices [sectors]int
 	for i, distance := range v.scan.Ranges {
-		if s := i * sectors / len(v.scan.Ranges); isReturn(distance) && finite(distance) && (distances[s] == 0 || distance < distances[s]) {
+		if s := i * sectors / len(v.scan.Ranges); isReturn(distance) && geometry.Finite(distance) && (distances[s] == 0 || distance < distances[s]) {
 			distances[s], indices[s] = distance, i
 		}
 	}
@@ -60,14 +64,14 @@ func (v *view) remember(then frame) {
 // wouldShow reports whether a range would show something at a distance. A lidar gives no return for what is too near.
 func (v *view) wouldShow(i int, distance float64) bool {
 	tooNear := v.scan.RangeMin > 0 && distance < v.scan.RangeMin+nearSlack
-	return isReturn(v.scan.Ranges[i]) && (finite(v.scan.Ranges[i]) || !tooNear)
+	return isReturn(v.scan.Ranges[i]) && (geometry.Finite(v.scan.Ranges[i]) || !tooNear)
 }
 
 // rangeTowards returns the index of the range that points at a place from a frame, and how far that place is.
 func (v *view) rangeTowards(p point, from frame) (index int, distance float64) {
 	way := p.minus(from.carry(v.Mount.at()))
-	angle := wrap(way.bearing() - from.heading - v.Mount.Yaw - v.scan.AngleMin)
-	if !finite(angle) { // odometry has failed
+	angle := geometry.Wrap(way.bearing() - from.heading - v.Mount.Yaw - v.scan.AngleMin)
+	if !geometry.Finite(angle) { // odometry has failed
 		return len(v.scan.Ranges), 0
 	}
 	perTurn := int(math.Round(2 * math.Pi / v.scan.AngleStep))

@@ -3,6 +3,7 @@ package avoid
 import (
 	"math"
 
+	"github.com/cognet-robot/cognet/internal/logic/geometry"
 	"github.com/cognet-robot/cognet/portable"
 	"github.com/cognet-robot/cognet/types/drive"
 )
@@ -82,7 +83,7 @@ func (p path) narrow(free room, obstacle point) room {
 // from an obstacle. One that is within the margin already must come no nearer.
 func (p path) freeUntil(limit float64, obstacle point) float64 {
 	distance := p.body.distance(obstacle)
-	if !finite(distance) { // it has no place, and the search would never end
+	if !geometry.Finite(distance) { // it has no place, and the search would never end
 		return limit
 	}
 	keep := min(p.margin, distance)

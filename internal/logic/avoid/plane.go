@@ -3,6 +3,7 @@ package avoid
 import (
 	"math"
 
+	"github.com/cognet-robot/cognet/internal/logic/geometry"
 	"github.com/cognet-robot/cognet/portable"
 	"github.com/cognet-robot/cognet/types/body"
 )
@@ -31,12 +32,12 @@ type frame struct {
 }
 
 func frameOf(then, now body.Pose) frame {
-	return frame{point{then.X - now.X, then.Y - now.Y}.turned(-now.Heading), wrap(then.Heading - now.Heading)}
+	return frame{point{then.X - now.X, then.Y - now.Y}.turned(-now.Heading), geometry.Wrap(then.Heading - now.Heading)}
 }
 
 // towards returns the frame a share of the way to another, or beyond it.
 func (f frame) towards(g frame, share float64) frame {
-	return frame{f.origin.plus(g.origin.minus(f.origin).times(share)), f.heading + float64(wrap(g.heading-f.heading)*share)}
+	return frame{f.origin.plus(g.origin.minus(f.origin).times(share)), f.heading + float64(geometry.Wrap(g.heading-f.heading)*share)}
 }
 
 // carry returns where a point is that was given in the body's axes at that time.
@@ -46,5 +47,3 @@ func (f frame) carry(p point) point { return f.origin.plus(p.turned(f.heading)) 
 func (f frame) place(m Mount, angle, distance float64) point {
 	return f.carry(m.at()).plus(point{distance, 0}.turned(f.heading + m.Yaw + angle))
 }
-
-func wrap(angle float64) float64 { return math.Remainder(angle, 2*math.Pi) }

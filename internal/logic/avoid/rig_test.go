@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/internal/logic/geometry"
 	"github.com/cognet-robot/cognet/types/body"
 	"github.com/cognet-robot/cognet/types/drive"
 	ranging "github.com/cognet-robot/cognet/types/range"
@@ -103,7 +104,7 @@ func (r *rig) allows(want drive.Twist, speed float64, reason string) {
 func scanOf(n int, rangeAt func(angle float64) float64) ranging.Scan {
 	scan := ranging.Scan{AngleStep: 2 * math.Pi / float64(n), Ranges: make([]float64, n)}
 	for i := range scan.Ranges {
-		scan.Ranges[i] = rangeAt(wrap(float64(i) * scan.AngleStep))
+		scan.Ranges[i] = rangeAt(geometry.Wrap(float64(i) * scan.AngleStep))
 	}
 	return scan
 }

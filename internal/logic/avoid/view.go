@@ -4,6 +4,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/cognet-robot/cognet/internal/logic/geometry"
 	"github.com/cognet-robot/cognet/types/body"
 	ranging "github.com/cognet-robot/cognet/types/range"
 )
@@ -111,7 +112,7 @@ func (v *view) reach(bearing float64) float64 {
 		return 0
 	case v.Scans && covers(v.scan, bearing):
 		return rangeOrAny(v.scan.RangeMax)
-	case !v.Scans && !d.Contact && math.Abs(wrap(bearing)) <= beamHalf(d)+window:
+	case !v.Scans && !d.Contact && math.Abs(geometry.Wrap(bearing)) <= beamHalf(d)+window:
 		return rangeOrAny(d.RangeMax)
 	}
 	return 0
@@ -131,7 +132,7 @@ func covers(s ranging.Scan, bearing float64) bool {
 		return false
 	}
 	perTurn := int(math.Round(2 * math.Pi / step))
-	middle, half := int(math.Round(wrap(bearing-s.AngleMin)/step)), int(window/step)
+	middle, half := int(math.Round(geometry.Wrap(bearing-s.AngleMin)/step)), int(window/step)
 	blind := 0
 	for i := middle - half; i <= middle+half; i++ {
 		if at := (i + perTurn) % perTurn; at >= len(s.Ranges) || !isReturn(s.Ranges[at]) {
@@ -145,5 +146,3 @@ func covers(s ranging.Scan, bearing float64) bool {
 func usable(s ranging.Scan) bool {
 	return s.AngleStep >= 1e-4 && s.AngleStep <= window && math.Abs(s.AngleMin) <= 1e6
 }
-
-func finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }

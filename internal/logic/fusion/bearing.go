@@ -3,6 +3,7 @@ package fusion
 import (
 	"math"
 
+	"github.com/cognet-robot/cognet/internal/logic/geometry"
 	"github.com/cognet-robot/cognet/portable"
 )
 
@@ -73,7 +74,9 @@ func (b *bearing) hold(g gyroState, dt float64) {
 }
 
 // towards moves an angle by the share k of the shorter way to another.
-func towards(from, to, k float64) float64 { return wrap(from + float64(k*wrap(to-from))) }
+func towards(from, to, k float64) float64 {
+	return geometry.Wrap(from + float64(k*geometry.Wrap(to-from)))
+}
 
 // swung reports whether the field no longer points where it did lately. If that was not
 // north, it may also point north.
@@ -81,7 +84,7 @@ func (c *compass) swung(g gyroState) bool {
 	_, level := portable.Sincos(c.Now.Dip)
 	slack := max(bearingSlack, sidewaysSlack/max(level, 0.01))
 	slack += float64(magLag*g.rate) + float64(shortestMemory*g.doubt) + c.Bearing.Strayed
-	apart := func(a, b float64) bool { return math.Abs(wrap(a-b)) > slack }
+	apart := func(a, b float64) bool { return math.Abs(geometry.Wrap(a-b)) > slack }
 	now, usual := c.Bearing.Now, c.Bearing.Usual
 	return apart(now, usual) && (apart(now, c.Turn) || !apart(usual, c.Turn))
 }

@@ -1,5 +1,7 @@
 package fusion
 
+import "github.com/cognet-robot/cognet/internal/logic/geometry"
+
 const (
 	restSmoothing = 0.5        // s
 	restAfter     = 1.5        // s without movement
@@ -110,9 +112,9 @@ func noise(settled, dt float64) float64 {
 func (b *bias) measure(axis vector, measured, variance float64) {
 	spread := vector{b.Covariance[0].Dot(axis), b.Covariance[1].Dot(axis), b.Covariance[2].Dot(axis)}
 	total := spread.Dot(axis) + variance
-	surprise := clamp(measured-axis.Dot(b.Value), usualBias)
+	surprise := geometry.Clamp(measured-axis.Dot(b.Value), usualBias)
 	for i := range spread {
-		b.Value[i] = clamp(b.Value[i]+spread[i]*surprise/total, b.Limit)
+		b.Value[i] = geometry.Clamp(b.Value[i]+spread[i]*surprise/total, b.Limit)
 		for j := range spread {
 			b.Covariance[i][j] -= spread[i] * spread[j] / total
 		}

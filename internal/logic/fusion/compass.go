@@ -1,6 +1,9 @@
 package fusion
 
-import "github.com/cognet-robot/cognet/portable"
+import (
+	"github.com/cognet-robot/cognet/internal/logic/geometry"
+	"github.com/cognet-robot/cognet/portable"
+)
 
 const (
 	headingTime      = 10.0 // s over which the heading follows a fully trusted field
@@ -55,7 +58,7 @@ func (c *compass) update(mag vector, g gyroState) {
 	weight := float64(c.trust(g, dt) * dt)
 	c.Evidence = c.Evidence/(1+float64(c.Evidence*dt)/(headingTime*headingTime)) + weight
 	if weight > 0 {
-		c.Turn = wrap(c.Turn + weight*wrap(north-c.Turn)/c.Evidence)
+		c.Turn = geometry.Wrap(c.Turn + weight*geometry.Wrap(north-c.Turn)/c.Evidence)
 	}
 }
 

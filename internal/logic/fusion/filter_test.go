@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/cognet-robot/cognet/internal/logic/geometry"
 	"github.com/cognet-robot/cognet/types/body"
 )
 
@@ -101,7 +102,7 @@ func TestStartsInAnyPosition(t *testing.T) {
 		f.Update(body.IMU{Accel: accel}, Unknown)
 		a := f.Attitude()
 		roll, pitch := math.Atan2(accel.Y, accel.Z), math.Atan2(-accel.X, math.Hypot(accel.Y, accel.Z))
-		if !(math.Abs(a.Pitch-pitch) < 1e-7) || accel.X != 9.8 && !(math.Abs(wrap(a.Roll-roll)) < 1e-9) {
+		if !(math.Abs(a.Pitch-pitch) < 1e-7) || accel.X != 9.8 && !(math.Abs(geometry.Wrap(a.Roll-roll)) < 1e-9) {
 			t.Errorf("%+v: got %+v", accel, a)
 		}
 	}

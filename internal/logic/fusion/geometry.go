@@ -55,8 +55,3 @@ func (a rotation) apply(v vector) vector {
 	twice := scaled(2, a.V.Cross(v))
 	return v.PlusScaled(a.W, twice).PlusScaled(1, a.V.Cross(twice))
 }
-
-// wrap brings an angle within ±π.
-func wrap(angle float64) float64 { return math.Remainder(angle, 2*math.Pi) }
-
-func clamp(x, limit float64) float64 { return max(-limit, min(limit, x)) }

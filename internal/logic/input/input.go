@@ -44,9 +44,9 @@ type Request struct {
 	Lenient  bool // as in schema.Options
 }
 
-// ProperEntity reports whether a name from outside can be an entity's: it must
+// properEntity reports whether a name from outside can be an entity's: it must
 // be fit for one level of a topic, and not be a level that has another meaning.
-func ProperEntity(e engine.Entity) bool {
+func properEntity(e engine.Entity) bool {
 	return entityName.MatchString(string(e)) && e != "status" && e != "errors" && e != "info"
 }
 
@@ -165,7 +165,7 @@ func (q *Queue) find(e engine.Entity, name string) (Input, error) {
 			name, strings.Join(q.names, ", "), suggest.Hint(name, q.names))
 	}
 	in := q.options.Inputs[i]
-	if in.Entities == nil && !ProperEntity(e) {
+	if in.Entities == nil && !properEntity(e) {
 		return in, fmt.Errorf("%.130q is no name for an entity: use up to 128 letters, digits, - and _, other than status, errors and info", e)
 	}
 	if in.Entities != nil && !slices.Contains(in.Entities, e) {

@@ -27,7 +27,7 @@ const (
 // Why a mutation that was valid is not applied.
 var (
 	ErrFull       = errors.New("too much input at once: send less often")
-	ErrSuperseded = errors.New("too much input at once, and a newer value took this one's place: send less often")
+	errSuperseded = errors.New("too much input at once, and a newer value took this one's place: send less often")
 	ErrStale      = errors.New("the robot was held up, and this waited too long to be applied: send it again")
 	ErrClosed     = errors.New("the robot is shutting down")
 )
@@ -135,7 +135,7 @@ func (q *Queue) Put(m engine.Mutation, from Source, done func(Result)) error {
 	}
 	replaced, err := q.add(e)
 	if replaced != nil {
-		replaced.finish(Result{Err: ErrSuperseded})
+		replaced.finish(Result{Err: errSuperseded})
 	}
 	if err == nil && q.options.Wake != nil {
 		q.options.Wake()

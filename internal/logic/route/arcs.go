@@ -3,6 +3,7 @@ package route
 import (
 	"math"
 
+	"github.com/cognet-robot/cognet/internal/logic/geometry"
 	"github.com/cognet-robot/cognet/portable"
 	"github.com/cognet-robot/cognet/types/body"
 )
@@ -83,7 +84,7 @@ func tangent(between point, difference float64) (heading float64, line arc) {
 // turn goes round a circle from one heading to another.
 func turn(from, to, radius float64) arc {
 	const rounding = 1e-6 // rad; it must not make a whole circle of no turn
-	angle := wrap(to - from)
+	angle := geometry.Wrap(to - from)
 	if radius < 0 {
 		angle = -angle
 	}

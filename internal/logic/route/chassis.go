@@ -3,6 +3,7 @@ package route
 import (
 	"math"
 
+	"github.com/cognet-robot/cognet/internal/logic/geometry"
 	"github.com/cognet-robot/cognet/systems/base"
 	"github.com/cognet-robot/cognet/types/drive"
 )
@@ -66,7 +67,7 @@ func newChassis(s Settings) chassis {
 		tightest = min(tightest, side*curve.Angular/curve.Linear)
 	}
 	c.spinReach = max(s.Base.Fastest(drive.Twist{Angular: 1}), 0.01)
-	if tightest > 0 && finite(tightest) {
+	if tightest > 0 && geometry.Finite(tightest) {
 		c.radius = curveSlack / tightest
 	}
 	return c

@@ -3,6 +3,7 @@ package route
 import (
 	"math"
 
+	"github.com/cognet-robot/cognet/internal/logic/geometry"
 	"github.com/cognet-robot/cognet/portable"
 	"github.com/cognet-robot/cognet/types/body"
 )
@@ -22,7 +23,7 @@ func (c chassis) keepPlanned(l leg, way course, pose body.Pose, reached int, mov
 	if l.Until > 0 {
 		l.Along = l.levelWith(placeOf(pose), l.Along)
 		planned, length := l.at(l.Along), l.Path.length()
-		onPlan := placeOf(pose).minus(placeOf(planned)).length() < offPlan && math.Abs(wrap(pose.Heading-planned.Heading)) < offHeading
+		onPlan := placeOf(pose).minus(placeOf(planned)).length() < offPlan && math.Abs(geometry.Wrap(pose.Heading-planned.Heading)) < offHeading
 		switch {
 		case !onPlan, l.Along > length+2*near: // it has missed a point
 		case reached < l.Until:
@@ -30,7 +31,7 @@ func (c chassis) keepPlanned(l leg, way course, pose body.Pose, reached int, mov
 		case l.Along > length-2*near:
 			// From the car's own pose, a millimetre could put the next point inside its turning circle.
 			from = l.at(length)
-			from.Heading = wrap(from.Heading)
+			from.Heading = geometry.Wrap(from.Heading)
 		}
 	}
 	// Without encoders, the steering's lag puts the heading out as a bend begins. That is undone
@@ -57,7 +58,7 @@ func (c chassis) alongCurves(l leg, way course, pose body.Pose, moving float64) 
 	// An error is steered out over a distance that the steering can keep up with.
 	planned, settle := l.at(l.Along), max(2*near, c.radius/3, swing)
 	aside := placeOf(pose).seenFrom(planned).Y + float64(settle*portable.Sin(pose.Heading-planned.Heading))
-	curvature = clamp(curvature-2*aside/(settle*settle), curveSlack/c.radius)
+	curvature = geometry.Clamp(curvature-2*aside/(settle*settle), curveSlack/c.radius)
 
 	speed := max(c.curveSpeed(l, way, pose), min(creep, way.speed))
 	return Command{Linear: speed, Angular: speed * curvature}

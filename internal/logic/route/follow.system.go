@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/internal/logic/geometry"
 	"github.com/cognet-robot/cognet/types/body"
 	"github.com/cognet-robot/cognet/types/drive"
 	"github.com/cognet-robot/cognet/types/safety"
@@ -127,7 +128,7 @@ func (s follower) whyWait(t engine.Tick, trip *Trip, status safety.Status) strin
 		return "the route is older than the last stop: set it again"
 	case !status.Auto:
 		return "safety/auto is off"
-	case !known || measured.Tick+1 != t.Number() || !finite(pose.X+pose.Y+pose.Heading):
+	case !known || measured.Tick+1 != t.Number() || !geometry.Finite(pose.X+pose.Y+pose.Heading):
 		return "estimate/odometry was paused or failed, so the robot does not know where it is"
 	}
 	return ""

@@ -3,6 +3,7 @@ package route
 import (
 	"math"
 
+	"github.com/cognet-robot/cognet/internal/logic/geometry"
 	"github.com/cognet-robot/cognet/types/body"
 )
 
@@ -76,7 +77,7 @@ func (c chassis) pathsTo(from body.Pose, way course, index int) [2]path {
 	// The heading lies between those of the two lines, and nearer to that of a short one.
 	in, out := goal.minus(before), after.minus(goal)
 	inRoom, outRoom := min(in.length(), float64(2*c.radius)), min(out.length(), float64(2*c.radius))
-	heading := in.bearing() + wrap(out.bearing()-in.bearing())*inRoom/(inRoom+outRoom)
+	heading := in.bearing() + geometry.Wrap(out.bearing()-in.bearing())*inRoom/(inRoom+outRoom)
 	turning := pathToPose(from, body.Pose{X: goal.X, Y: goal.Y, Heading: heading}, c.radius)
 	if turning.length() > direct.length()+float64(2*c.radius) {
 		turning = direct
@@ -101,7 +102,7 @@ func (l leg) passes(way course, last int) bool {
 func (l *leg) lookBeyond(way course, last int, radius float64) {
 	if after, goesOn := way.beyond(last, max(near, radius/2)); goesOn {
 		seen := after.seenFrom(l.at(l.Path.length()))
-		l.Onward, l.BendsNext = clamp(curvatureTo(seen), 1/radius), math.Abs(seen.bearing()) > slightBend
+		l.Onward, l.BendsNext = geometry.Clamp(curvatureTo(seen), 1/radius), math.Abs(seen.bearing()) > slightBend
 	}
 }
 

@@ -3,6 +3,7 @@ package route
 import (
 	"math"
 
+	"github.com/cognet-robot/cognet/internal/logic/geometry"
 	"github.com/cognet-robot/cognet/types/body"
 )
 
@@ -57,7 +58,7 @@ func (c chassis) lookAhead(way course, pose body.Pose, reach float64) (aim point
 		if length < samePlace {
 			continue
 		}
-		bend := math.Abs(wrap(line.bearing() - heading))
+		bend := math.Abs(geometry.Wrap(line.bearing() - heading))
 		if bend > sharp {
 			break
 		}

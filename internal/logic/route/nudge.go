@@ -4,6 +4,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/cognet-robot/cognet/internal/logic/geometry"
 	"github.com/cognet-robot/cognet/types/body"
 	"github.com/cognet-robot/cognet/types/drive"
 )
@@ -29,7 +30,7 @@ func (n *nudge) watch(pose body.Pose, asked Command, told drive.Twist, now, elap
 	const most = 0.9
 	obeyed := asked != Command{} && math.Abs(told.Linear) >= most*asked.Linear && math.Abs(told.Angular) >= most*math.Abs(asked.Angular)
 	switch {
-	case !obeyed, placeOf(pose).minus(placeOf(n.At)).length() > standingWay, math.Abs(wrap(pose.Heading-n.At.Heading)) > standingAngle:
+	case !obeyed, placeOf(pose).minus(placeOf(n.At)).length() > standingWay, math.Abs(geometry.Wrap(pose.Heading-n.At.Heading)) > standingAngle:
 		n.At, n.Since = pose, now
 	case now-n.Since > standingTime:
 		n.Least += float64(nudgeRate * elapsed.Seconds())

@@ -1,8 +1,6 @@
 package route
 
 import (
-	"math"
-
 	"github.com/cognet-robot/cognet/portable"
 	"github.com/cognet-robot/cognet/types/body"
 	"github.com/cognet-robot/cognet/types/drive"
@@ -39,9 +37,3 @@ func direction(angle float64) point {
 func curvatureTo(seen point) float64 {
 	return 2 * seen.Y / (float64(seen.X*seen.X) + float64(seen.Y*seen.Y))
 }
-
-func wrap(angle float64) float64 { return math.Remainder(angle, 2*math.Pi) }
-
-func clamp(x, limit float64) float64 { return max(-limit, min(limit, x)) }
-
-func finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }

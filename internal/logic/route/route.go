@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/cognet-robot/cognet/internal/logic/geometry"
 	"github.com/cognet-robot/cognet/types/drive"
 )
 
@@ -39,7 +40,7 @@ func Problem(r drive.Route) string {
 			return badPoint
 		}
 	}
-	if r.Speed < 0 || !finite(r.Speed) {
+	if r.Speed < 0 || !geometry.Finite(r.Speed) {
 		return badSpeed
 	}
 	return ""

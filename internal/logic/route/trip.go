@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/internal/logic/alike"
 	"github.com/cognet-robot/cognet/internal/logic/unattended"
 	"github.com/cognet-robot/cognet/types/body"
 	"github.com/cognet-robot/cognet/types/drive"
@@ -45,13 +46,9 @@ func (t *Trip) take(route drive.Route, written engine.Stamp, status safety.Statu
 // stoppedSince reports whether a write is known to be no newer than a stop. The wait for the
 // devices at start-up is not one, or no program could give its route once, as it starts.
 func stoppedSince(written engine.Stamp, status safety.Status) bool {
-	made := written.Tick
-	if written.Answers != 0 { // an async system's write is as old as its inputs
-		made = written.Answers
-	}
 	cause, _, _ := strings.Cut(status.LastStop, ": ") // a request's own words follow, and may be any
 	onlyStarted := cause == "" || strings.HasSuffix(cause, unattended.Starting(""))
-	return status.Latched || made <= status.Since && !onlyStarted
+	return status.Latched || alike.MadeAt(written) <= status.Since && !onlyStarted
 }
 
 func loops(route drive.Route) bool { return route.Loop && goesSomewhere(route.Points) }

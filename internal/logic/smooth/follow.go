@@ -6,7 +6,11 @@
 // wrapped in float64, so that every CPU gives the same bits.
 package smooth
 
-import "math"
+import (
+	"math"
+
+	"github.com/cognet-robot/cognet/internal/logic/geometry"
+)
 
 const (
 	// closeGain is the speed, for each radian, with which a follower closes a small gap to its reference.
@@ -63,7 +67,7 @@ type Follower struct {
 
 // Join returns the follower of a joint that is moving as its encoder says.
 func Join(r Reading, l Limits) Follower {
-	velocity := clamp(r.Velocity, l.Speed)
+	velocity := geometry.Clamp(r.Velocity, l.Speed)
 	return Follower{Position: r.Position + float64(velocity*(r.Age+servoLag)), Velocity: velocity}
 }
 
@@ -82,11 +86,11 @@ func (f *Follower) Steer(ref Reference, r Reading, l Limits, elapsed float64) (g
 		*f = Follower{Position: ref.Position}
 		return ref.Position, least
 	}
-	wanted := clamp(ref.Velocity+closing(ref.Position-f.Position, l, elapsed), l.Speed)
+	wanted := geometry.Clamp(ref.Velocity+closing(ref.Position-f.Position, l, elapsed), l.Speed)
 	if !math.IsInf(l.Accel, 1) {
 		room := max(0, math.Copysign(1, wanted)*(ref.endFor(wanted)-f.Position))
-		wanted = clamp(wanted, math.Sqrt(2*l.Accel*room))
-		wanted = f.Velocity + clamp(wanted-f.Velocity, l.Accel*elapsed)
+		wanted = geometry.Clamp(wanted, math.Sqrt(2*l.Accel*room))
+		wanted = f.Velocity + geometry.Clamp(wanted-f.Velocity, l.Accel*elapsed)
 	}
 	f.Velocity = wanted
 	return l.Within(f.goal(ref, l, elapsed)), max(math.Abs(wanted), least)
@@ -125,5 +129,3 @@ func (f *Follower) goal(ref Reference, l Limits, elapsed float64) float64 {
 	}
 	return way * min(ahead, way*end)
 }
-
-func clamp(x, limit float64) float64 { return max(-limit, min(limit, x)) }

@@ -3,6 +3,8 @@ package smooth
 import (
 	"math"
 	"time"
+
+	"github.com/cognet-robot/cognet/internal/logic/geometry"
 )
 
 const (
@@ -74,7 +76,7 @@ func (s *Stream) At(now time.Duration, l Limits) Reference {
 	if (position-bounded)*velocity > 0 && math.Abs(position-bounded) > step {
 		velocity = 0
 	}
-	velocity = clamp(velocity, 2*step/spacing)
+	velocity = geometry.Clamp(velocity, 2*step/spacing)
 
 	// Any goal may be the last, so the joint must always be able to stop soon after the newest.
 	// One step alone is a jump, and says nothing of a speed.

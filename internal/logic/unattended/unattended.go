@@ -23,6 +23,9 @@ const (
 // HeldUp is the reason for the stop after a held tick.
 const HeldUp = "the tick was held up"
 
+// NotWritten follows a request's name in the reason for a stop while the request is absent.
+const NotWritten = "it is not being written"
+
 // Starting is the reason for a stop while a vital device has yet to answer.
 func Starting(device engine.Entity) string { return string(device) + " is starting" }
 

@@ -16,8 +16,8 @@ import (
 
 // Limits on what is decoded.
 const (
-	MaxBytes = 64 << 10 // of outside input, unless Options says otherwise
-	MaxDepth = 32       // levels of nesting in outside input
+	MaxBytes      = 64 << 10 // of outside input, unless Options says otherwise
+	maxInputDepth = 32       // levels of nesting in outside input
 
 	maxExactDepth = 1000
 	// An empty object in an array can stand for a large struct. Slices may take
@@ -88,7 +88,7 @@ func (t *Type) DecodeExact(data []byte, v reflect.Value) (digest bool, err error
 // range or choices. The error is an *Error, and v is then zero.
 func (t *Type) Decode(data []byte, v reflect.Value, opts Options) error {
 	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
-	d := decoder{scanner: scanner{data: data, depth: MaxDepth}, Options: opts}
+	d := decoder{scanner: scanner{data: data, depth: maxInputDepth}, Options: opts}
 	v.SetZero()
 	switch limit := cmp.Or(opts.MaxBytes, MaxBytes); {
 	case len(data) > limit:

@@ -23,20 +23,20 @@ const (
 	Infinite Mode = 4
 )
 
-// LargeBytes is the most that a value's arrays may add up to before each is
+// largeBytes is the most that a value's arrays may add up to before each is
 // carried as a digest, such as {"kind":"u8","length":921600}. An array of
 // fixed length counts only if it is that large by itself.
-const LargeBytes = 4096
+const largeBytes = 4096
 
 // maxExactInteger is the end of the range in which a float64 holds every integer.
 const maxExactInteger = 1 << 53
 
 // Large reports whether v is encoded with digests unless the mode has Full.
 func (t *Type) Large(v reflect.Value) bool {
-	return t.root.digests && t.root.arrayBytes(v) > LargeBytes
+	return t.root.digests && t.root.arrayBytes(v) > largeBytes
 }
 
-// arrayBytes stops counting once it is past LargeBytes.
+// arrayBytes stops counting once it is past largeBytes.
 func (n *node) arrayBytes(v reflect.Value) int {
 	if !n.digests {
 		return 0
@@ -49,16 +49,16 @@ func (n *node) arrayBytes(v reflect.Value) int {
 		return total
 	}
 	if n.replaceable() {
-		total = min(v.Len(), LargeBytes+1) * int(min(n.elem.typ.Size(), LargeBytes+1))
+		total = min(v.Len(), largeBytes+1) * int(min(n.elem.typ.Size(), largeBytes+1))
 	}
-	for i := 0; n.elem.digests && i < v.Len() && total <= LargeBytes; i++ {
+	for i := 0; n.elem.digests && i < v.Len() && total <= largeBytes; i++ {
 		total += n.elem.arrayBytes(v.Index(i))
 	}
 	return total
 }
 
 func (n *node) replaceable() bool {
-	return n.kind == reflect.Slice || n.kind == reflect.Array && n.typ.Size() > LargeBytes
+	return n.kind == reflect.Slice || n.kind == reflect.Array && n.typ.Size() > largeBytes
 }
 
 // Append appends v as JSON. It allocates only to grow dst. A []byte is base64.

@@ -19,7 +19,6 @@ type Field struct {
 	Unit string // its own, or that of the nearest field around it
 	Doc  string
 	Kind reflect.Kind
-	Enum []string
 
 	node  *node
 	steps []int
@@ -45,7 +44,7 @@ func (n *node) leaves(found []Field, at Field) []Field {
 			if !f.private {
 				found = f.leaves(found, Field{
 					Path: join(at.Path, f.name), Unit: cmp.Or(f.unit, at.Unit), Doc: cmp.Or(f.doc, at.Doc),
-					Enum: f.enum, steps: slices.Concat(at.steps, f.index),
+					steps: slices.Concat(at.steps, f.index),
 				})
 			}
 		}

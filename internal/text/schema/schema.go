@@ -76,7 +76,7 @@ func compile(t reflect.Type, seen map[reflect.Type]*node) *node {
 		n.bytes = n.elem.kind == reflect.Uint8
 	case n.kind == reflect.Array:
 		n.elem = compile(t.Elem(), seen)
-		n.digests = n.elem.digests || t.Size() > LargeBytes
+		n.digests = n.elem.digests || t.Size() > largeBytes
 	case n.kind == reflect.Struct:
 		n.fields = compileFields(t, seen)
 		for _, f := range n.fields {

@@ -34,8 +34,6 @@ func Index(names []string, name string) int { return engine.IndexOfName(names, n
 type Set struct {
 	Kind  string // such as "component"
 	Names []string
-	// Advice ends the error for a name that resembles none. If it is empty, the error lists the names.
-	Advice string
 }
 
 // Find is Index with an error that says why there is no match, and what to write instead.
@@ -47,7 +45,7 @@ func (s Set) Find(name string) (int, error) {
 	if len(matches) > 0 {
 		return -1, Ambiguous(name, matches...)
 	}
-	return -1, Unknown(s.Kind, name, s.nearest(name), cmp.Or(s.Advice, suggest.List(slices.Sorted(slices.Values(s.Names)))))
+	return -1, Unknown(s.Kind, name, s.nearest(name), suggest.List(slices.Sorted(slices.Values(s.Names))))
 }
 
 // Resolve is Find for a caller that wants the full name.

@@ -22,7 +22,6 @@ func TestANameMeansTheOneFullNameThatItFits(t *testing.T) {
 }
 
 func TestAnErrorSaysWhatToWriteInstead(t *testing.T) {
-	advised := Set{Kind: "system", Names: []string{"a/b"}, Advice: "add it"}
 	for _, c := range []struct {
 		set        Set
 		name, want string
@@ -32,7 +31,6 @@ func TestAnErrorSaysWhatToWriteInstead(t *testing.T) {
 		{components, "drive/telop", `there is no component "drive/telop": did you mean "drive/teleop"?`},
 		{components, "elsewhere/teleop", `there is no component "elsewhere/teleop": did you mean "teleop"?`},
 		{components, "", `there is no component "": use one of arm/left/grip, body/pose, drive/auto, drive/teleop, joint/auto, pose`},
-		{advised, "qqqq", `there is no system "qqqq": add it`},
 		{Set{Kind: "system"}, "qqqq", `there is no system "qqqq": there are none`},
 	} {
 		_, err := c.set.Find(c.name)
