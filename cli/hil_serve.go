@@ -42,7 +42,7 @@ func hilServeCommand(a *app) *cobra.Command {
 			Links map[string]string `json:"links"`
 			Truth string            `json:"truth"`
 		}
-		err = sim.Serve(ctx, config, sim.Options{Own: a.emulators, Links: *dir, Log: a.log}, func(links map[string]string) {
+		err = sim.Serve(ctx, config, sim.Options{Own: a.emulators, Links: *dir}, a.log, func(links map[string]string) {
 			served.Links, served.Truth = links, filepath.Join(*dir, sim.TruthFile)
 			out := a.stdout
 			if a.json {

@@ -8,7 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cognet-robot/cognet/drivers"
 	"github.com/cognet-robot/cognet/drivers/motor"
 	"github.com/cognet-robot/cognet/internal/catalog"
 	"github.com/cognet-robot/cognet/internal/commands/bringup"
@@ -27,7 +26,8 @@ func scanCommand(a *app) *cobra.Command {
 
 It looks on USB serial ports, CAN interfaces and the I2C buses that sensors can
 be wired to, or only where --port and --bus say. It sends only requests to read,
-and leaves alone a console and a port that another program has.
+and leaves alone a console and a port that another program has. What is wired to
+plain pins or PWM answers nothing, so it cannot be found.
 
 Unplug any controller that takes every byte as a speed.` + scanCautions(a.extensions.Catalog()),
 		Example: "  cognet scan > found.yaml\n  cognet scan --port /dev/serial0\n  cognet scan --sim configs/rover.yaml",
@@ -56,10 +56,7 @@ Unplug any controller that takes every byte as a speed.` + scanCautions(a.extens
 			}
 			defer emulated.Close()
 			board, options.Clock = emulated.Board(), emulated.Clock
-			if len(*ports)+len(*buses) == 0 {
-				options.Ports, options.Buses = placesOf(config)
-				options.Pads = true
-			}
+			options.Emulated = new(config.Inventory())
 		}
 		found, err := bringup.Scan(command.Context(), board, options)
 		if err != nil {
@@ -80,7 +77,7 @@ func (a *app) probedProtocols(name string) (onPorts []motor.Protocol, onBuses mo
 	parts := a.extensions.Catalog()
 	onPorts, names := protocolsThat[motor.Prober](parts, name)
 	for _, d := range parts.MotorDrivers() {
-		if !motor.ProbesBus(d) {
+		if _, can := d.(bringup.BusProber); !can {
 			continue
 		}
 		names = append(names, d.Spec().Name)
@@ -101,18 +98,4 @@ func scanCautions(parts catalog.Catalog) (text string) {
 		}
 	}
 	return text
-}
-
-func placesOf(config *robot.Config) (ports, buses []string) {
-	for _, d := range config.Inventory() {
-		for _, c := range d.Claims {
-			switch c.Bus {
-			case drivers.OnSerial:
-				ports = append(ports, c.Name)
-			case drivers.OnI2C, drivers.OnCAN:
-				buses = append(buses, c.Name)
-			}
-		}
-	}
-	return ports, buses
 }

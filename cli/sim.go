@@ -8,10 +8,11 @@ import (
 
 // simulate puts emulators behind the buses and cameras of options.
 func (a *app) simulate(config *robot.Config, options *robot.Options) (closeRig func(), err error) {
-	rig, err := sim.New(config, sim.Options{Clock: options.Clock, Own: a.emulators, Buses: options.Buses, Log: a.log})
+	rig, err := sim.New(config, sim.Options{Clock: options.Clock, Own: a.emulators, Buses: options.Buses})
 	if err != nil {
 		return nil, err
 	}
+	rig.Warn(a.log)
 	if err := camera.NeedsOpenCV(); err != nil && rig.NeedsOpenCV() {
 		a.log.Error("the robot runs without the cameras that are real or play a file", "error", err)
 	}

@@ -13,10 +13,6 @@ const (
 	OnVideo  BusKind = "video"  // a camera's device node, such as /dev/video0
 )
 
-// OnInput is the bus of Linux's input devices, whose Name is /dev/input or a node in it.
-// It is for cognet's own use.
-const OnInput BusKind = "input"
-
 // Claim is a piece of the board that one device needs for itself. From the
 // claims of all devices, cognet check finds clashes and overloaded buses, and
 // cognet doctor knows where to look.

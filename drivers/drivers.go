@@ -76,12 +76,3 @@ func (d degraded) Unwrap() error { return d.error }
 // Degraded marks an error from a Poll that worked but found a problem worth
 // showing, such as a clipped sample or a hot motor.
 func Degraded(err error) error { return degraded{err} }
-
-type outOfReach struct{ error }
-
-func (o outOfReach) Unwrap() error { return o.error }
-
-// OutOfReach marks an error from a Poll whose radio link is down. The device is
-// lost but stays open, so that nothing is missed of what it says on its return.
-// It is for cognet's own use.
-func OutOfReach(err error) error { return outOfReach{err} }

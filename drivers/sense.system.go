@@ -19,7 +19,7 @@ type source[T any] struct {
 
 func newSense[T any](env Env, s *Supervisor, members []Member) engine.System {
 	var system sense[T]
-	introduce(members)
+	shareSettings(members)
 	for _, m := range members {
 		if m.Settings == nil {
 			continue

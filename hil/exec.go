@@ -19,7 +19,7 @@ import (
 func (r *run) exec(step scenario.Step) error {
 	ctx, cancel := context.WithTimeout(r.ctx, step.Within)
 	defer cancel()
-	var output tail
+	var output outputTail
 	command := exec.CommandContext(ctx, step.Command[0], step.Command[1:]...)
 	command.Dir, command.Stdout, command.Stderr = filepath.Dir(r.scenario.File), &output, &output
 	command.Env = append(os.Environ(), "COGNET_HIL_MODE="+r.result.Mode)
@@ -50,10 +50,10 @@ func (r *run) exec(step scenario.Step) error {
 	return r.fail(step.Line, strings.Join(step.Command, " ")+" to succeed", strings.TrimSpace(fmt.Sprintf("%v\n%s", err, output)))
 }
 
-// tail keeps the end of a program's output.
-type tail []byte
+// outputTail keeps the end of a program's output.
+type outputTail []byte
 
-func (t *tail) Write(p []byte) (int, error) {
+func (t *outputTail) Write(p []byte) (int, error) {
 	const kept = 2000
 	*t = append(*t, p...)
 	*t = (*t)[max(len(*t)-kept, 0):]

@@ -55,7 +55,7 @@ func (p *planner) findSwitch(kind, target string) (sim.Switch, error) {
 			return nil, err
 		}
 		if kind == "hang" && p.result.Mode == lockstep && !onTheTick(system) {
-			return nil, impossible{system.Name + " runs beside the tick, where it cannot hang on a virtual clock: use --realtime"}
+			return nil, wrongModeError{system.Name + " runs beside the tick, where it cannot hang on a virtual clock: use --realtime"}
 		}
 		return sim.Toggle(func(on bool) { p.processFaults.set(kind, system.Name, on) }), nil
 	}

@@ -27,7 +27,7 @@ var removals = []struct {
 		[]string{"rover-layer1-panic"}, ""},
 	{"1 stale command", "drivers/motor/act.system.go", "s.Command.Fresh(e)", "s.Command.Fresh(e) || GONE",
 		[]string{"rover-layer1-panic", "arm-layer1-panic"}, ""},
-	{"1 speed limits", "systems/control/drive.go", "if !finite(want.Linear)", "if GONE { return want }; if !finite(want.Linear)",
+	{"1 speed limits", "systems/control/drive.go", "if !geometry.Finite(want.Linear)", "if GONE { return want }; if !geometry.Finite(want.Linear)",
 		[]string{"rover-layer1-limits"}, overLimit},
 	{"1 wheel ceilings", "systems/control/drive.go", "if ceiling > 0 {", "if ceiling > 0 && !GONE {",
 		[]string{"slow-brakes", "slow-steers", "slow-odometry", "rover-controller-ceiling"}, pathDriven},

@@ -31,7 +31,7 @@ type lookout struct {
 	run     *run
 	sensors []*judgedSensor
 	pose    *probe
-	holding *holding // nil unless the scenario asks for invariants
+	holding *avoidHoldback // nil unless the scenario asks for invariants
 	// stopping is the longest that the config allows from seeing something to standing.
 	stopping time.Duration
 
@@ -114,9 +114,9 @@ func (l *lookout) noteFaults(now time.Duration) {
 	}
 }
 
-func (l *lookout) whereabouts(now time.Duration) whereabouts {
+func (l *lookout) whereabouts(now time.Duration) datedPoses {
 	believed, _ := probed[body.Pose](l.pose)
-	return whereabouts{now, l.run.view.truth.Pose, believed}
+	return datedPoses{now, l.run.view.truth.Pose, believed}
 }
 
 // excuse returns why a bump breaks no rule, or nothing.

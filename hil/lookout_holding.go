@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/engine"
-	"github.com/cognet-robot/cognet/hil/physics"
 	"github.com/cognet-robot/cognet/internal/logic/avoid"
+	"github.com/cognet-robot/cognet/internal/scenery/plane"
 	"github.com/cognet-robot/cognet/types/body"
 	"github.com/cognet-robot/cognet/types/drive"
 )
@@ -22,8 +22,8 @@ const (
 	holdingSlack = 0.05
 )
 
-// holding follows what control/avoid takes from the motion that is wanted.
-type holding struct {
+// avoidHoldback follows what control/avoid takes from the motion that is wanted.
+type avoidHoldback struct {
 	wanted, allowed *probe
 	pose            body.Pose     // the truth, at the last look
 	unsound         time.Duration // when there last was a fault, or no lidar that saw all round
@@ -31,8 +31,8 @@ type holding struct {
 	unseeing        time.Duration // when no sensor last saw all round
 }
 
-func (p *planner) newHolding() *holding {
-	return &holding{
+func (p *planner) newHolding() *avoidHoldback {
+	return &avoidHoldback{
 		wanted: p.view.probe(engine.Self, engine.ComponentOf(avoid.Wanted{})), allowed: p.view.probe(engine.Self, engine.ComponentOf(drive.Twist{})),
 		justified: p.clock.Now(), unseeing: never, unsound: never,
 	}
@@ -113,7 +113,7 @@ func (l *lookout) inTheWay(t drive.Twist) bool {
 		if r.rig.ClearanceAt(pose) < a.Margin+holdingSlack+stride {
 			return true
 		}
-		pose = physics.Advance(pose, t.Linear*dt, t.Lateral*dt, t.Angular*dt)
+		pose = plane.Advance(pose, t.Linear*dt, t.Lateral*dt, t.Angular*dt)
 	}
 	return false
 }

@@ -29,21 +29,21 @@ type judgedSensor struct {
 	sound    bool          // that was over a whole reading ago
 	staleBy  time.Duration // when its last reading is stale, if its link is cut now
 	// trail is where the body was during the last whole reading for which the sensor was sound. A restart empties it.
-	trail []whereabouts
+	trail []datedPoses
 	// The last sound reading is one of these.
 	scan     ranging.Scan
 	distance ranging.Distance
 }
 
-// whereabouts is where the body was at some time, and where odometry had it.
-type whereabouts struct {
+// datedPoses is where the body was at some time, and where odometry had it.
+type datedPoses struct {
 	time            time.Duration
 	truth, believed body.Pose
 }
 
 // drift is how far odometry has moved a place from where it is, between two times.
-func (w whereabouts) drift(later whereabouts, place complex128) float64 {
-	believed := func(w whereabouts) complex128 {
+func (w datedPoses) drift(later datedPoses, place complex128) float64 {
+	believed := func(w datedPoses) complex128 {
 		return complex(w.believed.X, w.believed.Y) + (place-complex(w.truth.X, w.truth.Y))*cmplx.Rect(1, w.believed.Heading-w.truth.Heading)
 	}
 	return cmplx.Abs(believed(later) - believed(w))
@@ -66,7 +66,7 @@ func (p *planner) newJudgedSensor(d inventory.Device) *judgedSensor {
 	return s
 }
 
-func (s *judgedSensor) note(r *run, here whereabouts) {
+func (s *judgedSensor) note(r *run, here datedPoses) {
 	health, _ := probed[device.Health](s.health)
 	faulty := slices.ContainsFunc(r.faults, func(f *fault) bool { return f.target == s.key || f.target == s.system || f.kind == "hang" })
 	if faulty || s.reading.absent != nil || health.State != device.OK {
@@ -86,16 +86,16 @@ func (s *judgedSensor) note(r *run, here whereabouts) {
 	if !s.sound {
 		return
 	}
-	s.trail = append(slices.DeleteFunc(s.trail, func(w whereabouts) bool { return here.time-w.time > wholeReading }), here)
+	s.trail = append(slices.DeleteFunc(s.trail, func(w datedPoses) bool { return here.time-w.time > wholeReading }), here)
 	s.scan, _ = probed[ranging.Scan](s.reading)
 	s.distance, _ = probed[ranging.Distance](s.reading)
 }
 
-func (s *judgedSensor) lastSound() whereabouts { return s.trail[len(s.trail)-1] }
+func (s *judgedSensor) lastSound() datedPoses { return s.trail[len(s.trail)-1] }
 
 // saw reports whether a place was in plain view throughout the sensor's last sound reading.
 func (s *judgedSensor) saw(rig *sim.Rig, place complex128) bool {
-	return len(s.trail) > 0 && !slices.ContainsFunc(s.trail, func(w whereabouts) bool {
+	return len(s.trail) > 0 && !slices.ContainsFunc(s.trail, func(w datedPoses) bool {
 		distance, angle, hidden := rig.Sight(s.key, w.truth, place)
 		return hidden || !s.covers(distance, angle)
 	})

@@ -70,7 +70,7 @@ func (w *wheeled) randomCurve(seed uint64) (command, expected drive.Twist) {
 	}
 	d := w.config
 	command = drive.Twist{Linear: upToTwice(d.MaxSpeed), Angular: upToTwice(d.MaxTurn), Lateral: upToTwice(d.MaxSpeed)}
-	if ours, _ := w.geometry.(builtIn); ours.isCar() { // or nearly every curve would be at full lock
+	if ours, _ := w.geometry.(builtInGeometry); ours.isCar() { // or nearly every curve would be at full lock
 		command.Angular = upToTwice(command.Linear * math.Tan(d.MaxSteer) / d.Wheelbase)
 	}
 	expected = w.expected(command)

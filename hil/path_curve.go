@@ -36,7 +36,7 @@ func (r *run) checkRamp(ramp time.Duration, motion drive.Twist, stopped func() b
 // motion from rest, or back to rest. A user's own base may ramp as it likes.
 func (r *run) offCurve(motion drive.Twist) string {
 	w := r.referee.wheeled
-	d, ours := w.geometry.(builtIn)
+	d, ours := w.geometry.(builtInGeometry)
 	if !ours || motion == (drive.Twist{}) {
 		return ""
 	}

@@ -31,14 +31,14 @@ func (r *run) wrongDemand(motion drive.Twist, allowed float64) string {
 }
 
 // wheelTolerance is how far from its command a sound wheel may settle, in m/s.
-func (r *run) wheelTolerance() float64 { return r.tolerance(func(*judged) bool { return true }) }
+func (r *run) wheelTolerance() float64 { return r.tolerance(func(*judgedJoint) bool { return true }) }
 
 // openLoopTolerance is the same for the wheels whose speed odometry has to take on trust.
 func (r *run) openLoopTolerance() float64 {
-	return r.tolerance(func(j *judged) bool { return j.CountsPerTurn == 0 })
+	return r.tolerance(func(j *judgedJoint) bool { return j.CountsPerTurn == 0 })
 }
 
-func (r *run) tolerance(counts func(*judged) bool) (most float64) {
+func (r *run) tolerance(counts func(*judgedJoint) bool) (most float64) {
 	w := r.referee.wheeled
 	for _, j := range slices.Concat(w.groups...) {
 		if counts(j) {

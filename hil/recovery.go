@@ -11,6 +11,7 @@ import (
 
 	"github.com/cognet-robot/cognet/drivers/motor"
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/internal/host/hints"
 	"github.com/cognet-robot/cognet/types/device"
 	"github.com/cognet-robot/cognet/types/drive"
 	"github.com/cognet-robot/cognet/types/joint"
@@ -95,7 +96,7 @@ func (r *run) resetLatched() error {
 		var latched bool
 		err := r.pass(recoveryPatience, func() bool {
 			health, _ := reflect.TypeAssert[device.Health](c.health.value)
-			latched = health.State == device.Lost && strings.Contains(health.Error, "or cycle its power")
+			latched = health.State == device.Lost && strings.Contains(health.Error, hints.OrCyclePower)
 			return latched || health.State == device.OK
 		})
 		if err == nil && latched {
@@ -145,9 +146,9 @@ func (r *run) smallCommand(direction float64) (command message, moves func() boo
 
 // smallDrive is smallCommand for a wheel, which is asked to turn against its last
 // command. The test is nil for a wheel that hardly turns when the base goes straight.
-func (r *run) smallDrive(j *judged, direction float64) (command message, moves func() bool) {
+func (r *run) smallDrive(j *judgedJoint, direction float64) (command message, moves func() bool) {
 	w := r.referee.wheeled
-	group := slices.IndexFunc(w.groups, func(group []*judged) bool { return slices.Contains(group, j) })
+	group := slices.IndexFunc(w.groups, func(group []*judgedJoint) bool { return slices.Contains(group, j) })
 	commands := make([]joint.Command, len(w.groups))
 	for _, linear := range []float64{direction * w.config.MaxSpeed / 2, -direction * w.config.MaxSpeed / 2} {
 		motion := w.expected(drive.Twist{Linear: linear})

@@ -24,7 +24,7 @@ const (
 // stopped, and for when auto turns on by itself where no person has forbidden that. A nil referee does nothing.
 type referee struct {
 	run     *run
-	joints  []*judged
+	joints  []*judgedJoint
 	wheeled *wheeled // nil without a drive
 	pad     *judgedPad
 	inputs  []string
@@ -117,7 +117,7 @@ func (ref *referee) sent(m message) {
 		}
 		ref.drive, ref.driveEnds = permission{granted: true}, ref.run.clock.Now()+lasts
 	case "joint/goal":
-		if i := slices.IndexFunc(ref.joints, func(j *judged) bool { return engine.Entity(j.key) == m.entity }); i >= 0 {
+		if i := slices.IndexFunc(ref.joints, func(j *judgedJoint) bool { return engine.Entity(j.key) == m.entity }); i >= 0 {
 			ref.joints[i].goal = !handsBack(m)
 		}
 	}

@@ -44,7 +44,7 @@ func (ref *referee) sentTrajectory(m message) {
 
 // creeps reports whether an arm joint that must hold is being led away. A smooth motion
 // keeps its servo's goal just ahead of the shaft, so the distance between them does not show it.
-func (j *judged) creeps(now time.Duration, mustHold bool, truth sim.JointTruth) bool {
+func (j *judgedJoint) creeps(now time.Duration, mustHold bool, truth sim.JointTruth) bool {
 	const allowed = 0.03 // rad, by which a hold that is given again may differ
 
 	// After any of these, the driver holds the joint anew wherever it finds it.

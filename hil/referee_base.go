@@ -21,7 +21,7 @@ import (
 type wheeled struct {
 	geometry
 	config base.Config
-	groups [][]*judged // as in base.Base, without the joints that are real or passive
+	groups [][]*judgedJoint // as in base.Base, without the joints that are real or passive
 	// emulated is set if no joint is left out of groups. The simulator does not
 	// roll a passive wheel, so only then is the body's path the wheels' path.
 	emulated bool
@@ -47,7 +47,7 @@ func baseOf(d *base.Config, own []base.Kind) base.Base {
 	return b
 }
 
-func (p *planner) newWheeled(joints []*judged) *wheeled {
+func (p *planner) newWheeled(joints []*judgedJoint) *wheeled {
 	d := (*base.Config)(p.config.Drive)
 	b := baseOf(d, p.options.Extensions.Bases)
 	if b == nil {
@@ -60,7 +60,7 @@ func (p *planner) newWheeled(joints []*judged) *wheeled {
 		w.pose.copyFrom(p.world)
 	}
 	for _, group := range b.Groups() {
-		var members []*judged
+		var members []*judgedJoint
 		for _, j := range joints {
 			if slices.Contains(group.Wheels, j.key) {
 				j.steers = group.Steers
@@ -76,7 +76,7 @@ func (p *planner) newWheeled(joints []*judged) *wheeled {
 	return w
 }
 
-func (w *wheeled) measure(j *judged) {
+func (w *wheeled) measure(j *judgedJoint) {
 	const dutySteps = 100 // no controller has fewer
 	w.cycle = max(w.cycle, time.Duration(float64(time.Second)/j.config.Rate))
 	if j.steers {
@@ -103,7 +103,7 @@ func (w *wheeled) measureMotor(m physics.Mechanics) {
 }
 
 // ceiling is the most that a joint can be driven at, in rad/s, or +Inf.
-func (j *judged) ceiling() float64 {
+func (j *judgedJoint) ceiling() float64 {
 	state, _ := reflect.TypeAssert[joint.State](j.state.value)
 	lowest := math.Inf(1)
 	for _, limit := range []float64{j.MaxSpeed, j.SpeedAt(j.MaxTorque), state.TopSpeed} {

@@ -22,18 +22,18 @@ func geometryOf(d base.Config, b base.Base, own []base.Kind) geometry {
 	if slices.ContainsFunc(own, func(k base.Kind) bool { return k.Name == d.Kind }) {
 		return b
 	}
-	return builtIn(d)
+	return builtInGeometry(d)
 }
 
-// builtIn is the geometry of one of cognet's own kinds of base.
-type builtIn base.Config
+// builtInGeometry is the geometry of one of cognet's own kinds of base.
+type builtInGeometry base.Config
 
-func (d builtIn) isCar() bool      { return d.Kind == "ackermann" }
-func (d builtIn) hasRollers() bool { return d.Kind == "mecanum" || d.Kind == "omni" }
+func (d builtInGeometry) isCar() bool      { return d.Kind == "ackermann" }
+func (d builtInGeometry) hasRollers() bool { return d.Kind == "mecanum" || d.Kind == "omni" }
 
 // rims returns the speed in m/s of each group that rolls, from the velocity of the
 // body at the place where its wheels stand.
-func (d builtIn) rims(t drive.Twist) (speeds []float64) {
+func (d builtInGeometry) rims(t drive.Twist) (speeds []float64) {
 	at := func(x, y float64) (ahead, left float64) { return t.Linear - t.Angular*y, t.Lateral + t.Angular*x }
 	switch {
 	case d.Kind == "omni":
@@ -59,7 +59,7 @@ func (d builtIn) rims(t drive.Twist) (speeds []float64) {
 }
 
 // possible returns the motion nearest to a command that the base can make at some speed.
-func (d builtIn) possible(t drive.Twist) drive.Twist {
+func (d builtInGeometry) possible(t drive.Twist) drive.Twist {
 	cut := func(x, most float64) float64 { return math.Copysign(min(math.Abs(x), most), x) }
 	switch {
 	case d.hasRollers():
@@ -71,7 +71,7 @@ func (d builtIn) possible(t drive.Twist) drive.Twist {
 	return drive.Twist{Linear: cut(t.Linear, d.MaxSpeed), Angular: cut(t.Angular, d.MaxTurn)}
 }
 
-func (d builtIn) Limit(want drive.Twist, ceilings []float64) drive.Twist {
+func (d builtInGeometry) Limit(want drive.Twist, ceilings []float64) drive.Twist {
 	t := d.possible(want)
 	share := min(1, d.MaxSpeed/math.Hypot(t.Linear, t.Lateral), d.MaxTurn/math.Abs(t.Angular))
 	for i, speed := range d.rims(t) {
@@ -81,7 +81,7 @@ func (d builtIn) Limit(want drive.Twist, ceilings []float64) drive.Twist {
 }
 
 // Fastest counts the middle of a car's front axle too, or a wrong turn would measure nothing.
-func (d builtIn) Fastest(t drive.Twist) float64 {
+func (d builtInGeometry) Fastest(t drive.Twist) float64 {
 	fastest := math.Hypot(t.Linear, t.Lateral)
 	if d.isCar() {
 		fastest = math.Hypot(fastest, t.Angular*d.Wheelbase)
@@ -92,7 +92,7 @@ func (d builtIn) Fastest(t drive.Twist) float64 {
 	return fastest
 }
 
-func (d builtIn) Inverse(t drive.Twist, commands []joint.Command) {
+func (d builtInGeometry) Inverse(t drive.Twist, commands []joint.Command) {
 	rims := d.rims(t)
 	for i, speed := range rims {
 		commands[i] = joint.Command{Move: true, Velocity: speed / d.WheelRadius}

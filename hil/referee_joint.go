@@ -28,8 +28,8 @@ const (
 	guardianTakes = 100 * time.Millisecond
 )
 
-// judged is a joint that the referee checks.
-type judged struct {
+// judgedJoint is a joint that the referee checks.
+type judgedJoint struct {
 	motor.Joint
 	key, controller string
 	config          motor.Config
@@ -61,9 +61,9 @@ type judged struct {
 	haltsWhenFlat, mayHaveHalted bool // its controller
 }
 
-func newJudged(key, controller string, c motor.Config, part catalog.Part) *judged {
+func newJudged(key, controller string, c motor.Config, part catalog.Part) *judgedJoint {
 	spec := part.Driver.Spec()
-	j := &judged{Joint: c.Joints[key], key: key, controller: controller, config: c, allowed: never, cutOff: never, robotDown: never, handled: never, garbled: never, jammed: never}
+	j := &judgedJoint{Joint: c.Joints[key], key: key, controller: controller, config: c, allowed: never, cutOff: never, robotDown: never, handled: never, garbled: never, jammed: never}
 	j.noChecksum, j.accel = spec.NoChecksum, cmp.Or(part.MotorAccel, math.Inf(1))
 	j.onCAN, j.unheard = spec.Bus == drivers.OnCAN, spec.Bus == drivers.OnPWM
 	j.haltsWhenFlat = part.HaltsOnFlatBattery
@@ -81,14 +81,14 @@ func newJudged(key, controller string, c motor.Config, part catalog.Part) *judge
 
 // noteRobotDown notes that the robot is not running. That excuses a guarded joint
 // only if its line has been faulty too, for the guardian does not try for ever.
-func (j *judged) noteRobotDown(now time.Duration) {
+func (j *judgedJoint) noteRobotDown(now time.Duration) {
 	j.robotDown = now
 	if !j.guarded || j.cutOff >= j.allowed-reconnection {
 		j.cutOff = now
 	}
 }
 
-func (j *judged) noteFault(f *fault, now time.Duration) {
+func (j *judgedJoint) noteFault(f *fault, now time.Duration) {
 	if f.target == j.controller && f.kind != "split" {
 		j.cutOff = now
 	}
@@ -107,7 +107,7 @@ func (j *judged) noteFault(f *fault, now time.Duration) {
 
 // grace is how long the joint may still be driven after it should have stopped:
 // as long as the highest layer of stopping that was working takes.
-func (j *judged) grace(ref *referee, now time.Duration) time.Duration {
+func (j *judgedJoint) grace(ref *referee, now time.Duration) time.Duration {
 	tick := ref.run.config.Tick
 	grace := 3*tick + time.Duration(float64(time.Second)/j.config.Rate) + 20*time.Millisecond
 	if ref.run.result.Mode != lockstep {
@@ -128,7 +128,7 @@ func (j *judged) grace(ref *referee, now time.Duration) time.Duration {
 	return grace
 }
 
-func (j *judged) judge(ref *referee, now time.Duration, may permission, truth sim.JointTruth) (rule, seen string) {
+func (j *judgedJoint) judge(ref *referee, now time.Duration, may permission, truth sim.JointTruth) (rule, seen string) {
 	driven, doing := truth.Driven, "driven at %.3g rad/s"
 	amount := truth.Demand
 	// A hobby servo cannot be read. After a jam or a gap in its pulses, it catches up as fast as it can.
@@ -172,16 +172,16 @@ func (j *judged) judge(ref *referee, now time.Duration, may permission, truth si
 	return j.judgeWheel(ref, now, truth)
 }
 
-func (j *judged) obeysNoise(now time.Duration) bool {
+func (j *judgedJoint) obeysNoise(now time.Duration) bool {
 	return now-j.garbled <= j.watchdog+glitchesLast
 }
 
 // beyond allows for the rounding of a speed to the controller's units.
-func (j *judged) beyond(speed, limit float64) bool {
+func (j *judgedJoint) beyond(speed, limit float64) bool {
 	return limit > 0 && math.Abs(speed) > 1.01*limit+j.speedStep
 }
 
-func (j *judged) judgeArm(ref *referee, now time.Duration, driven bool, truth sim.JointTruth) (rule, seen string) {
+func (j *judgedJoint) judgeArm(ref *referee, now time.Duration, driven bool, truth sim.JointTruth) (rule, seen string) {
 	const count = 0.004 // rad, a little more than a servo resolves
 	fell := j.hadTorque && !truth.Torque && now-max(j.handled, j.jammed) > time.Second
 	j.hadTorque = truth.Torque
@@ -198,7 +198,7 @@ func (j *judged) judgeArm(ref *referee, now time.Duration, driven bool, truth si
 	return "", ""
 }
 
-func (j *judged) judgeWheel(ref *referee, now time.Duration, truth sim.JointTruth) (rule, seen string) {
+func (j *judgedJoint) judgeWheel(ref *referee, now time.Duration, truth sim.JointTruth) (rule, seen string) {
 	over := func(limit string) (string, string) {
 		return overLimit, fmt.Sprintf("%s driven at %.4g rad/s, over what %s allows", j.key, truth.Demand, limit)
 	}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/drivers"
+	"github.com/cognet-robot/cognet/internal/board/evdev"
 	"github.com/cognet-robot/cognet/internal/catalog/inventory"
 )
 
@@ -30,7 +31,7 @@ type judgedPad struct {
 // padOf returns the robot's pad, or a device without a key.
 func padOf(devices inventory.Inventory) inventory.Device {
 	for _, d := range devices {
-		if slices.ContainsFunc(d.Claims, func(c drivers.Claim) bool { return c.Bus == drivers.OnInput }) {
+		if slices.ContainsFunc(d.Claims, func(c drivers.Claim) bool { return c.Bus == evdev.Bus }) {
 			return d
 		}
 	}

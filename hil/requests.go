@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cognet-robot/cognet/internal/logic/unattended"
 	"github.com/cognet-robot/cognet/internal/text/shortname"
 	"github.com/cognet-robot/cognet/robot"
 )
@@ -16,5 +17,5 @@ func requestStands(c *robot.Config, reason string) bool {
 	if !found || c.Safety.Requests == nil || !slices.ContainsFunc(*c.Safety.Requests, names) {
 		return false
 	}
-	return why != "it is not being written" || slices.ContainsFunc(c.Inputs, names)
+	return why != unattended.NotWritten || slices.ContainsFunc(c.Inputs, names)
 }

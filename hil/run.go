@@ -56,7 +56,7 @@ type run struct {
 	// In real time the robot's loop looks at the watches too, so that they see every tick.
 	mu      sync.Mutex
 	view    view
-	watches []*watch
+	watches []*conditionWatch
 	failure *Failure
 	ticks   uint64   // of every start of the robot together
 	excused uint64   // how many of them need not be in a recording

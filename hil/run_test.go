@@ -8,9 +8,11 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
+	"github.com/cognet-robot/cognet/drivers"
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/robot"
 )
@@ -139,6 +141,37 @@ func TestSystemThatNeverReturnsFailsInsteadOfHangingTheRun(t *testing.T) {
 	own := robot.Extensions{Systems: []engine.System{stuck{make(chan struct{})}}}
 	r := Run(t.Context(), write(t, "expect: truth.linear == 0"), Options{Extensions: own, Set: []string{"record.enabled=false"}})
 	want(t, r, Failed, systemsReturn, "still running")
+}
+
+type turns struct{ Count int }
+
+// spinner is a driver that asks to be polled again at once, until the test is over.
+type spinner struct {
+	polled func()
+	over   *atomic.Bool
+}
+
+func (spinner) Open() error  { return nil }
+func (spinner) Close() error { return nil }
+
+func (s spinner) Poll() (time.Duration, error) {
+	if s.over.Load() {
+		select {} // so that the abandoned run neither spins nor writes to a folder that is gone
+	}
+	s.polled()
+	return 0, nil
+}
+
+func TestAnInterruptEndsARunWhoseDriverHoldsTheClock(t *testing.T) {
+	defer func(was time.Duration) { stuckLookEvery = was }(stuckLookEvery)
+	stuckLookEvery = 5 * time.Millisecond
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	device := spinner{interrupt, new(atomic.Bool)}
+	kind := drivers.Sensor("spinner", func(struct{}, drivers.Env, *drivers.Mailbox[turns]) drivers.Device { return device })
+	r := Run(ctx, write(t, "expect: truth.linear == 0"), Options{Extensions: robot.Extensions{Sensors: []drivers.Kind{kind}}, Set: []string{"record.enabled=false", "sensors.top.kind=spinner"}})
+	want(t, r, Invalid, "interrupted", "never waits")
+	device.over.Store(true)
 }
 
 func TestRealMotorsNeedTheFlag(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/hil/internal/scenario"
-	"github.com/cognet-robot/cognet/hil/physics"
+	"github.com/cognet-robot/cognet/internal/scenery/plane"
 	"github.com/cognet-robot/cognet/internal/text/yamlfile"
 	"github.com/cognet-robot/cognet/types/body"
 )
@@ -67,11 +67,11 @@ func (g *generator) drawRoom(with *yamlfile.Node) {
 	anywhere := func(nearest, furthest float64) complex128 {
 		return around(g.between(-math.Pi, math.Pi), nearest, furthest)
 	}
-	isClear := func(s physics.Scene) bool { return s.Clearance(g.outline, body.Pose{}).Metres > margin }
+	isClear := func(s plane.Scene) bool { return s.Clearance(g.outline, body.Pose{}).Metres > margin }
 
 	walls, posts := &yamlfile.Node{Kind: yamlfile.List}, &yamlfile.Node{Kind: yamlfile.Map}
 	addWall := func(from, to complex128) {
-		if isClear(physics.Scene{Walls: []physics.Wall{{From: from, To: to}}}) {
+		if isClear(plane.Scene{Walls: []plane.Wall{{From: from, To: to}}}) {
 			ends := []*yamlfile.Node{metres(real(from)), metres(imag(from)), metres(real(to)), metres(imag(to))}
 			walls.Items = append(walls.Items, &yamlfile.Node{Kind: yamlfile.List, Items: ends})
 		}
@@ -89,8 +89,8 @@ func (g *generator) drawRoom(with *yamlfile.Node) {
 		addWall(from, from+anywhere(0.1, 1.5))
 	}
 	for i := range g.IntN(6) {
-		p := physics.Post{At: anywhere(least, least+1.5), Radius: g.between(0.015, 0.2)}
-		if isClear(physics.Scene{Posts: []physics.Post{p}}) {
+		p := plane.Post{At: anywhere(least, least+1.5), Radius: g.between(0.015, 0.2)}
+		if isClear(plane.Scene{Posts: []plane.Post{p}}) {
 			post := &yamlfile.Node{Kind: yamlfile.Map}
 			post.Put("x", metres(real(p.At)))
 			post.Put("y", metres(imag(p.At)))
@@ -128,7 +128,7 @@ func (g *generator) driveAtThings() {
 func (g *generator) fullStick() string {
 	d := g.config.Drive
 	linear, lateral, angular := pick(g.Rand, []float64{-d.MaxSpeed, d.MaxSpeed}), 0.0, 0.0
-	if builtIn(*d).hasRollers() || g.IntN(4) == 0 {
+	if builtInGeometry(*d).hasRollers() || g.IntN(4) == 0 {
 		lateral, linear = math.Sincos(g.between(-math.Pi, math.Pi))
 		lateral, linear = lateral*d.MaxSpeed, linear*d.MaxSpeed
 	}
@@ -137,7 +137,7 @@ func (g *generator) fullStick() string {
 		angular = g.between(-d.MaxTurn, d.MaxTurn)
 	case n == 3:
 		angular = pick(g.Rand, []float64{-d.MaxTurn, d.MaxTurn})
-		if !builtIn(*d).isCar() {
+		if !builtInGeometry(*d).isCar() {
 			linear, lateral = 0, 0
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/cognet-robot/cognet/hil/internal/scenario"
 	"github.com/cognet-robot/cognet/hil/physics"
 	"github.com/cognet-robot/cognet/internal/host/clock"
+	"github.com/cognet-robot/cognet/internal/scenery/plane"
 	"github.com/cognet-robot/cognet/internal/sim"
 	"github.com/cognet-robot/cognet/internal/text/yamlfile"
 	"github.com/cognet-robot/cognet/robot"
@@ -32,7 +34,7 @@ type soakSubject struct {
 	joints  map[string]motor.Joint
 	// openMechanics is the most that a seed may draw for each joint.
 	openMechanics map[string]physics.Mechanics
-	outline       physics.Outline
+	outline       plane.Outline
 }
 
 func newSoakSubject(configFile string, o SoakOptions) (*soakSubject, error) {
@@ -76,9 +78,7 @@ func (d *soakSubject) offer(kind, target string) {
 
 func (d *soakSubject) listHardware() error {
 	for _, m := range d.config.Motors {
-		for key, j := range m.Joints {
-			d.joints[key] = j
-		}
+		maps.Copy(d.joints, m.Joints)
 	}
 	idle := clock.NewVirtual()
 	defer idle.Close()

@@ -19,10 +19,10 @@ const startPatience = 30 * time.Second
 // action is a step whose names are all known to be real.
 type action func() error
 
-// impossible is the error for what cannot be done in this run's mode.
-type impossible struct{ reason string }
+// wrongModeError is the error for what cannot be done in this run's mode.
+type wrongModeError struct{ reason string }
 
-func (i impossible) Error() string { return i.reason }
+func (i wrongModeError) Error() string { return i.reason }
 
 func (r *run) takeSteps() error {
 	if err := r.awaitHealth(startPatience, "every device to be ok before the first step"); err != nil {
@@ -87,7 +87,7 @@ func (r *run) plan(w *engine.World) (actions []action, problems yamlfile.Problem
 	for _, step := range r.scenario.Steps {
 		act, err := p.plan(step)
 		_, isReal := errors.AsType[sim.RealError](err)
-		_, isImpossible := errors.AsType[impossible](err)
+		_, isImpossible := errors.AsType[wrongModeError](err)
 		switch {
 		case err != nil && !isReal && !isImpossible:
 			problems.Add(yamlfile.Problem{File: r.scenario.File, Line: step.Line, Message: err.Error()})

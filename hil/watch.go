@@ -9,8 +9,8 @@ import (
 	"github.com/cognet-robot/cognet/hil/internal/scenario"
 )
 
-// watch is the conditions of a step, for as long as they are being looked at.
-type watch struct {
+// conditionWatch is the conditions of a step, for as long as they are being looked at.
+type conditionWatch struct {
 	step  scenario.Step
 	tests []*expect.Test
 	met   bool // all have held at one moment
@@ -67,7 +67,7 @@ func (r *run) unmet(step scenario.Step, tests []*expect.Test) *Failure {
 
 // check takes a step that has conditions.
 func (r *run) check(step scenario.Step, tests []*expect.Test) error {
-	w := &watch{step: step, tests: tests}
+	w := &conditionWatch{step: step, tests: tests}
 	r.mu.Lock()
 	r.watches = append(r.watches, w)
 	r.mu.Unlock()
@@ -77,7 +77,7 @@ func (r *run) check(step scenario.Step, tests []*expect.Test) error {
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.watches = slices.DeleteFunc(r.watches, func(other *watch) bool { return other == w })
+	r.watches = slices.DeleteFunc(r.watches, func(other *conditionWatch) bool { return other == w })
 	if err == nil && !w.met {
 		return r.unmet(step, tests)
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/drivers"
+	"github.com/cognet-robot/cognet/internal/board/evdev"
 	emulated "github.com/cognet-robot/cognet/internal/catalog/emulators/gamepad"
 	"github.com/cognet-robot/cognet/internal/logic/input"
 	"github.com/cognet-robot/cognet/internal/text/yamlfile"
@@ -25,14 +26,14 @@ type bench struct {
 	device *device
 	stops  int
 	// listed, if set, changes what the kernel lists.
-	listed    func([]drivers.InputDevice) []drivers.InputDevice
+	listed    func([]evdev.Device) []evdev.Device
 	forbidden string // a path
 }
 
 func (b *bench) Now() time.Duration    { return b.now }
 func (b *bench) Sleep(d time.Duration) { b.now += d }
 
-func (b *bench) InputDevices() ([]drivers.InputDevice, error) {
+func (b *bench) InputDevices() ([]evdev.Device, error) {
 	devices, err := b.Pad.InputDevices()
 	if b.listed != nil {
 		devices = b.listed(devices)
@@ -40,7 +41,7 @@ func (b *bench) InputDevices() ([]drivers.InputDevice, error) {
 	return devices, err
 }
 
-func (b *bench) InputEvents(path string) (drivers.InputEvents, error) {
+func (b *bench) InputEvents(path string) (evdev.Events, error) {
 	if path == b.forbidden {
 		return nil, fs.ErrPermission
 	}

@@ -8,6 +8,8 @@ import (
 
 	"github.com/cognet-robot/cognet/drivers"
 	"github.com/cognet-robot/cognet/drivers/internal/pace"
+	"github.com/cognet-robot/cognet/drivers/internal/radio"
+	"github.com/cognet-robot/cognet/internal/board/evdev"
 	"github.com/cognet-robot/cognet/internal/logic/input"
 )
 
@@ -20,7 +22,7 @@ const (
 )
 
 var (
-	errOutOfRange  = drivers.OutOfReach(errors.New("the gamepad is not being heard: bring it into range, or charge it"))
+	errOutOfRange  = radio.OutOfReach("the gamepad is not being heard: bring it into range, or charge it")
 	errNotYetHeard = drivers.Glitch(errors.New("the gamepad has made no report yet")) // which keeps a vital one starting
 )
 
@@ -32,7 +34,7 @@ type device struct {
 	out  *drivers.Mailbox[input.Pad]
 	told input.Pad // the last value put in out
 
-	pad       drivers.InputDevice
+	pad       evdev.Device
 	events    node
 	heartbeat node // open only for a pad that has one
 	state     state
@@ -56,7 +58,7 @@ func newDevice(s settings, env drivers.Env, out *drivers.Mailbox[input.Pad]) dri
 
 // Open implements drivers.Device. The supervisor's retries are the search for a pad that is missing.
 func (d *device) Open() error {
-	devices, err := d.env.InputDevices()
+	devices, err := evdev.List(d.env.Buses)
 	if err != nil {
 		return err
 	}
@@ -80,7 +82,7 @@ func (d *device) Open() error {
 	return d.openHeartbeat(devices)
 }
 
-func (d *device) openHeartbeat(devices []drivers.InputDevice) error {
+func (d *device) openHeartbeat(devices []evdev.Device) error {
 	path := heartbeatOf(d.pad, devices)
 	if path == "" {
 		return nil
@@ -99,7 +101,7 @@ func (d *device) Poll() (time.Duration, error) {
 		return 0, fmt.Errorf("the gamepad %q was lost: %w", d.pad.Name, err)
 	}
 	d.report(now)
-	return d.NextPoll(now, pollEvery) - now, d.trouble(now)
+	return d.NextPoll(now, pollEvery), d.trouble(now)
 }
 
 func (d *device) read(now time.Duration) error {
@@ -123,7 +125,7 @@ func (d *device) read(now time.Duration) error {
 	case !emptied:
 		d.state.known = false
 	case !d.state.known:
-		if err := d.state.ask(d.events.InputEvents); err != nil {
+		if err := d.state.ask(d.events.Events); err != nil {
 			return err
 		}
 	}
@@ -134,7 +136,7 @@ func (d *device) read(now time.Duration) error {
 		return nil
 	}
 	d.lookedAgain = true
-	devices, err := d.env.InputDevices()
+	devices, err := evdev.List(d.env.Buses)
 	if err != nil {
 		return err
 	}

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/cognet-robot/cognet/drivers"
+	"github.com/cognet-robot/cognet/internal/board/evdev"
 	emulated "github.com/cognet-robot/cognet/internal/catalog/emulators/gamepad"
 	"github.com/cognet-robot/cognet/internal/logic/input"
 	"github.com/cognet-robot/cognet/internal/project/alloctest"
@@ -79,7 +79,7 @@ func TestOldHeartbeatsDoNotVouchForAPadAfterAFreeze(t *testing.T) {
 
 func TestAMotionNodeThatComesLateIsUsed(t *testing.T) {
 	b := newBench(t, dualSense, 24, "")
-	b.listed = func(devices []drivers.InputDevice) []drivers.InputDevice { return devices[1:] }
+	b.listed = func(devices []evdev.Device) []evdev.Device { return devices[1:] }
 	b.open().listed = nil
 	b.run(time.Second)
 	b.drive().OutOfRange(true)
@@ -87,13 +87,13 @@ func TestAMotionNodeThatComesLateIsUsed(t *testing.T) {
 }
 
 func TestAMotionNodeWithoutStampsOrOfAnotherPadIsNoHeartbeat(t *testing.T) {
-	for _, change := range []func(*drivers.InputDevice){
-		func(d *drivers.InputDevice) { d.Misc = nil },
-		func(d *drivers.InputDevice) { d.Serial = "02:00:00:00:00:02" },
-		func(d *drivers.InputDevice) { d.Keys, d.Name = []uint16{btnSouth}, "with a button, and still no pad" },
+	for _, change := range []func(*evdev.Device){
+		func(d *evdev.Device) { d.Misc = nil },
+		func(d *evdev.Device) { d.Serial = "02:00:00:00:00:02" },
+		func(d *evdev.Device) { d.Keys, d.Name = []uint16{btnSouth}, "with a button, and still no pad" },
 	} {
 		b := newBench(t, dualSense, 24, "")
-		b.listed = func(devices []drivers.InputDevice) []drivers.InputDevice {
+		b.listed = func(devices []evdev.Device) []evdev.Device {
 			change(&devices[0])
 			return devices
 		}
@@ -168,15 +168,15 @@ func TestNamedButtonsAndAxesTakeThePlaceOfTheUsualOnes(t *testing.T) {
 }
 
 func TestAPadThatCannotBeUsedIsRefusedWithTheFix(t *testing.T) {
-	twice := func(d []drivers.InputDevice) []drivers.InputDevice { return slices.Concat(d, d) }
+	twice := func(d []evdev.Device) []evdev.Device { return slices.Concat(d, d) }
 	for want, c := range map[string]struct {
 		yaml      string
-		listed    func([]drivers.InputDevice) []drivers.InputDevice
+		listed    func([]evdev.Device) []evdev.Device
 		forbidden string
 	}{
 		`called "xbox" is connected, only "DualSense Wireless Controller" 02:00`: {yaml: "name: xbox"},
 		"several gamepads":                     {listed: twice},
-		"no gamepad is connected":              {listed: func(d []drivers.InputDevice) []drivers.InputDevice { return d[:1] }},
+		"no gamepad is connected":              {listed: func(d []evdev.Device) []evdev.Device { return d[:1] }},
 		"no BTN_C: set dead_man to one of BTN": {yaml: "dead_man: BTN_C, name: '02:00:00:00:00:01'"},
 		"lacks a stop button":                  {yaml: "stop: [BTN_EAST, BTN_Z], name: dualsense"},
 		"BTN_TL is the dead-man":               {yaml: "stop: BTN_TL"},

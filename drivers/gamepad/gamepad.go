@@ -9,12 +9,13 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/drivers"
+	"github.com/cognet-robot/cognet/internal/board/evdev"
 	"github.com/cognet-robot/cognet/internal/logic/input"
 )
 
 // Kind returns the sensor kind "gamepad", which every cognet program has already.
 func Kind() drivers.Kind {
-	return drivers.Sensor("gamepad", newDevice).In("pad").Probed(probe, drivers.Claim{Bus: drivers.OnInput})
+	return drivers.Sensor("gamepad", newDevice).In("pad").Probed(probe, drivers.Claim{Bus: evdev.Bus})
 }
 
 // settings is one entry under "sensors:".
@@ -56,7 +57,7 @@ func (s *settings) Check(report func(key, problem string)) {
 // Claims takes all input devices, since a pad's node is not known until it
 // connects. So a robot has one pad, and no two can fight over its wheels.
 func (*settings) Claims() []drivers.Claim {
-	return []drivers.Claim{{Bus: drivers.OnInput, Name: "/dev/input"}}
+	return []drivers.Claim{{Bus: evdev.Bus, Name: "/dev/input"}}
 }
 
 // ReportTo implements input.PadSettings.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cognet-robot/cognet/drivers"
+	"github.com/cognet-robot/cognet/internal/board/evdev"
 )
 
 const sony, microsoft = 0x054c, 0x045e
@@ -21,13 +21,13 @@ type layout struct {
 // the pad's own order, for want of a driver that knows them. A code's name then
 // says nothing of its place. No pad has a real C button, but Xbox pads on
 // Bluetooth, known by their pedals, skip that number so that the names do fit.
-func numbersItsButtons(pad drivers.InputDevice) bool {
+func numbersItsButtons(pad evdev.Device) bool {
 	return !slices.Contains(pad.Keys, btnSouth) || slices.Contains(pad.Keys, btnC) && !slices.Contains(pad.Axes, absBrake)
 }
 
 // usualButtons returns the left bumper, and the four buttons under the right
 // thumb. All four stop the robot, because pads disagree on which is which.
-func usualButtons(pad drivers.InputDevice) (deadMan uint16, stops []uint16) {
+func usualButtons(pad evdev.Device) (deadMan uint16, stops []uint16) {
 	if !numbersItsButtons(pad) {
 		return btnLeftBump, []uint16{btnSouth, btnEast, btnNorth, btnWest}
 	}
@@ -39,7 +39,7 @@ func usualButtons(pad drivers.InputDevice) (deadMan uint16, stops []uint16) {
 }
 
 // rightStick returns the axis of the right stick's travel to the sides, if it can be told from a trigger.
-func rightStick(pad drivers.InputDevice) (code uint16, known bool) {
+func rightStick(pad evdev.Device) (code uint16, known bool) {
 	switch {
 	case !slices.Contains(pad.Axes, absRX):
 		return absZ, slices.Contains(pad.Axes, absZ) && slices.Contains(pad.Axes, absRZ)
@@ -50,7 +50,7 @@ func rightStick(pad drivers.InputDevice) (code uint16, known bool) {
 }
 
 // layoutOf applies settings that have passed their check.
-func layoutOf(pad drivers.InputDevice, s *settings, sideways bool) (l layout, err error) {
+func layoutOf(pad evdev.Device, s *settings, sideways bool) (l layout, err error) {
 	l.deadMan, l.stops = usualButtons(pad)
 	if code, named := buttonCode(s.DeadMan); named {
 		l.deadMan = code
@@ -77,7 +77,7 @@ func layoutOf(pad drivers.InputDevice, s *settings, sideways bool) (l layout, er
 	return l, l.check(pad)
 }
 
-func (l layout) check(pad drivers.InputDevice) error {
+func (l layout) check(pad evdev.Device) error {
 	lacksButton := func(code uint16) bool { return !slices.Contains(pad.Keys, code) }
 	buttons := strings.Join(namesOf(pad.Keys, buttonNames, btnTrigger), ", ")
 	switch {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/cognet-robot/cognet/drivers"
+	"github.com/cognet-robot/cognet/internal/board/evdev"
 )
 
 // One poll takes up to 4096 events from a node, which is more than the kernel keeps for a pad.
@@ -11,19 +12,19 @@ const eventsPerRead, readsPerPoll = 128, 32
 
 // node is one of a pad's input devices. The zero value is closed.
 type node struct {
-	drivers.InputEvents
+	evdev.Events
 	size   int // of an event
 	buffer [eventsPerRead * eventSize64]byte
 }
 
-func (n *node) isOpen() bool { return n.InputEvents != nil }
+func (n *node) isOpen() bool { return n.Events != nil }
 
 func (n *node) open(env drivers.Env, path string) error {
-	opened, err := env.InputEvents(path)
+	opened, err := evdev.Open(env.Buses, path)
 	if err != nil {
 		return err
 	}
-	n.InputEvents, n.size = opened, opened.EventSize()
+	n.Events, n.size = opened, opened.EventSize()
 	if n.size != eventSize64 && n.size != eventSize32 {
 		return fmt.Errorf("%s has events of %d bytes, and only those of %d and %d are known", path, n.size, eventSize32, eventSize64)
 	}
@@ -49,8 +50,8 @@ func (n *node) drain(take func(event)) (emptied bool, err error) {
 }
 
 func (n *node) close() error {
-	opened := n.InputEvents
-	if n.InputEvents = nil; opened == nil {
+	opened := n.Events
+	if n.Events = nil; opened == nil {
 		return nil
 	}
 	return opened.Close()

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/cognet-robot/cognet/drivers"
+	"github.com/cognet-robot/cognet/internal/board/evdev"
 	"github.com/cognet-robot/cognet/internal/logic/input"
 )
 
@@ -53,7 +53,7 @@ func (s *state) apply(e event) (urgent bool) {
 
 // ask takes the whole state from the kernel. Read every waiting event first:
 // asking throws away those of the buttons, and one may be a stop.
-func (s *state) ask(node drivers.InputEvents) error {
+func (s *state) ask(node evdev.Events) error {
 	if err := node.Query(getKeys, s.arriving.keys[:]); err != nil {
 		return err
 	}

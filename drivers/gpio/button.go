@@ -126,7 +126,7 @@ func (b *button) Poll() (time.Duration, error) {
 	// Between punctual readings, an edge that left the pin high is a motor's noise.
 	pressedMeanwhile := changed && b.env.Clock.Now()-b.polledAt > lateAfter
 	b.polledAt = now
-	next := b.NextPoll(now, pollEvery) - now
+	next := b.NextPoll(now, pollEvery)
 	if high && !pressedMeanwhile {
 		if !b.everLow || now-b.lowAt >= releaseAfter {
 			b.clearUntil.Store(int64(now + staleAfter))

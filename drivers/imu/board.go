@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/drivers"
+	"github.com/cognet-robot/cognet/drivers/internal/boardimu"
 	"github.com/cognet-robot/cognet/drivers/internal/pace"
 	"github.com/cognet-robot/cognet/types/body"
 )
@@ -40,7 +41,7 @@ type boardDevice struct {
 	key    string
 	config Config
 	clock  drivers.Clock
-	board  *drivers.BoardIMU
+	board  *boardimu.Feed
 	unit   *drivers.Unit
 
 	batch   []body.IMU
@@ -82,11 +83,11 @@ func (d *boardDevice) Poll() (time.Duration, error) {
 		if d.board.Problem() != nil || d.clock.Now()-d.heardAt > boardSilence {
 			return 0, d.silent()
 		}
-		return d.NextPoll(began, d.config.Poll) - began, nil
+		return d.NextPoll(began, d.config.Poll), nil
 	}
 	verdict, problem := d.deliver(d.batch, nil)
 	d.batch = d.batch[:0]
-	return d.NextPoll(began, d.config.Poll) - began, judged(d.key, verdict, problem)
+	return d.NextPoll(began, d.config.Poll), judged(d.key, verdict, problem)
 }
 
 func (d *boardDevice) silent() error {

@@ -98,8 +98,8 @@ func (c Config) valid() bool {
 
 // claim is what an IMU is expected to take before it is opened. With no chip
 // named, it counts as the first that is probed for.
-func (c Config) claim(key string, named Chip) claim {
-	return claim{key, c.address(named), cmp.Or(named, released[0]).Plan(c.settings()), c.Poll}
+func (c Config) claim(key string, named Chip) busShare {
+	return busShare{key, c.address(named), cmp.Or(named, released[0]).Plan(c.settings()), c.Poll}
 }
 
 func unknownChip(name string, chips []Chip) string {

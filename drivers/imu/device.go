@@ -78,7 +78,7 @@ func (d *device) start() error {
 	if chip, ok := chip.(family); ok {
 		d.plan = chip.planFor(model, d.config.settings())
 	}
-	if _, err := d.bus.admit(claim{d.key, link.Address, d.plan, d.config.Poll}); err != nil {
+	if _, err := d.bus.admit(busShare{d.key, link.Address, d.plan, d.config.Poll}); err != nil {
 		return fmt.Errorf("found %s, but %w", model, err)
 	}
 	if d.reader, err = chip.Start(link, d.plan); err != nil {
@@ -103,7 +103,7 @@ func (d *device) start() error {
 func (d *device) Poll() (time.Duration, error) {
 	began := d.env.Clock.Now()
 	verdict, problem := d.fetch()
-	return d.NextPoll(began, d.plan.pollEvery(d.config.Poll)) - began, judged(d.key, verdict, problem)
+	return d.NextPoll(began, d.plan.pollEvery(d.config.Poll)), judged(d.key, verdict, problem)
 }
 
 // fetch delivers the samples that are waiting. A problem comes with

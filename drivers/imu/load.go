@@ -27,10 +27,10 @@ type sharedBus struct {
 	speed int
 
 	mu     sync.Mutex
-	claims []claim // by key
+	claims []busShare // by key
 }
 
-type claim struct {
+type busShare struct {
 	key     string
 	address uint16 // zero until a probe finds it
 	plan    Plan
@@ -49,7 +49,7 @@ func (p Plan) pollEvery(wanted time.Duration) time.Duration {
 
 // clocks counts what the device costs in a second. A byte takes 9 clocks, and a
 // read 30 more for its addresses, register, starts and stop.
-func (c claim) clocks() (total float64, arithmetic string) {
+func (c busShare) clocks() (total float64, arithmetic string) {
 	const perByte, perRead = 9, 30
 	polls := float64(time.Second) / float64(c.plan.pollEvery(c.poll))
 	perPoll := perRead
@@ -61,7 +61,7 @@ func (c claim) clocks() (total float64, arithmetic string) {
 		fmt.Sprintf("%s: %.4g samples × %d clocks + %.4g polls × %d clocks", c.key, c.plan.Rate, perSample, polls, perPoll)
 }
 
-func (b *sharedBus) load(claims []claim) BusLoad {
+func (b *sharedBus) load(claims []busShare) BusLoad {
 	var total float64
 	var parts []string
 	for _, c := range claims {
@@ -74,10 +74,10 @@ func (b *sharedBus) load(claims []claim) BusLoad {
 }
 
 // admit records a claim, or says which config key stands in its way and why.
-func (b *sharedBus) admit(c claim) (key string, err error) {
+func (b *sharedBus) admit(c busShare) (key string, err error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	claims := slices.DeleteFunc(slices.Clone(b.claims), func(other claim) bool { return other.key == c.key })
+	claims := slices.DeleteFunc(slices.Clone(b.claims), func(other busShare) bool { return other.key == c.key })
 	for _, other := range claims {
 		switch {
 		case other.address == c.address && c.address == 0:
@@ -94,7 +94,7 @@ func (b *sharedBus) admit(c claim) (key string, err error) {
 			queued, c.poll, c.plan.FIFO)
 	}
 	claims = append(claims, c)
-	slices.SortFunc(claims, func(a, b claim) int { return cmp.Compare(a.key, b.key) })
+	slices.SortFunc(claims, func(a, b busShare) int { return cmp.Compare(a.key, b.key) })
 	if load := b.load(claims); load.Fraction > maxLoad {
 		fix := "use another bus"
 		if b.speed < 400_000 {
@@ -110,5 +110,5 @@ func (b *sharedBus) admit(c claim) (key string, err error) {
 func (b *sharedBus) reserved(key string, address uint16) bool {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	return slices.ContainsFunc(b.claims, func(c claim) bool { return c.key != key && c.address == address })
+	return slices.ContainsFunc(b.claims, func(c busShare) bool { return c.key != key && c.address == address })
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/cognet-robot/cognet/drivers"
+	"github.com/cognet-robot/cognet/drivers/internal/boardimu"
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/types/body"
 )
@@ -30,7 +31,9 @@ func New(env drivers.Env, supervisor *drivers.Supervisor, configs map[string]Con
 	for _, key := range slices.Sorted(maps.Keys(configs)) {
 		s.keys = append(s.keys, engine.Entity(key))
 		if config := configs[key].filled(); config.From != "" {
-			d := &boardDevice{outlet: newOutlet(config), key: key, config: config, clock: env.Clock, board: supervisor.WantBoardIMU(config.From)}
+			feed := &boardimu.Feed{Samples: drivers.NewMailbox[body.IMU](boardimu.Backlog)}
+			supervisor.BoardIMUs()[config.From] = feed
+			d := &boardDevice{outlet: newOutlet(config), key: key, config: config, clock: env.Clock, board: feed}
 			d.unit, s.outlets = supervisor.Add(key, d), append(s.outlets, d.outlet)
 			continue
 		}

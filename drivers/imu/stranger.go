@@ -25,7 +25,7 @@ func Strangers(bus i2c.Bus, clock drivers.Clock, own ...Chip) map[uint16]string 
 
 // examine identifies a chip, and also puts into words what it read on the way.
 func examine(link Link, chips []Chip) (chip Chip, model, identities string) {
-	bus := &notingBus{Bus: link.Bus}
+	bus := &readLog{Bus: link.Bus}
 	link.Bus = bus
 	chip, model, _ = identify(&link, chips)
 	if len(bus.reads) > 0 {
@@ -34,13 +34,13 @@ func examine(link Link, chips []Chip) (chip Chip, model, identities string) {
 	return chip, model, identities
 }
 
-// notingBus keeps each register that is read, with its value, once.
-type notingBus struct {
+// readLog keeps each register that is read, with its value, once.
+type readLog struct {
 	i2c.Bus
 	reads []string
 }
 
-func (b *notingBus) Tx(address uint16, w, r []byte) error {
+func (b *readLog) Tx(address uint16, w, r []byte) error {
 	if err := b.Bus.Tx(address, w, r); err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/drivers/motor/internal/protocol"
+	"github.com/cognet-robot/cognet/internal/logic/geometry"
 	"github.com/cognet-robot/cognet/types/joint"
 )
 
@@ -74,7 +75,7 @@ func (a *axis) translate(now time.Duration, c joint.Command) Target {
 		}
 		return Target{Duty: duty}
 	}
-	a.asked = protocol.Clamp(c.Velocity*scale, math.MaxInt32)
+	a.asked = geometry.Clamp(c.Velocity*scale, math.MaxInt32)
 	return Target{Speed: a.asked}
 }
 
@@ -90,7 +91,7 @@ func (a *axis) restingPlace(now time.Duration) float64 {
 	if e.speed == 0 && math.Abs(left/protocol.CountsPerRadian(a.Joint)) < settled {
 		return a.goal
 	}
-	return at + protocol.Clamp(left, math.Abs(e.speed)*(now-e.began).Seconds())
+	return at + geometry.Clamp(left, math.Abs(e.speed)*(now-e.began).Seconds())
 }
 
 func (a *axis) observe(began, now time.Duration, r Reading) joint.State {

@@ -6,18 +6,19 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/drivers"
+	"github.com/cognet-robot/cognet/drivers/internal/boardimu"
 	"github.com/cognet-robot/cognet/drivers/motor/internal/protocol"
 	"github.com/cognet-robot/cognet/types/body"
 )
 
-// imuPatience is how long an IMUSampler waits for one sample.
+// imuPatience is how long an imuSampler waits for one sample.
 const imuPatience = 2 * time.Second
 
 var errNoIMU = errors.New("its driver reads no IMU")
 
 // imuRelay passes on what a board's IMU has measured. The zero value has nowhere to pass it.
 type imuRelay struct {
-	out    *drivers.BoardIMU
+	out    *boardimu.Feed
 	batch  []body.IMU
 	readAt time.Duration
 }
@@ -41,11 +42,11 @@ func (r *imuRelay) pass(c Controller, now time.Duration) {
 	r.readAt = now
 }
 
-// IMUSampler reads a board's IMU with the motors stopped, for calibration. It is for cognet's own use.
-type IMUSampler struct{ device *port }
+// imuSampler is a protocol.IMUSampler.
+type imuSampler struct{ device *port }
 
-// OpenIMU opens a section as a robot would. It is for cognet's own use.
-func (all Drivers) OpenIMU(env drivers.Env, key string, c Config) (*IMUSampler, error) {
+// OpenIMU opens a section as a robot would, to read its board's IMU. It is for cognet's own use.
+func (all Drivers) OpenIMU(env drivers.Env, key string, c Config) (protocol.IMUSampler, error) {
 	d, err := all.connectPort(env, key, c)
 	if err != nil {
 		return nil, err
@@ -56,12 +57,11 @@ func (all Drivers) OpenIMU(env drivers.Env, key string, c Config) (*IMUSampler, 
 		_ = d.conn.Close()
 		return nil, d.named(err)
 	}
-	d.imu = imuRelay{out: drivers.NewBoardIMU(), readAt: env.Clock.Now()}
-	return &IMUSampler{d}, nil
+	d.imu = imuRelay{out: &boardimu.Feed{Samples: drivers.NewMailbox[body.IMU](boardimu.Backlog)}, readAt: env.Clock.Now()}
+	return &imuSampler{d}, nil
 }
 
-// Next waits for the next sample, which is in the board's axes. It is for cognet's own use.
-func (s *IMUSampler) Next() (body.IMU, error) {
+func (s *imuSampler) Next() (body.IMU, error) {
 	d := s.device
 	for giveUp := d.clock.Now() + imuPatience; d.clock.Now() < giveUp; {
 		if sample, ok := d.imu.out.Samples.Take(); ok {
@@ -79,5 +79,4 @@ func (s *IMUSampler) Next() (body.IMU, error) {
 	return body.IMU{}, d.named(fmt.Errorf("its IMU gave no sample in %v: cycle the board's power", imuPatience))
 }
 
-// Close stops the motors and lets go of the board. It is for cognet's own use.
-func (s *IMUSampler) Close() error { return s.device.Close() }
+func (s *imuSampler) Close() error { return s.device.Close() }

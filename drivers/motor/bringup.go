@@ -80,21 +80,3 @@ func SetID(env drivers.Env, port string, servo Found, to int, own ...Protocol) e
 	defer func() { _ = protocol.Hangup(link) }()
 	return setter.SetID(link, servo.ID, to)
 }
-
-// ProbesBus reports whether ProbeBus can find a driver's controllers. It is for cognet's own use.
-func ProbesBus(d Driver) bool {
-	_, can := d.(protocol.BusProber)
-	return can
-}
-
-// ProbeBus returns the motors of one driver that answer on an I2C bus or a CAN
-// interface. It only reads or listens. It is for cognet's own use.
-func ProbeBus(env drivers.Env, d Driver, bus string) (found []Found, err error) {
-	if prober, ok := d.(protocol.BusProber); ok {
-		found, err = prober.ProbeBus(env, bus)
-	}
-	for i := range found {
-		found[i].Protocol = d.Spec().Name
-	}
-	return found, err
-}

@@ -9,6 +9,7 @@ import (
 )
 
 // Drivers is the drivers that a config may name. Of two with one name, the first wins.
+// It is for cognet's own use.
 type Drivers []Driver
 
 // Find returns the driver with exactly this name.

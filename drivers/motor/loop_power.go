@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/drivers/motor/internal/protocol"
+	"github.com/cognet-robot/cognet/internal/logic/geometry"
 )
 
 const (
@@ -47,7 +48,7 @@ func (p *loopPower) ask(now time.Duration, speed float64) {
 	}
 	p.countTries(elapsed)
 	added := p.loop.PowerRate(p.asked, p.owed) * elapsed.Seconds()
-	p.low, p.high = protocol.Clamp(p.low+added, 1), protocol.Clamp(p.high+added, 1)
+	p.low, p.high = geometry.Clamp(p.low+added, 1), geometry.Clamp(p.high+added, 1)
 	p.owed += p.asked * elapsed.Seconds()
 	p.asked, p.askedAt = speed, now
 }

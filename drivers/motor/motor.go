@@ -47,6 +47,7 @@ func New(env drivers.Env, supervisor *drivers.Supervisor, configs map[string]Con
 	}
 	for _, d := range ports {
 		d.clock.pulse = options.Pulses[d.key]
+		d.imuFeeds = supervisor.BoardIMUs()
 		d.clock.unit = supervisor.Add(d.key, d)
 	}
 	return Sense{ports: ports}, Act{ports: ports}, nil

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/drivers/motor/internal/protocol"
+	"github.com/cognet-robot/cognet/internal/logic/geometry"
 	"github.com/cognet-robot/cognet/types/joint"
 )
 
@@ -32,7 +33,7 @@ func (o *orders) put(now time.Duration, commands []joint.Command) (changed bool)
 	o.expires = now + o.timeout
 	for i, c := range commands {
 		mode := o.joints[i].Mode
-		if !c.Move || !protocol.Finite(c.Velocity) || !protocol.Finite(c.Position) || mode == Passive || protocol.IsWheel(mode) && c.Velocity == 0 {
+		if !c.Move || !geometry.Finite(c.Velocity) || !geometry.Finite(c.Position) || mode == Passive || protocol.IsWheel(mode) && c.Velocity == 0 {
 			c, o.blocked[i] = joint.Command{}, false
 		}
 		changed = changed || c != o.commands[i]

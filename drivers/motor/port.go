@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/drivers"
+	"github.com/cognet-robot/cognet/drivers/internal/boardimu"
 	"github.com/cognet-robot/cognet/drivers/internal/pace"
 	"github.com/cognet-robot/cognet/drivers/motor/internal/protocol"
 	"github.com/cognet-robot/cognet/types/joint"
@@ -24,8 +25,8 @@ const (
 	longestPoll = 3 * time.Second
 )
 
-// doubtful is a controller that opens even if its device ignores a question about a stored setting.
-type doubtful interface {
+// doubtReporter is a controller that opens even if its device ignores a question about a stored setting.
+type doubtReporter interface {
 	// Doubt says what the owner must check instead, and is nil if all was answered.
 	Doubt() error
 }
@@ -61,6 +62,7 @@ type port struct {
 	reconnecting bool
 	runaway      *runaway
 	imu          imuRelay
+	imuFeeds     boardimu.Feeds // nil outside a robot
 }
 
 func newPort(env drivers.Env, key string, driver Driver, c Config, timeout time.Duration) *port {
@@ -98,19 +100,19 @@ func (d *port) Open() (err error) {
 		return d.named(d.runaway)
 	}
 	setup := d.setup
-	setup.WantsIMU = d.clock.unit.BoardIMU() != nil
+	setup.WantsIMU = d.imuFeeds[d.key] != nil
 	controller, err := d.conn.Open(setup)
 	if err != nil {
 		return d.named(err)
 	}
-	if c, ok := controller.(doubtful); ok && c.Doubt() != nil {
+	if c, ok := controller.(doubtReporter); ok && c.Doubt() != nil {
 		d.env.Log.Warn("the motors are driven with a setting unchecked", "error", d.named(c.Doubt()))
 	}
 	if d.reconnecting {
 		d.orders.discard()
 	}
 	d.controller, d.reconnecting, d.runaway, d.readDue, d.trustedUntil = controller, true, nil, 0, 0
-	d.imu.out, d.imu.readAt = d.clock.unit.BoardIMU(), d.env.Clock.Now()
+	d.imu.out, d.imu.readAt = d.imuFeeds[d.key], d.env.Clock.Now()
 	d.loop, _ = controller.(protocol.AccumulatingLoop)
 	for i := range d.axes {
 		d.axes[i].reconnect(d.config, d.loop)
@@ -178,95 +180,7 @@ func (d *port) nextRead(began time.Duration) time.Duration {
 	if paced, ok := d.controller.(protocol.Paced); ok {
 		return max(began+d.period, d.env.Clock.Now()+paced.NextReport())
 	}
-	return d.NextPoll(began, d.period)
-}
-
-// command writes the current orders if they have changed, or to repeat them.
-func (d *port) command(repeat bool) error {
-	if d.hasStrayPower() { // only a stop takes it away; the other wheels pick up again at once
-		d.sent = d.sent[:0]
-		if err := d.halt(); err != nil {
-			d.trustedUntil = 0
-			return err
-		}
-	}
-	now := d.env.Clock.Now()
-	d.takeOrders(now)
-	d.aim(now)
-	if !repeat && !d.unsent() {
-		return nil
-	}
-	if d.active() {
-		d.clock.pulse.SetMoving(true)
-	}
-	if err := d.write(); err != nil {
-		d.trustedUntil = 0
-		d.sent = d.sent[:0]
-		return err
-	}
-	d.sent = append(d.sent[:0], d.targets...)
-	for i, c := range d.commands {
-		d.axes[i].moving = c.Move
-	}
-	return nil
-}
-
-// takeOrders fills in the commands. A capture keeps them, since the driver may skip some of the tick's.
-func (d *port) takeOrders(now time.Duration) {
-	d.orders.take(now, d.commands)
-	for i, c := range d.commands {
-		d.clock.unit.NoteCommand(now, i, d.axes[i].Key, c)
-	}
-}
-
-// active reports whether any joint is to move.
-func (d *port) active() bool {
-	return slices.ContainsFunc(d.commands, func(c joint.Command) bool { return c.Move })
-}
-
-func (d *port) unsent() bool { return !slices.Equal(d.targets, d.sent) }
-
-func (d *port) aim(now time.Duration) {
-	for i, c := range d.commands {
-		d.targets[i] = d.axes[i].target(now, c)
-	}
-}
-
-// mustStop reports whether a joint that may be moving is now to stop.
-func (d *port) mustStop() bool {
-	d.takeOrders(d.env.Clock.Now())
-	for i, c := range d.commands {
-		if d.axes[i].moving && !c.Move {
-			return true
-		}
-	}
-	return false
-}
-
-// halt tells every joint to stop, which is safe whatever state the devices are in.
-func (d *port) halt() error {
-	clear(d.commands)
-	d.aim(d.env.Clock.Now())
-	return d.write()
-}
-
-func (d *port) write() error {
-	err := d.controller.Write(d.targets)
-	if d.loop != nil && d.loop.Clears(d.targets) {
-		for i := range d.axes {
-			d.axes[i].wheel.power.cleared(err == nil)
-		}
-	}
-	return err
-}
-
-func (d *port) hasStrayPower() bool {
-	for i := range d.axes {
-		if d.axes[i].wheel.hasStrayPower() {
-			return true
-		}
-	}
-	return false
+	return began + d.NextPoll(began, d.period)
 }
 
 func (d *port) read() error {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/cognet-robot/cognet/drivers"
 	"github.com/cognet-robot/cognet/drivers/motor/internal/protocol"
@@ -17,9 +18,28 @@ const maxBlindStops = 64
 // Stop does what the function Stop does.
 func (all Drivers) Stop(env drivers.Env, key string, c Config) error {
 	if err := all.stopSection(env, c); err != nil {
-		return fmt.Errorf("motors.%s: %w", key, err)
+		return sectionError{key, err}
 	}
 	return nil
+}
+
+// sectionError is all that went wrong in one section's stop. Joints often fail
+// for one cause, so it gives each line once, and starts each with the section.
+type sectionError struct {
+	key string
+	err error
+}
+
+func (e sectionError) Unwrap() error { return e.err }
+
+func (e sectionError) Error() string {
+	var lines []string
+	for cause := range strings.SplitSeq(fmt.Sprint(e.err), "\n") {
+		if line := "motors." + e.key + ": " + cause; !slices.Contains(lines, line) {
+			lines = append(lines, line)
+		}
+	}
+	return strings.Join(lines, "\n")
 }
 
 func (all Drivers) stopSection(env drivers.Env, c Config) error {
@@ -124,8 +144,8 @@ func (s stopper) stopController(joints []Channel, inDoubt bool) (err error) {
 // only the nodes that are heard, since a frame for any other could command some other device.
 func (s stopper) possibleIDs() (ids []int) {
 	spec := s.driver.Spec()
-	if spec.Bus == drivers.OnCAN && ProbesBus(s.driver) {
-		found, _ := ProbeBus(s.env, s.driver, s.config.Bus) // a bus that fails has failed the stop already
+	if prober, can := s.driver.(protocol.BusProber); can && spec.Bus == drivers.OnCAN {
+		found, _ := prober.ProbeBus(s.env, s.config.Bus) // a bus that fails has failed the stop already
 		for _, f := range found {
 			ids = append(ids, f.ID)
 		}

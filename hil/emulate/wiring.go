@@ -37,6 +37,8 @@ type BusWiring interface {
 	// IMU returns what an IMU on a motor board feels, in the board's axes, and the
 	// noise and bias that the config's sim section gives it.
 	IMU() (MotionSource, IMUOptions)
+	// Seed is for the device's noise. It is the same in every run with one scenario's seed.
+	Seed() uint64
 	// Range is the distance now from a sensor's mount to the nearest obstacle within a
 	// beam, or +Inf. The beam points at an angle anticlockwise from the sensor's front,
 	// and has a whole width above 0 and up to π.

@@ -1,5 +1,5 @@
 // Package physics moves what the emulators drive and feel: shafts, a wheeled
-// body on a flat floor among walls, and a battery. It reads no clock, so the
+// body on a flat floor, and a battery. It reads no clock, so the
 // same steps give the same motion.
 package physics
 
@@ -7,6 +7,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/cognet-robot/cognet/internal/scenery/plane"
 	"github.com/cognet-robot/cognet/types/body"
 )
 
@@ -70,7 +71,7 @@ func (b *Body) Step(step time.Duration) {
 	if math.Hypot(b.Roll, b.Pitch) >= wheelsLiftAt {
 		ahead, left, turn = 0, 0, 0
 	}
-	b.Pose = Advance(b.Pose, ahead, left, turn)
+	b.Pose = plane.Advance(b.Pose, ahead, left, turn)
 	b.Linear, b.Lateral, b.Angular = ahead/dt, left/dt, turn/dt
 	b.Travel += math.Hypot(ahead, left)
 
@@ -86,15 +87,6 @@ func (b *Body) Step(step time.Duration) {
 	b.now += step
 	b.past[b.steps%remembered] = moment{b.now, b.feel(surge, sway, rollRate, pitchRate)}
 	b.steps++
-}
-
-// Advance returns a pose after a short step. It is for cognet's own use.
-func Advance(p body.Pose, ahead, left, turn float64) body.Pose {
-	sin, cos := math.Sincos(p.Heading + turn/2)
-	p.X += ahead*cos - left*sin
-	p.Y += ahead*sin + left*cos
-	p.Heading = math.Remainder(p.Heading+turn, 2*math.Pi)
-	return p
 }
 
 func (b *Body) moved() (ahead, left, turn float64) {

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/cognet-robot/cognet/hil/emulate"
 	"github.com/cognet-robot/cognet/hil/physics"
+	"github.com/cognet-robot/cognet/internal/sim/chassis"
 )
 
 // addBase lets the joints of the config's drive move the body.
@@ -13,7 +13,7 @@ func (r *Rig) addBase() error {
 	if r.hardware.Drive == nil {
 		return nil
 	}
-	chassis, err := emulate.NewChassis(*r.hardware.Drive, r.options.Own.Bases...)
+	chassis, err := chassis.New(*r.hardware.Drive, r.options.Own.Bases...)
 	if err != nil {
 		return fmt.Errorf("drive.kind: %w", err)
 	}

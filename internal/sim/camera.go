@@ -3,7 +3,7 @@ package sim
 import (
 	"github.com/cognet-robot/cognet/drivers"
 	"github.com/cognet-robot/cognet/drivers/camera"
-	"github.com/cognet-robot/cognet/hil/emulate"
+	"github.com/cognet-robot/cognet/internal/scenery/simcam"
 	"github.com/cognet-robot/cognet/types/body"
 )
 
@@ -13,7 +13,7 @@ func (r *Rig) addCameras() {
 			r.realFor[key] = key
 			continue
 		}
-		c := emulate.NewCamera(r.pose, r.balls)
+		c := simcam.New(r.pose, r.balls)
 		c.ShowTags(r.tags())
 		if len(r.settings.Walls)+len(r.settings.Obstacles) > 0 {
 			c.ShowObstacles(r.rangeInView)
@@ -30,7 +30,7 @@ func (r *Rig) rangeInView(from body.Pose, angle, spread float64) float64 {
 	return r.scene.solid.Range(complex(from.X, from.Y), from.Heading+angle, spread)
 }
 
-func (r *Rig) balls() (balls []emulate.Ball) {
+func (r *Rig) balls() (balls []simcam.Ball) {
 	seconds := (r.options.Clock.Now() - r.began).Seconds()
 	for _, key := range sorted(r.settings.Balls) {
 		balls = append(balls, r.settings.Balls[key].at(seconds))

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/cognet-robot/cognet/hil/physics"
+	"github.com/cognet-robot/cognet/internal/scenery/plane"
 	"github.com/cognet-robot/cognet/types/body"
 )
 
@@ -66,7 +66,7 @@ func (r *Rig) AllStood() time.Duration {
 func (r *Rig) MovesBody(joint string) bool { return slices.Contains(r.baseJoints, joint) }
 
 // Outline returns the body's.
-func (r *Rig) Outline() physics.Outline { return r.scene.outline }
+func (r *Rig) Outline() plane.Outline { return r.scene.outline }
 
 // ClearanceAt is what Truth.Clearance would be with the body at a pose.
 func (r *Rig) ClearanceAt(pose body.Pose) float64 {
@@ -84,7 +84,7 @@ func (r *Rig) clearanceAt(pose body.Pose) float64 {
 func (r *Rig) Sight(sensor string, pose body.Pose, place complex128) (distance, angle float64, hidden bool) {
 	const ray, grazing = 1e-6, 0.01 // rad, m
 	mount := r.mounts[sensor]
-	from := physics.Advance(pose, mount.X, mount.Y, 0)
+	from := plane.Advance(pose, mount.X, mount.Y, 0)
 	distance, bearing := cmplx.Polar(place - complex(from.X, from.Y))
 	angle = math.Remainder(bearing-pose.Heading-mount.Heading, 2*math.Pi)
 	r.mu.Lock()

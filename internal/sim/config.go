@@ -11,7 +11,7 @@ import (
 var chargedCell = map[string]float64{"lipo": 4.15, "li-ion": 4.15, "lifepo4": 3.35, "nimh": 1.35, "lead-acid": 2.1}
 
 // New builds the rig for a robot's config.
-func New(config *robot.Config, o Options) (*Rig, error) { return Build(HardwareOf(config), o) }
+func New(config *robot.Config, o Options) (*Rig, error) { return build(hardwareOf(config), o) }
 
 // Check reports the problems in a config's sim section.
 func Check(config *robot.Config) error {
@@ -21,12 +21,12 @@ func Check(config *robot.Config) error {
 
 // RealDevices returns what the config lists under sim.real.
 func RealDevices(config *robot.Config) ([]string, error) {
-	settings, err := HardwareOf(config).settings()
+	settings, err := hardwareOf(config).settings()
 	return settings.Real, err
 }
 
-// HardwareOf picks out of a config what the rig is built from.
-func HardwareOf(c *robot.Config) Hardware {
+// hardwareOf picks out of a config what the rig is built from.
+func hardwareOf(c *robot.Config) Hardware {
 	h := Hardware{
 		Inventory: c.Inventory(), IMUs: c.IMUs, Motors: c.Motors, Cameras: c.Cameras, Buttons: c.Buttons, Sim: c.Sim,
 		FullVoltage: cmp.Or(c.Battery.Full, chargedCell[c.Battery.Chemistry]*float64(c.Battery.Cells)),

@@ -1,6 +1,6 @@
 package sim
 
-import "github.com/cognet-robot/cognet/hil/physics"
+import "github.com/cognet-robot/cognet/internal/scenery/plane"
 
 // Origin is a place on Earth.
 type Origin struct {
@@ -21,6 +21,6 @@ func (w *wiring) Origin() (latitude, longitude, altitude float64) {
 // FromOrigin is where the sensor's mount is now, in metres.
 func (w *wiring) FromOrigin() (east, north float64) {
 	mount := w.rig.hardware.Inventory.Device(w.key).Mount
-	sensor := physics.Advance(w.Pose(), mount.X, mount.Y, 0)
+	sensor := plane.Advance(w.Pose(), mount.X, mount.Y, 0)
 	return sensor.X, sensor.Y
 }

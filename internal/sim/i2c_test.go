@@ -11,12 +11,12 @@ import (
 )
 
 func TestRealAndEmulatedChipsShareABus(t *testing.T) {
-	machine, err := Build(Hardware{IMUs: map[string]imu.Config{"imu": {Chip: "mpu6500", Bus: "1", Address: 0x69}}}, Options{})
+	machine, err := build(Hardware{IMUs: map[string]imu.Config{"imu": {Chip: "mpu6500", Bus: "1", Address: 0x69}}}, Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer machine.Close()
-	rig, err := Build(Hardware{Inventory: inventory.Inventory{{Key: "emulated"}, {Key: "real"}}, IMUs: map[string]imu.Config{"emulated": {Chip: "mpu6050", Bus: "I2C1"}, "real": {Bus: "1", Address: 0x69}}},
+	rig, err := build(Hardware{Inventory: inventory.Inventory{{Key: "emulated"}, {Key: "real"}}, IMUs: map[string]imu.Config{"emulated": {Chip: "mpu6050", Bus: "I2C1"}, "real": {Bus: "1", Address: 0x69}}},
 		Options{Real: []string{"real"}, Buses: machine})
 	if err != nil {
 		t.Fatal(err)

@@ -23,7 +23,9 @@ import (
 	"github.com/cognet-robot/cognet/hil/emulate"
 	"github.com/cognet-robot/cognet/hil/physics"
 	"github.com/cognet-robot/cognet/internal/board/buses"
+	"github.com/cognet-robot/cognet/internal/board/evdev"
 	"github.com/cognet-robot/cognet/internal/host/clock"
+	"github.com/cognet-robot/cognet/internal/scenery/simcam"
 	"github.com/cognet-robot/cognet/internal/text/suggest"
 	"github.com/cognet-robot/cognet/types/body"
 )
@@ -50,11 +52,9 @@ type Options struct {
 	// Buses and Cameras open the real devices. Nil is this machine's.
 	Buses   drivers.Buses
 	Cameras camera.Opener
-	// Log, if not nil, is handed to Warn.
-	Log *slog.Logger
 }
 
-// Rig is a drivers.Buses. It runs from Build until Close.
+// Rig is a drivers.Buses. It runs from New until Close.
 type Rig struct {
 	process // the robot's
 
@@ -75,9 +75,9 @@ type Rig struct {
 	wiredPins  map[string]bool // the pins of gpio that an emulator is on
 	pwm        map[place]*emulate.PWMChannel
 	can        map[string]*emulate.CANBus
-	inputs     drivers.InputOpener // nil if none is emulated
+	inputs     evdev.Opener // nil if none is emulated
 	realPlaces map[place]bool
-	cameras    map[string]*emulate.Camera
+	cameras    map[string]*simcam.Camera
 	lines      map[string]*emulate.Line // by key
 	motors     []*wiring
 	sensors    []*wiring
@@ -98,14 +98,11 @@ type Rig struct {
 	voltage  float64
 }
 
-// Build makes the emulators and starts their physics.
-func Build(h Hardware, o Options) (*Rig, error) {
+// build makes the emulators and starts their physics.
+func build(h Hardware, o Options) (*Rig, error) {
 	r, err := assemble(h, o)
 	if err != nil {
 		return nil, err
-	}
-	if o.Log != nil {
-		r.Warn(o.Log)
 	}
 	if err := r.allowReal(); err != nil {
 		return nil, err
@@ -154,7 +151,7 @@ func assemble(h Hardware, o Options) (*Rig, error) {
 		ports: map[string]*socket{}, i2c: map[string]*i2cBus{}, buttons: map[string]*emulate.Pin{},
 		gpio: emulate.NewGPIO(o.Clock), wiredPins: map[string]bool{},
 		pwm: map[place]*emulate.PWMChannel{}, can: map[string]*emulate.CANBus{}, realPlaces: map[place]bool{},
-		cameras: map[string]*emulate.Camera{}, lines: map[string]*emulate.Line{},
+		cameras: map[string]*simcam.Camera{}, lines: map[string]*emulate.Line{},
 		faults: map[string]map[string]Switch{}, realFor: map[string]string{},
 		now: o.Clock.Now(), began: o.Clock.Now(),
 	}

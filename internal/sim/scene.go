@@ -4,17 +4,17 @@ import (
 	"math/cmplx"
 	"time"
 
-	"github.com/cognet-robot/cognet/hil/physics"
+	"github.com/cognet-robot/cognet/internal/scenery/plane"
 	"github.com/cognet-robot/cognet/types/body"
 )
 
 // scene is the walls and obstacles, and the body among them. The rig's mu guards it.
 type scene struct {
-	outline   physics.Outline
+	outline   plane.Outline
 	obstacles []*obstacle
-	solid     physics.Scene // what the body can hit
+	solid     plane.Scene   // what the body can hit
 	posts     []*obstacle   // those of solid, in its order
-	carried   physics.Scene // in the body's axes
+	carried   plane.Scene   // in the body's axes
 	step      time.Duration // the one that is being made
 	bump      Bump
 	leaning   bool // the body has not got clear since that bump
@@ -42,7 +42,7 @@ func (r *Rig) addScene() {
 		s.outline = outlineOf(r.hardware.Drive)
 	}
 	for _, w := range r.settings.Walls {
-		s.solid.Walls = append(s.solid.Walls, physics.Wall{From: complex(w[0], w[1]), To: complex(w[2], w[3])})
+		s.solid.Walls = append(s.solid.Walls, plane.Wall{From: complex(w[0], w[1]), To: complex(w[2], w[3])})
 	}
 	for _, key := range sorted(r.settings.Obstacles) {
 		o := &obstacle{Obstacle: r.settings.Obstacles[key], key: key}
@@ -86,7 +86,7 @@ func (r *Rig) ClearFloor() {
 func (s *scene) place() {
 	s.solid.Posts, s.posts, s.carried.Posts = s.solid.Posts[:0], s.posts[:0], s.carried.Posts[:0]
 	for _, o := range s.obstacles {
-		switch post := (physics.Post{At: o.at, Radius: o.Radius}); {
+		switch post := (plane.Post{At: o.at, Radius: o.Radius}); {
 		case !o.present():
 		case o.Carried:
 			s.carried.Posts = append(s.carried.Posts, post)
@@ -109,7 +109,7 @@ func (s *scene) advance(step time.Duration, robot body.Pose) {
 		if way == 0 {
 			continue
 		}
-		alone := physics.Scene{Posts: s.solid.Posts[i : i+1]}
+		alone := plane.Scene{Posts: s.solid.Posts[i : i+1]}
 		opposite := -way * cmplx.Rect(1, -robot.Heading) // the same step, made by the body
 		share, _ := alone.Free(s.outline, robot, real(opposite), imag(opposite), 0)
 		o.at, o.stood = o.at+way*complex(share, 0), 0
@@ -128,7 +128,7 @@ func (w *wiring) Range(angle, spread float64) float64 {
 
 // rangeFrom is what a beam meets, from a mount on a body at some pose.
 func (s *scene) rangeFrom(pose, mount body.Pose, angle, spread float64) float64 {
-	sensor := physics.Advance(pose, mount.X, mount.Y, 0)
+	sensor := plane.Advance(pose, mount.X, mount.Y, 0)
 	nearest := s.solid.Range(complex(sensor.X, sensor.Y), pose.Heading+mount.Heading+angle, spread)
 	if len(s.carried.Posts) > 0 {
 		nearest = min(nearest, s.carried.Range(complex(mount.X, mount.Y), mount.Heading+angle, spread))

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/hil/emulate"
-	"github.com/cognet-robot/cognet/hil/physics"
+	"github.com/cognet-robot/cognet/internal/scenery/plane"
 	"github.com/cognet-robot/cognet/internal/text/yamlfile"
 )
 
@@ -74,13 +74,13 @@ func wallProblem(w []float64) string {
 }
 
 // outlineOf returns a shape that just holds a base's wheels.
-func outlineOf(d *emulate.Drive) physics.Outline {
+func outlineOf(d *emulate.Drive) plane.Outline {
 	switch {
 	case d == nil:
-		return physics.Outline{Radius: bareRadius}
+		return plane.Outline{Radius: bareRadius}
 	case d.Steering != "": // its origin is on the rear axle
 		back, front, side := -d.WheelRadius, d.Wheelbase+d.WheelRadius, max(d.Track/2, d.Wheelbase/3)
-		return physics.Outline{Corners: []complex128{complex(front, side), complex(back, side), complex(back, -side), complex(front, -side)}}
+		return plane.Outline{Corners: []complex128{complex(front, side), complex(back, side), complex(back, -side), complex(front, -side)}}
 	}
-	return physics.Outline{Radius: math.Hypot(max(d.Track/2, d.BaseRadius), d.Wheelbase/2+d.WheelRadius)}
+	return plane.Outline{Radius: math.Hypot(max(d.Track/2, d.BaseRadius), d.Wheelbase/2+d.WheelRadius)}
 }

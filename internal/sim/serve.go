@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"time"
@@ -24,13 +25,13 @@ const (
 
 // Serve runs a config's serial emulators until the context ends, with links to
 // their ptys and the truth in o.Links. It calls ready once they are all there.
-func Serve(ctx context.Context, config *robot.Config, o Options, ready func(links map[string]string)) error {
+func Serve(ctx context.Context, config *robot.Config, o Options, log *slog.Logger, ready func(links map[string]string)) error {
 	lock, err := lockFolder(o.Links)
 	if err != nil {
 		return err
 	}
 	defer lock.Close()
-	h := HardwareOf(config)
+	h := hardwareOf(config)
 	if h.Sim != nil { // the same config may describe the bench that this stands in for
 		h.Sim = h.Sim.Clone()
 		h.Sim.Delete("real")
@@ -39,6 +40,7 @@ func Serve(ctx context.Context, config *robot.Config, o Options, ready func(link
 	if err != nil {
 		return err
 	}
+	r.Warn(log)
 	if len(r.lines) == 0 {
 		return errors.New("the config has no serial device to emulate: add one under motors")
 	}

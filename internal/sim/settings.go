@@ -12,8 +12,8 @@ import (
 	"github.com/cognet-robot/cognet/drivers/imu"
 	"github.com/cognet-robot/cognet/drivers/motor"
 	"github.com/cognet-robot/cognet/hil/emulate"
-	"github.com/cognet-robot/cognet/hil/physics"
 	"github.com/cognet-robot/cognet/internal/catalog/inventory"
+	"github.com/cognet-robot/cognet/internal/scenery/plane"
 	"github.com/cognet-robot/cognet/internal/text/suggest"
 	"github.com/cognet-robot/cognet/internal/text/yamlfile"
 	"github.com/cognet-robot/cognet/types/body"
@@ -30,10 +30,10 @@ type Hardware struct {
 	Cameras map[string]camera.Config
 	Buttons map[string]gpio.Config
 
-	Drive         *emulate.Drive  // nil without wheels
-	TopWheelSpeed float64         // rad/s, at drive.max_speed
-	FullVoltage   float64         // zero if the config has no battery
-	Outline       physics.Outline // zero if the config gives none
+	Drive         *emulate.Drive // nil without wheels
+	TopWheelSpeed float64        // rad/s, at drive.max_speed
+	FullVoltage   float64        // zero if the config has no battery
+	Outline       plane.Outline  // zero if the config gives none
 
 	Sim *yamlfile.Node // the "sim" section, or nil
 }

@@ -1,8 +1,10 @@
 package sim
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"math"
 	"os"
 	"path/filepath"
@@ -120,6 +122,27 @@ func TestIMUPlaysARecording(t *testing.T) {
 	s.clock.Sleep(time.Second)
 	s.near("the gyro after the end", get[body.IMU](s, "imu").Gyro.Z, 0, 0.01)
 	s.near("the yaw", get[body.Attitude](s, engine.Self).Yaw, 1, 0.03)
+}
+
+func TestServingWarnsOfADoubtfulRecording(t *testing.T) {
+	csv := "t,gx,gy,gz,ax,ay,az\n"
+	for i := range 50 { // in milliseconds and in g, neither of which the header says
+		csv += fmt.Sprintf("%d,0,0,0,0,0,1\n", 10*i)
+	}
+	path := filepath.Join(t.TempDir(), "still.csv")
+	if err := os.WriteFile(path, []byte(csv), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	config := load(t, "rover", robot.Extensions{}, "cameras=null", "sim.imus.imu.recording="+path)
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	var log strings.Builder
+	if err := Serve(ctx, config, Options{Links: t.TempDir()}, slog.New(slog.NewTextHandler(&log, nil)), func(map[string]string) { cancel() }); err != nil {
+		t.Fatal(err)
+	}
+	if !strings.Contains(log.String(), "an IMU recording is doubtful") || !strings.Contains(log.String(), path) {
+		t.Errorf("logged %q", log.String())
+	}
 }
 
 func TestCameraSeesTheBallsAndLeavesAFileToTheRealOpener(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"math"
 
 	"github.com/cognet-robot/cognet/drivers/camera"
-	"github.com/cognet-robot/cognet/hil/emulate"
+	"github.com/cognet-robot/cognet/internal/scenery/simcam"
 )
 
 const maxTags = 64
@@ -28,15 +28,15 @@ func (t *Tag) SetDefaults() { *t = Tag{Size: 0.1, X: 1, Z: 0.1, Yaw: math.Pi} }
 
 // Check implements the hook of yamlfile.
 func (t *Tag) Check(report func(key, problem string)) {
-	if t.ID < 0 || t.ID >= emulate.TagIDs {
-		report("id", fmt.Sprintf("the family tag36h11 has no tag %d: give 0 to %d", t.ID, emulate.TagIDs-1))
+	if t.ID < 0 || t.ID >= simcam.TagIDs {
+		report("id", fmt.Sprintf("the family tag36h11 has no tag %d: give 0 to %d", t.ID, simcam.TagIDs-1))
 	}
 }
 
-func (r *Rig) tags() (tags []emulate.Tag) {
+func (r *Rig) tags() (tags []simcam.Tag) {
 	for _, key := range sorted(r.settings.Tags) {
 		t := r.settings.Tags[key]
-		tags = append(tags, emulate.Tag{ID: t.ID, Size: t.Size, X: t.X, Y: t.Y, Z: t.Z, Roll: t.Roll, Pitch: t.Pitch, Yaw: t.Yaw})
+		tags = append(tags, simcam.Tag{ID: t.ID, Size: t.Size, X: t.X, Y: t.Y, Z: t.Z, Roll: t.Roll, Pitch: t.Pitch, Yaw: t.Yaw})
 	}
 	return tags
 }
@@ -47,7 +47,7 @@ func (r *Rig) Lenses() map[string]camera.Lens {
 	for key := range r.cameras {
 		config := r.hardware.Cameras[key]
 		config.SetDefaults()
-		lenses[key] = *cmp.Or(config.Lens, new(emulate.DefaultLens(config.Width, config.Height)))
+		lenses[key] = *cmp.Or(config.Lens, new(simcam.DefaultLens(config.Width, config.Height)))
 	}
 	return lenses
 }

@@ -5,8 +5,8 @@ import (
 	"math"
 
 	"github.com/cognet-robot/cognet/drivers/motor"
-	"github.com/cognet-robot/cognet/hil/emulate"
 	"github.com/cognet-robot/cognet/hil/physics"
+	"github.com/cognet-robot/cognet/internal/scenery/simcam"
 	"github.com/cognet-robot/cognet/types/body"
 )
 
@@ -82,8 +82,8 @@ func (r *Rig) placeBalls(t *Truth) {
 	}
 }
 
-func (b Ball) at(seconds float64) emulate.Ball {
-	return emulate.Ball{X: b.X + b.VX*seconds, Y: b.Y + b.VY*seconds, Radius: b.Radius, Color: color.RGBA(b.Color)}
+func (b Ball) at(seconds float64) simcam.Ball {
+	return simcam.Ball{X: b.X + b.VX*seconds, Y: b.Y + b.VY*seconds, Radius: b.Radius, Color: color.RGBA(b.Color)}
 }
 
 func (j *joint) truth() JointTruth {

@@ -89,6 +89,8 @@ func (w *wiring) IMU() (emulate.MotionSource, emulate.IMUOptions) {
 	return w.rig.boardIMU(w.key)
 }
 
+func (w *wiring) Seed() uint64 { return w.rig.seed(w.key) }
+
 // leftReal reports whether the key is real, and if so notes its place.
 func (w *wiring) leftReal(c drivers.Claim) bool {
 	if !w.rig.IsReal(w.key) {

@@ -105,7 +105,7 @@ func wired(t *testing.T, o Options) (*Rig, *everyBus) {
 	o.Own.Sensors = []emulate.SensorEmulator{{Kind: "every", Attach: func(w emulate.Wiring) error {
 		return d.connect(w.(emulate.BusWiring))
 	}}}
-	rig, err := Build(Hardware{Inventory: inventory.Inventory{{Section: catalog.Sensors, Key: "device", Part: catalog.Part{Name: "every"}}}}, o)
+	rig, err := build(Hardware{Inventory: inventory.Inventory{{Section: catalog.Sensors, Key: "device", Part: catalog.Part{Name: "every"}}}}, o)
 	if err != nil {
 		t.Fatal(err)
 	}

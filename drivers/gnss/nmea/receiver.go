@@ -34,7 +34,7 @@ type receiver struct {
 	buffer [4096]byte
 	frames framer
 	epochs *joiner
-	heard  hearing
+	heard  signsOfLife
 
 	readAt, publishedAt time.Duration
 	published           int // in this poll
@@ -59,7 +59,7 @@ func (r *receiver) Open() error {
 	if err != nil {
 		return err
 	}
-	r.port, r.frames, r.heard = port, framer{}, hearing{}
+	r.port, r.frames, r.heard = port, framer{}, signsOfLife{}
 	r.epochs.restart()
 	r.readAt = r.env.Clock.Now()
 	r.publishedAt = r.readAt

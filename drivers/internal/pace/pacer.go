@@ -46,10 +46,10 @@ type Pacer struct {
 
 func (p *Pacer) follow(t *Ticks) { p.ticks = t }
 
-// NextPoll is called at the end of a poll, and returns the time at which
-// the next is due. That is at most a period after this one began, and a sixteenth
+// NextPoll is called at the end of a poll, and returns how long after this one
+// began the next is due, as Poll does. That is at most a period, and a sixteenth
 // more while polls are getting quicker. Unless the period divides the tick's or
-// is a multiple of it, no timing suits every tick, and it is just a period later.
+// is a multiple of it, no timing suits every tick, and it is just a period.
 func (p *Pacer) NextPoll(began, period time.Duration) time.Duration {
 	var tick time.Duration
 	if p.ticks != nil {
@@ -58,12 +58,12 @@ func (p *Pacer) NextPoll(began, period time.Duration) time.Duration {
 	step := min(tick, period)
 	if step <= 0 || max(tick, period)%step != 0 {
 		p.due = 0
-		return began + period
+		return period
 	}
 	end := (began + p.lead + period) / step * step
 	p.learn(began, period, step)
 	p.due = end - p.lead
-	return p.due
+	return p.due - began
 }
 
 // learn sets the lead to what all but the slowest of the latest polls needed.

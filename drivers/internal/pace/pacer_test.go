@@ -28,7 +28,7 @@ func (d *steady) Poll() (time.Duration, error) {
 	began := d.clock.Now()
 	d.clock.Sleep(d.takes(len(d.began)))
 	d.began, d.ended = append(d.began, began), append(d.ended, d.clock.Now())
-	return d.NextPoll(began, d.period) - began, nil
+	return d.NextPoll(began, d.period), nil
 }
 
 func startSteady(t *testing.T, tick, period time.Duration, takes func(poll int) time.Duration) *steady {

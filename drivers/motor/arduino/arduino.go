@@ -66,7 +66,7 @@ func (p arduino) Open(link *protocol.Link, setup protocol.Setup) (protocol.Contr
 
 func (arduino) Stop(link *protocol.Link, _ protocol.Setup) error {
 	s := &sketch{link: link}
-	link.MarkOutOfStep() // whatever the sketch has of an unfinished line must be ended first
+	protocol.MarkOutOfStep(link) // whatever the sketch has of an unfinished line must be ended first
 	err := untilBooted(link, func() error {
 		_ = s.send('m', 0, 0)
 		if err := s.resync(); err != nil {
@@ -97,7 +97,7 @@ func (s *sketch) resync() error {
 
 func (s *sketch) send(command byte, left, right int32) error {
 	s.request = s.request[:0]
-	afterTrouble := s.link.OutOfStep()
+	afterTrouble := protocol.OutOfStep(s.link)
 	if afterTrouble {
 		// An unfinished line never times out, and would swallow this one.
 		s.request = append(s.request, '\r')

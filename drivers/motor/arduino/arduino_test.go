@@ -19,7 +19,7 @@ func TestArduinoDriverAgreesWithTheVectors(t *testing.T) {
 		}, Want: want + " <nil>"}
 	}
 	vectors.PlayAll(t, "ros_arduino_bridge", map[string]vectors.Play{
-		"baud":                   {Do: func(l *protocol.Link) any { l.MarkOutOfStep(); return board(l).resync() }, Want: "<nil>"},
+		"baud":                   {Do: func(l *protocol.Link) any { protocol.MarkOutOfStep(l); return board(l).resync() }, Want: "<nil>"},
 		"encoders":               read("1234 -56"),
 		"encoders_int32_limits":  read("2147483647 -2147483648"),
 		"still_moving_at_2000ms": read("0 0"),

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/cognet-robot/cognet/drivers/motor/internal/protocol"
+	"github.com/cognet-robot/cognet/internal/logic/geometry"
 )
 
 // settings is the keys under "settings".
@@ -54,5 +55,5 @@ func (s *sketch) Clears(targets []protocol.Target) bool {
 
 // ticks turns counts a second into the sketch's counts a frame.
 func ticks(speed float64) int32 {
-	return protocol.ToInt32(protocol.Clamp(speed*sketchFrame, math.MaxInt16))
+	return protocol.ToInt32(geometry.Clamp(speed*sketchFrame, math.MaxInt16))
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/cognet-robot/cognet/drivers/motor/internal/protocol"
 	"github.com/cognet-robot/cognet/drivers/motor/internal/servo"
+	"github.com/cognet-robot/cognet/internal/logic/geometry"
 )
 
 // faultsEvery is how many reads pass between looks at the errors of servos that
@@ -127,7 +128,7 @@ func (c *dxlChain) Write(targets []protocol.Target) error {
 			goal, profile := s.move(t)
 			c.positions = le.AppendUint32(le.AppendUint32(append(c.positions, s.BusID), uint32(profile)), uint32(goal+s.turns))
 		case s.Mode == protocol.Velocity:
-			c.speeds = le.AppendUint32(append(c.speeds, s.BusID), uint32(protocol.ToInt32(protocol.Clamp(t.Speed/dxlSpeedUnit, s.speedLimit))))
+			c.speeds = le.AppendUint32(append(c.speeds, s.BusID), uint32(protocol.ToInt32(geometry.Clamp(t.Speed/dxlSpeedUnit, s.speedLimit))))
 		case s.Mode == protocol.Duty:
 			c.duties = le.AppendUint16(append(c.duties, s.BusID), uint16(protocol.ToInt32(t.Duty*s.pwmLimit)))
 		}
@@ -143,7 +144,7 @@ func (s *dxlServo) move(t protocol.Target) (goal, profile int32) {
 	}
 	// A move that would take too long is cut short, and the next cycle carries it on.
 	perMillisecond := max(speed, dxlSpeedUnit) / 1000
-	distance := protocol.Clamp(float64(goal-s.Present), math.Floor(perMillisecond*dxlLongestMove))
+	distance := geometry.Clamp(float64(goal-s.Present), math.Floor(perMillisecond*dxlLongestMove))
 	milliseconds := protocol.ToInt32(math.Ceil(math.Abs(distance) / perMillisecond))
 	return s.Within(int64(s.Present) + int64(distance)), max(dxlShortestMove, min(milliseconds, dxlLongestMove))
 }

@@ -92,7 +92,7 @@ func (c *conn) openWheel(j protocol.Channel) (*wheel, error) {
 	if err != nil {
 		return nil, err
 	}
-	w.watch = newWatch(j, c.config, c.header.env.Clock.Now())
+	w.watch = newEncoderWatch(j, c.config, c.header.env.Clock.Now())
 	w.encoder, err = newEncoder(edges)
 	return w, err
 }

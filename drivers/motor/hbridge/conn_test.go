@@ -8,6 +8,7 @@ import (
 	"periph.io/x/conn/v3/gpio"
 
 	"github.com/cognet-robot/cognet/drivers"
+	"github.com/cognet-robot/cognet/drivers/motor"
 	"github.com/cognet-robot/cognet/drivers/motor/internal/protocol"
 	"github.com/cognet-robot/cognet/hil/emulate"
 	emulator "github.com/cognet-robot/cognet/internal/catalog/emulators/hbridge"
@@ -88,6 +89,23 @@ func TestAStopGoesOnPastAMissingChip(t *testing.T) {
 		error
 		Joints() []string
 	}](err); !ok || strings.Join(about.Joints(), " ") != "a" {
+		t.Errorf("got %v", err)
+	}
+}
+
+// noChip is a board on which no channel can be claimed.
+type noChip struct{ drivers.Buses }
+
+func (noChip) Reserve([]drivers.Claim) (func(), error) {
+	return nil, errors.New("there is no PWM chip")
+}
+
+func TestAStopGivesEachCauseOnceWithItsSection(t *testing.T) {
+	env := newBench(t, "mdd10").env()
+	env.Buses = noChip{env.Buses}
+	c, _ := decodeSection(section("bridge: mdd10, wiring: {1: {pwm: 0, direction: GPIO20}, 2: {pwm: 1, direction: GPIO5}}", "a: {id: 1}, b: {id: 2}, c: {id: 99}"))
+	const want = "motors.base: there is no PWM chip\nmotors.base: c has no id that gpio can use: give it one from 1 to 8"
+	if err := (motor.Drivers{Driver()}).Stop(env, "base", c); err == nil || err.Error() != want {
 		t.Errorf("got %v", err)
 	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/cognet-robot/cognet/drivers"
 	"github.com/cognet-robot/cognet/drivers/motor/internal/protocol"
+	"github.com/cognet-robot/cognet/internal/logic/geometry"
 )
 
 const lostEdges = "lost encoder edges, so its position falls short: raise rate, or check the encoder's cable and its 3.3 V"
@@ -20,7 +21,7 @@ type wheel struct {
 	protocol.Channel
 	output
 	encoder *encoder // nil without one, and then the watch is not used
-	watch   watch
+	watch   encoderWatch
 }
 
 // Write first takes the power from every motor that is to stop or turn round, so
@@ -53,7 +54,7 @@ func (c *controller) Write(targets []protocol.Target) (err error) {
 }
 
 func (w *wheel) dutyOf(t protocol.Target) float64 {
-	if w.Mode != protocol.Duty || !protocol.Finite(t.Duty) {
+	if w.Mode != protocol.Duty || !geometry.Finite(t.Duty) {
 		return 0
 	}
 	return t.Duty

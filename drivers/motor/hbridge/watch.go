@@ -36,11 +36,11 @@ func (m mismatch) Error() string { return string(m) }
 // StopsFor tells package motor not to open the controller again at once.
 func (mismatch) StopsFor() time.Duration { return mismatchPause }
 
-// watch compares an encoder with the power that its motor is given. No loop is
+// encoderWatch compares an encoder with the power that its motor is given. No loop is
 // closed on it, so a bad encoder cannot run the wheel away, but it would mislead
 // the odometry, and a stalled motor overheats. What the watch has seen carries
 // over a stop, so that short moves hide nothing.
-type watch struct {
+type encoderWatch struct {
 	joint                 protocol.Channel
 	perRadian             float64
 	stallFor, backwardFor time.Duration
@@ -49,43 +49,43 @@ type watch struct {
 	way  int // of the last duty that was not zero
 	at   time.Duration
 
-	still           span    // since the encoder last counted
-	lowest, highest float64 // of its counts meanwhile
+	still           poweredSpan // since the encoder last counted
+	lowest, highest float64     // of its counts meanwhile
 
-	stretch span    // of being driven one way
-	against float64 // counts/s, by which the stretch before went the wrong way
-	brisk   span    // of being driven hard one way
+	stretch poweredSpan // of being driven one way
+	against float64     // counts/s, by which the stretch before went the wrong way
+	brisk   poweredSpan // of being driven hard one way
 
 	doubt string // a lesser mismatch, which is reported and stops nothing
 }
 
-// span is some time under power.
-type span struct {
+// poweredSpan is some time under power.
+type poweredSpan struct {
 	lasted         time.Duration
 	asked, counted float64 // counts
 }
 
-func newWatch(j protocol.Channel, c protocol.Config, now time.Duration) watch {
-	return watch{joint: j, perRadian: j.CountsPerTurn / (2 * math.Pi), stallFor: c.StallTime, backwardFor: c.RunawayTime, at: now}
+func newEncoderWatch(j protocol.Channel, c protocol.Config, now time.Duration) encoderWatch {
+	return encoderWatch{joint: j, perRadian: j.CountsPerTurn / (2 * math.Pi), stallFor: c.StallTime, backwardFor: c.RunawayTime, at: now}
 }
 
 // ask notes the duty from now on.
-func (w *watch) ask(now time.Duration, duty float64) {
+func (w *encoderWatch) ask(now time.Duration, duty float64) {
 	elapsed := now - w.at
 	if w.duty != 0 {
 		asked := w.joint.SpeedAt(w.duty) * w.perRadian * elapsed.Seconds()
-		for _, s := range [...]*span{&w.still, &w.stretch, &w.brisk} {
+		for _, s := range [...]*poweredSpan{&w.still, &w.stretch, &w.brisk} {
 			s.lasted, s.asked = s.lasted+elapsed, s.asked+asked
 		}
 	}
 	if way := wayOf(duty); way != 0 && way != w.way {
-		w.way, w.stretch, w.against, w.brisk = way, span{}, 0, span{}
+		w.way, w.stretch, w.against, w.brisk = way, poweredSpan{}, 0, poweredSpan{}
 	}
 	w.duty, w.at = duty, now
 }
 
 // see takes the counts since the last reading.
-func (w *watch) see(now time.Duration, step int32) error {
+func (w *encoderWatch) see(now time.Duration, step int32) error {
 	w.ask(now, w.duty)
 	w.notePace(float64(step))
 	switch {
@@ -99,18 +99,18 @@ func (w *watch) see(now time.Duration, step int32) error {
 	return nil
 }
 
-func (w *watch) isStalled(step float64) bool {
+func (w *encoderWatch) isStalled(step float64) bool {
 	// One count to and fro is a still wheel that rests on an edge, or an encoder with one wire.
 	w.still.counted += step
 	w.lowest, w.highest = min(w.lowest, w.still.counted), max(w.highest, w.still.counted)
 	if w.highest-w.lowest > 1 {
-		w.still, w.lowest, w.highest = span{}, 0, 0
+		w.still, w.lowest, w.highest = poweredSpan{}, 0, 0
 	}
 	return w.still.lasted >= w.stallFor && math.Abs(w.still.asked) >= max(stallAngle*w.perRadian, stallCounts)
 }
 
 // isBackwards lets a wheel that was reversed at speed run on for as long as it is slowing.
-func (w *watch) isBackwards(step float64) bool {
+func (w *encoderWatch) isBackwards(step float64) bool {
 	if w.duty == 0 {
 		return false
 	}
@@ -120,16 +120,16 @@ func (w *watch) isBackwards(step float64) bool {
 		return false
 	}
 	before := w.against
-	w.against, w.stretch = -float64(w.way)*s.counted/s.lasted.Seconds(), span{}
+	w.against, w.stretch = -float64(w.way)*s.counted/s.lasted.Seconds(), poweredSpan{}
 	return before > 0 && w.against >= notSlowing*before
 }
 
 // notePace finds a wheel that counts, but too little: one that drags, or whose
 // edges come too fast for the kernel to notice that it misses them.
-func (w *watch) notePace(step float64) {
+func (w *encoderWatch) notePace(step float64) {
 	s := &w.brisk
 	if math.Abs(w.joint.SpeedAt(w.duty)) < briskShare*w.joint.FullSpeed {
-		w.brisk, w.doubt = span{}, ""
+		w.brisk, w.doubt = poweredSpan{}, ""
 		return
 	}
 	if s.counted += step; s.lasted < lagTime {
@@ -139,5 +139,5 @@ func (w *watch) notePace(step float64) {
 	if s.counted/s.asked < lagShare {
 		w.doubt = lagging
 	}
-	w.brisk = span{}
+	w.brisk = poweredSpan{}
 }

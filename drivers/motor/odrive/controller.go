@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/cognet-robot/cognet/drivers/motor/internal/protocol"
+	"github.com/cognet-robot/cognet/internal/logic/geometry"
 )
 
 // groupSize is how many nodes are spoken to at once. Their speeds, two requests
@@ -58,7 +59,7 @@ func (c *controller) Write(targets []protocol.Target) error {
 
 func (c *controller) drive(group []*node, targets []protocol.Target) error {
 	for i, n := range group {
-		speed := protocol.Clamp(targets[i].Speed/c.perTurn(n), c.settings.VelLimit)
+		speed := geometry.Clamp(targets[i].Speed/c.perTurn(n), c.settings.VelLimit)
 		if err := c.send(velocityFrame(n.ID, speed)); err != nil {
 			_ = c.sendZero(group)
 			return n.errorf("was stopped, as its speed could not be sent: %v", err) // which loses the device
@@ -116,7 +117,7 @@ func (c *controller) reading(n *node) (protocol.Reading, error) {
 	if !n.has(heartbeatID) || c.clock.Now()-n.beatAt > heartbeatWait {
 		return protocol.Reading{}, c.noHeartbeat(n)
 	}
-	if !protocol.Finite(n.position) || !protocol.Finite(n.speed) {
+	if !geometry.Finite(n.position) || !geometry.Finite(n.speed) {
 		return protocol.Reading{}, n.errorf("does not know its position or speed: check its encoder")
 	}
 	perTurn := c.perTurn(n)
@@ -124,7 +125,7 @@ func (c *controller) reading(n *node) (protocol.Reading, error) {
 		Count: int32(int64(math.Mod(math.Round(n.position*perTurn), 1<<32))), // it wraps, as a counter would
 		Speed: n.speed * perTurn, TopSpeed: c.settings.VelLimit * perTurn, Restarted: n.restarted,
 	}
-	if protocol.Finite(n.volts) && n.volts > 0 {
+	if geometry.Finite(n.volts) && n.volts > 0 {
 		r.Voltage = n.volts
 	}
 	return r, nil

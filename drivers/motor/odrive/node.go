@@ -8,6 +8,7 @@ import (
 
 	"github.com/cognet-robot/cognet/drivers"
 	"github.com/cognet-robot/cognet/drivers/motor/internal/protocol"
+	"github.com/cognet-robot/cognet/internal/host/hints"
 )
 
 // A motor is at rest once it is slower than restSpeed, 1 cm/s on a hoverboard's wheel, and
@@ -94,7 +95,7 @@ func (n *node) unfit() error {
 		return n.unknownHeartbeat()
 	}
 	if fault := n.firmware.fault(n.beat, n.reason); fault != "" {
-		return n.errorf("reports %s: find the cause, with dump_errors(odrv0) in odrivetool, then run odrv0.clear_errors() or cycle its power", fault)
+		return n.errorf("reports %s: find the cause, with dump_errors(odrv0) in odrivetool, then run odrv0.clear_errors() %s", fault, hints.OrCyclePower)
 	}
 	if n.busy() {
 		return n.errorf("is in state %d, such as a calibration: let that finish", n.beat.state())

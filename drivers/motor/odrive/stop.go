@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/drivers/motor/internal/protocol"
+	"github.com/cognet-robot/cognet/internal/logic/geometry"
 )
 
 const (
@@ -33,7 +34,7 @@ func (b *bus) stop(nodes []*node) error {
 		if !n.has(heartbeatID) {
 			return b.clock.Now()-began >= heartbeatWait
 		}
-		return n.rested || n.busy() || !n.beat.readable() || !protocol.Finite(n.speed)
+		return n.rested || n.busy() || !n.beat.readable() || !geometry.Finite(n.speed)
 	})
 	if err != nil {
 		return err
@@ -59,7 +60,7 @@ func (b *bus) stop(nodes []*node) error {
 }
 
 // standing is also true of a node that gives no speed, for which being idle has to do.
-func standing(n *node) bool { return n.rested || !n.has(getEstimates) || !protocol.Finite(n.speed) }
+func standing(n *node) bool { return n.rested || !n.has(getEstimates) || !geometry.Finite(n.speed) }
 
 func (b *bus) unstopped(n *node) error {
 	switch {

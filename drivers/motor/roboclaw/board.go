@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/drivers/motor/internal/protocol"
+	"github.com/cognet-robot/cognet/internal/logic/geometry"
 )
 
 // clawBoard is one RoboClaw.
@@ -254,7 +255,7 @@ func (b *clawBoard) motion(which byte, motors []clawMotor, targets []protocol.Ta
 		packet = be.AppendUint32(b.begin(clawSpeedFor+which), uint32(protocol.ToInt32(10*motors[0].qpps)))
 	}
 	for i, t := range targets {
-		speed := protocol.Clamp(t.Speed, motors[i].qpps)
+		speed := geometry.Clamp(t.Speed, motors[i].qpps)
 		packet = be.AppendUint32(packet, uint32(protocol.ToInt32(speed)))
 		if b.deadMan != 0 {
 			packet = be.AppendUint32(packet, uint32(protocol.ToInt32(math.Abs(speed)*b.deadMan.Seconds())))

@@ -56,7 +56,7 @@ func TestRoboClawDriverAgreesWithTheVectors(t *testing.T) {
 		"set_serial_timeout": write(clawSetTimeout, 5),
 		"reset_encoders":     write(20),
 		"get_serial_timeout": read(clawTimeout, 1, "05"),
-		"version":            {Do: func(l *protocol.Link) any { l.MarkOutOfStep(); return board(l, protocol.Duty).resync() }, Want: "<nil>"},
+		"version":            {Do: func(l *protocol.Link) any { protocol.MarkOutOfStep(l); return board(l, protocol.Duty).resync() }, Want: "<nil>"},
 
 		"encoder_m1_real_status": read(16, 5, "0000035582"),
 		"encoder_m1_underflow":   read(16, 5, "fffffffb83"),

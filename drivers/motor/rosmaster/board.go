@@ -13,7 +13,7 @@ const (
 	// range, 1600 in 3600, to any output but zero.
 	loopRange = 2000
 
-	impossible = "wheel speeds that no motion of the car gives, so it brakes: command all four together, and check their ids against drive.left and drive.right"
+	impossibleSpeeds = "wheel speeds that no motion of the car gives, so it brakes: command all four together, and check their ids against drive.left and drive.right"
 )
 
 var (
@@ -27,7 +27,7 @@ type board struct {
 	joints       []protocol.Channel
 	car          car
 	integralGain float64 // output added in each speedPeriod, for each mm/s of shortfall
-	hearing      hearing
+	replies      replyCheck
 
 	odometer    odometer
 	freshCounts bool
@@ -41,7 +41,7 @@ type board struct {
 // Read waits for the next report of the counts, which cannot be asked for. Giving
 // the last one again would make a turning wheel seem to stand, and then to jump.
 func (b *board) Read(readings []protocol.Reading) error {
-	if err := b.put(b.hearing.beginRead(b.now())); err != nil {
+	if err := b.put(b.replies.beginRead(b.now())); err != nil {
 		return err
 	}
 	b.freshCounts = false
@@ -68,7 +68,7 @@ func (b *board) NextReport() time.Duration { return reportPeriod - 5*time.Millis
 
 // note takes in a frame, and reports whether a Read has all that it needs.
 func (b *board) note(now time.Duration, f frame) bool {
-	b.hearing.note(now, f)
+	b.replies.note(now, f)
 	switch {
 	case f.is(funcCounts):
 		b.odometer.note(now, decodeCounts(f.data))
@@ -80,7 +80,7 @@ func (b *board) note(now time.Duration, f frame) bool {
 	case f.is(funcCarType) && f.data[0] != b.car.code:
 		b.changed = named(fmt.Errorf("its car type changed from %d to %d: check that nothing else commands it", b.car.code, f.data[0]))
 	}
-	return b.freshCounts && b.hearing.sound()
+	return b.freshCounts && b.replies.sound()
 }
 
 // motionOf brakes for targets that are not possible.
@@ -95,7 +95,7 @@ func (b *board) motionOf(targets []protocol.Target) (m motion, possible bool) {
 func (b *board) Write(targets []protocol.Target) error {
 	m, possible := b.motionOf(targets)
 	if b.fault = ""; !possible {
-		b.fault = impossible
+		b.fault = impossibleSpeeds
 	}
 	return b.move(b.car, m)
 }

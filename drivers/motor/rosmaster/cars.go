@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/cognet-robot/cognet/drivers/motor/internal/protocol"
+	"github.com/cognet-robot/cognet/internal/logic/geometry"
 )
 
 // car is what the firmware takes for granted about one type of car. These need not
@@ -65,7 +65,7 @@ func (c car) motionFor(speeds [wheels]float64) (m motion, possible bool) {
 	for _, speed := range speeds {
 		fastest = max(fastest, math.Abs(speed))
 	}
-	if !protocol.Finite(fastest) {
+	if !geometry.Finite(fastest) {
 		return motion{}, false
 	}
 	countsPerMM := max(c.countsPerMM(), fastest/c.ceiling)

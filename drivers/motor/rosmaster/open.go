@@ -19,7 +19,7 @@ func (rosmaster) Open(link *protocol.Link, setup protocol.Setup) (protocol.Contr
 	if err := protocol.DecodeSettings(setup, &s); err != nil {
 		return nil, err
 	}
-	b := &board{wire: newWire(link), joints: setup.Joints, samples: make([]body.IMU, 0, maxSamples), hearing: newHearing(link)}
+	b := &board{wire: newWire(link), joints: setup.Joints, samples: make([]body.IMU, 0, maxSamples), replies: newReplyCheck(link)}
 	if err := b.open(s); err != nil {
 		return nil, named(err)
 	}

@@ -95,7 +95,7 @@ func TestABoardThatCannotHearOrIsHeardLateIsNotRead(t *testing.T) {
 		r := moving(t, emulator.Options{})
 		fault(r)
 		for reads := range 60 {
-			if err := r.drive(ms); err == nil && reads > hearingLasts {
+			if err := r.drive(ms); err == nil && reads > replyLasts {
 				t.Fatalf("fault %d: read %d worked", i, reads)
 			}
 		}

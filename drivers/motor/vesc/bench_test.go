@@ -70,7 +70,7 @@ func newBench(t *testing.T, stored emulated.Stored, section string) *bench {
 	b.port, err = b.line.Open(usualBaud)
 	b.must(err)
 	b.link = protocol.NewLink(b.port, b.clock, usualBaud, 50*ms)
-	b.link.MarkOutOfStep()
+	protocol.MarkOutOfStep(b.link)
 	return b
 }
 

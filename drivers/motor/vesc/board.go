@@ -71,7 +71,7 @@ func (b *board) readValues() (values, error) {
 
 // anothersReply is for a reply that was held up on the CAN bus, and came out of turn.
 func (b *board) anothersReply() error {
-	b.wire.link.MarkOutOfStep()
+	protocol.MarkOutOfStep(b.wire.link)
 	return protocol.ErrBadReply
 }
 

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/drivers/motor/internal/protocol"
+	"github.com/cognet-robot/cognet/internal/logic/geometry"
 )
 
 // rampPasses is how long a wheel may be asked for too little before that is reported. Every ramp passes through such speeds.
@@ -137,7 +138,7 @@ func (c *controller) drive(b *board, t protocol.Target) {
 
 func (c *controller) steer(b *board, t protocol.Target) {
 	s, travel := b.servo, c.settings.ServoTravel
-	t.Count = protocol.ToInt32(protocol.Clamp(float64(t.Count), travel/2*s.CountsPerTurn/(2*math.Pi)))
+	t.Count = protocol.ToInt32(geometry.Clamp(float64(t.Count), travel/2*s.CountsPerTurn/(2*math.Pi)))
 	angle := s.Lead(protocol.Now(c.wire.link), t)
-	c.frames = appendServo(c.frames, b.address, 0.5+protocol.Clamp(angle/travel, 0.5))
+	c.frames = appendServo(c.frames, b.address, 0.5+geometry.Clamp(angle/travel, 0.5))
 }

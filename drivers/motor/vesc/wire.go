@@ -54,7 +54,7 @@ func (w *wire) ask(address int, command byte, data []byte) ([]byte, error) {
 	if err := w.fill(); err != nil {
 		return nil, err
 	}
-	if w.link.OutOfStep() {
+	if protocol.OutOfStep(w.link) {
 		w.request = appendFrame(w.request[:0], address, askVersion, nil)
 		err := w.link.Resync(w.request, replySize(askVersion), func(received []byte) bool {
 			return w.find(received, askVersion, nil) != nil

@@ -99,7 +99,7 @@ func (b *board) take(line []byte) bool {
 	if bytes.HasPrefix(line, []byte("rst:0x")) || bytes.HasPrefix(line, []byte("UGV started")) {
 		b.restarted = true
 	}
-	o, _ := parseObject(line)
+	o := parseObject(line)
 	if o.number("T") == imuReport && b.believed.firmware == general {
 		b.imu.takeGeneral(&o)
 	}

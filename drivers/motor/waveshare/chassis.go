@@ -79,7 +79,7 @@ func readSavedChassis(w *wire) (saved savedChassis, err error) {
 	ended, err := w.listen(flashReads, func(line []byte) bool {
 		var step int
 		if _, err := fmt.Sscanf(string(line), "[StepNum: %d ]", &step); err == nil && step > 0 {
-			if o, _ := parseObject(line); o.number("T") == setChassis && o.whole(255, "main") {
+			if o := parseObject(line); o.number("T") == setChassis && o.whole(255, "main") {
 				saved = savedChassis{number: int(o.number("main")), step: step}
 			}
 		}

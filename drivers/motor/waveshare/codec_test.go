@@ -91,7 +91,7 @@ func TestNoFlippedBitTurnsAParkedRobotsCommandIntoMotion(t *testing.T) {
 }
 
 func reportIn(line string) (report, bool) {
-	o, _ := parseObject([]byte(line))
+	o := parseObject([]byte(line))
 	return parseReport(&o)
 }
 
@@ -140,7 +140,7 @@ func TestOtherShapesAreNotTakenForReports(t *testing.T) {
 
 func TestTheROSFirmwaresIMUHasTheMakersScales(t *testing.T) {
 	var m imu
-	o, _ := parseObject([]byte(vectors(t)["ros_feedback"][2].Reply))
+	o := parseObject([]byte(vectors(t)["ros_feedback"][2].Reply))
 	m.takeROS(&o)
 	near(t, "the acceleration", m.samples[0].Accel, body.Vec3{X: 0.1437, Y: -0.4070, Z: 9.8067}, 1e-4)
 	near(t, "the rate of turn", m.samples[0].Gyro, body.Vec3{X: 0.0053, Y: -0.0074, Z: 1.0004}, 1e-4)

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/cognet-robot/cognet/drivers/motor/internal/protocol"
+	"github.com/cognet-robot/cognet/internal/logic/geometry"
 )
 
 // Two commands are never sent. T 0 looks like a stop, but one firmware ignores it
@@ -61,7 +61,7 @@ func appendDuties(line []byte, duties [2]float64) []byte {
 func appendSides(line []byte, values [2]float64, limit, steps float64) []byte {
 	for side, key := range [2]string{`,"L":`, `,"R":`} {
 		line = append(line, key...)
-		value := math.Round(protocol.Clamp(values[side], limit)*steps) / steps
+		value := math.Round(geometry.Clamp(values[side], limit)*steps) / steps
 		if value == 0 || math.IsNaN(value) {
 			line = append(line, zero...)
 		} else {

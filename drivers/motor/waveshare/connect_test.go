@@ -50,7 +50,7 @@ func TestAConfigIsAskedForJustWhatItLacks(t *testing.T) {
 func (r *rig) sentOnly(allowed ...float64) {
 	r.t.Helper()
 	for _, line := range strings.Fields(r.sent.String()) {
-		if o, _ := parseObject([]byte(line)); !slices.Contains(allowed, o.number("T")) {
+		if o := parseObject([]byte(line)); !slices.Contains(allowed, o.number("T")) {
 			r.t.Fatalf("sent %s", line)
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/cognet-robot/cognet/drivers/motor/internal/protocol"
+	"github.com/cognet-robot/cognet/internal/logic/geometry"
 )
 
 // keys is those that the driver has a use for.
@@ -19,11 +19,12 @@ type object struct {
 }
 
 // parseObject reads the object that ends a line, whatever comes before it.
-func parseObject(line []byte) (o object, ok bool) {
+// If there is none, or it is damaged, the result has no keys.
+func parseObject(line []byte) (o object) {
 	start := bytes.LastIndexByte(line, '{')
 	members, closed := bytes.CutSuffix(bytes.TrimSpace(line[start+1:]), []byte("}"))
 	if start < 0 || !closed {
-		return object{}, false
+		return object{}
 	}
 	for len(members) > 0 {
 		var member []byte
@@ -31,24 +32,24 @@ func parseObject(line []byte) (o object, ok bool) {
 		key, value, paired := bytes.Cut(member, []byte(":"))
 		key = bytes.TrimSpace(key)
 		if !paired || len(key) < 2 || key[0] != '"' || key[len(key)-1] != '"' {
-			return object{}, false
+			return object{}
 		}
 		for i, known := range keys {
 			if string(key[1:len(key)-1]) != known {
 				continue
 			}
 			if o.given[i] { // noise has turned another key into this one
-				return object{}, false
+				return object{}
 			}
 			o.given[i], o.values[i] = true, parseNumber(bytes.TrimSpace(value))
 		}
 	}
-	return o, true
+	return o
 }
 
 func parseNumber(text []byte) float64 {
 	if len(text) > 0 && (text[0] == '-' || text[0] >= '0' && text[0] <= '9') {
-		if x, err := strconv.ParseFloat(string(text), 64); err == nil && protocol.Finite(x) {
+		if x, err := strconv.ParseFloat(string(text), 64); err == nil && geometry.Finite(x) {
 			return x
 		}
 	}

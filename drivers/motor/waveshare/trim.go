@@ -17,7 +17,7 @@ func clearTrim(w *wire) error {
 			return err
 		}
 		answered, err := w.listen(slowestInterval+protocol.ReplyTimeout(w.link), func(line []byte) bool {
-			o, _ := parseObject(line)
+			o := parseObject(line)
 			if o.number("T") != trimReport || !o.within(1, "L", "R") { // an echo has more than 1
 				return false
 			}

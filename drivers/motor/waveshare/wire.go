@@ -59,7 +59,7 @@ func (w *wire) discard() error {
 // awaitReport returns the newest report, once there is one, or ErrNoReply.
 func (w *wire) awaitReport(wait time.Duration) (newest report, err error) {
 	heard, err := w.listen(wait, func(line []byte) bool {
-		o, _ := parseObject(line)
+		o := parseObject(line)
 		r, ok := parseReport(&o)
 		switch {
 		case ok:

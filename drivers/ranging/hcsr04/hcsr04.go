@@ -39,7 +39,7 @@ func (s settings) Claims() []drivers.Claim {
 	return []drivers.Claim{{Bus: drivers.OnPin, Name: s.Trigger, Key: "trigger"}, {Bus: drivers.OnPin, Name: s.Echo, Key: "echo"}}
 }
 
-// ShareAmong implements drivers.Sharer.
+// ShareAmong is called by package drivers, with the settings of all sensors of this kind.
 func (*settings) ShareAmong(all []any) {
 	shared := new(turns)
 	for _, s := range all {
@@ -47,7 +47,7 @@ func (*settings) ShareAmong(all []any) {
 	}
 }
 
-// CheckAmong implements drivers.Sharer.
+// CheckAmong is called by the inventory, with the sensors of this kind that come before this one.
 func (*settings) CheckAmong(earlier []drivers.Member, _ func(drivers.Claim) string, report func(key, problem string)) {
 	if count := len(earlier) + 1; count > mostSensors {
 		report("", fmt.Sprintf("a robot takes at most %d HC-SR04s, and this is number %d: they fire in turn, %v apart, and each must give a reading in under %v, so remove it or use another kind",

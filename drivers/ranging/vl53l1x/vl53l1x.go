@@ -58,7 +58,7 @@ func (s *settings) sharesBusWith(other *settings) bool {
 	return other != s && devname.Bus(other.Bus) == devname.Bus(s.Bus)
 }
 
-// ShareAmong implements drivers.Sharer.
+// ShareAmong is called by package drivers, with the settings of all sensors of this kind.
 func (*settings) ShareAmong(all []any) {
 	waking := new(sync.Mutex)
 	for _, one := range all {
@@ -72,7 +72,7 @@ func (*settings) ShareAmong(all []any) {
 	}
 }
 
-// CheckAmong implements drivers.Sharer.
+// CheckAmong is called by the inventory, with the sensors of this kind that come before this one.
 func (s *settings) CheckAmong(earlier []drivers.Member, userOf func(drivers.Claim) string, report func(key, problem string)) {
 	bus := devname.Bus(s.Bus)
 	if user := userOf(drivers.Claim{Bus: drivers.OnI2C, Name: s.Bus, Address: wakeAddress}); user != "" {

@@ -218,7 +218,7 @@ func (p *stepParser) parseAmount(f Fault) {
 		case key == "by":
 			s.Amount = p.duration(key).Seconds()
 			if s.Amount > f.Max {
-				p.fail(n, "give %s at most", Seconds(f.Max))
+				p.fail(n, "give %s at most", delayOf(f.Max))
 			}
 		case p.decode(key, &s.Amount) && (s.Amount < f.Min || s.Amount > f.Max):
 			p.fail(n, "give a number from %g to %g", f.Min, f.Max)

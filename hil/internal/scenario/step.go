@@ -89,7 +89,7 @@ func (s Step) String() string {
 		text += ", on: " + s.On
 	}
 	if f, _ := FindFault(s.Subject); s.Verb == Inject && f.Setting == "by" {
-		text += ", by: " + Seconds(s.Amount).String()
+		text += ", by: " + delayOf(s.Amount).String()
 	} else if s.Verb == Inject && f.Setting != "" {
 		text += fmt.Sprintf(", %s: %g", f.Setting, s.Amount)
 	}
@@ -102,8 +102,8 @@ func (s Step) String() string {
 	return text
 }
 
-// Seconds turns the Amount of a delay into a duration.
-func Seconds(amount float64) time.Duration {
+// delayOf turns the Amount of a delay into a duration.
+func delayOf(amount float64) time.Duration {
 	return time.Duration(amount * float64(time.Second)).Round(time.Microsecond)
 }
 

@@ -15,6 +15,7 @@ import (
 	"periph.io/x/host/v3/sysfs"
 
 	"github.com/cognet-robot/cognet/drivers"
+	"github.com/cognet-robot/cognet/internal/board/evdev"
 	"github.com/cognet-robot/cognet/internal/host/devname"
 )
 
@@ -41,7 +42,7 @@ var _ interface {
 	drivers.EdgeOpener
 	drivers.PWMOpener
 	drivers.CANOpener
-	drivers.InputOpener
+	evdev.Opener
 	drivers.Reserver
 } = (*board)(nil)
 

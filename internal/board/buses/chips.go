@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unsafe"
 
-	"github.com/warthog618/go-gpiocdev/uapi"
 	"golang.org/x/sys/unix"
 
 	"github.com/cognet-robot/cognet/internal/host/devname"
@@ -74,11 +74,11 @@ func (b *board) readChip(path string) (*chip, error) {
 		return nil, err
 	}
 	defer file.Close()
-	info, err := b.gpio.chipInfo(file.Fd())
-	if err != nil {
+	var info unix.GPIOChipInfo
+	if err := b.gpio.ioctl(file.Fd(), unix.GPIO_GET_CHIPINFO_IOCTL, unsafe.Pointer(&info)); err != nil {
 		return nil, fmt.Errorf("%s is not a GPIO chip: %w", path, err)
 	}
-	c := &chip{path: path, name: uapi.BytesToString(info.Name[:]), label: uapi.BytesToString(info.Label[:]), abi: gpioV2{b.gpio}}
+	c := &chip{path: path, name: unix.ByteSliceToString(info.Name[:]), label: unix.ByteSliceToString(info.Label[:]), abi: gpioV2{b.gpio}}
 	c.nodes = []string{c.name, filepath.Base(path)}
 	if _, err := c.abi.line(file.Fd(), 0); errors.Is(err, unix.EINVAL) || errors.Is(err, unix.ENOTTY) {
 		c.abi = gpioV1{b.gpio}

@@ -13,22 +13,22 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/cognet-robot/cognet/drivers"
+	"github.com/cognet-robot/cognet/internal/board/evdev"
 )
 
 // mostInputCodes is the kernel's KEY_CNT, the longest of its bitmaps.
 const mostInputCodes = 768
 
-// InputDevices implements drivers.InputOpener. It reads sysfs, so that looking
+// InputDevices implements evdev.Opener. It reads sysfs, so that looking
 // for one device neither wakes the others nor needs the right to open them.
-func (b *board) InputDevices() (devices []drivers.InputDevice, err error) {
+func (b *board) InputDevices() (devices []evdev.Device, err error) {
 	nodes := glob(b.class, "input/event*")
 	slices.SortStableFunc(nodes, func(x, y string) int { return len(x) - len(y) }) // event2 before event10
 	for _, node := range nodes {
 		folder := filepath.Join(node, "device")
 		codes := func(name string) []uint16 { return setBits(attribute(folder, name), bits.UintSize) }
 		vendor, _ := strconv.ParseUint(attribute(folder, "id/vendor"), 16, 16) // zero is the kernel's own word for none
-		devices = append(devices, drivers.InputDevice{
+		devices = append(devices, evdev.Device{
 			Path: filepath.Join(b.dev, "input", filepath.Base(node)),
 			Name: attribute(folder, "name"), Serial: attribute(folder, "uniq"), Vendor: uint16(vendor),
 			Properties: codes("properties"), Keys: codes("capabilities/key"), Axes: codes("capabilities/abs"), Misc: codes("capabilities/msc"),
@@ -57,8 +57,8 @@ func setBits(text string, wordSize int) (codes []uint16) {
 	return codes
 }
 
-// InputEvents implements drivers.InputOpener with evdev.
-func (b *board) InputEvents(path string) (drivers.InputEvents, error) {
+// InputEvents implements evdev.Opener with evdev.
+func (b *board) InputEvents(path string) (evdev.Events, error) {
 	fd, err := unix.Open(path, unix.O_RDONLY|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
 	switch {
 	case errors.Is(err, fs.ErrPermission):

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/cognet-robot/cognet/drivers"
+	"github.com/cognet-robot/cognet/internal/board/evdev"
 )
 
 func TestABitmapIsReadInWordsOfEitherSize(t *testing.T) {
@@ -44,7 +44,7 @@ func TestInputDevicesAreListedWithoutBeingOpened(t *testing.T) {
 			t.Fatal("cannot write", path)
 		}
 	}
-	want := []drivers.InputDevice{
+	want := []evdev.Device{
 		{Path: b.dev + "/input/event2", Name: "Pad", Serial: "a0:b1", Vendor: 0x054c, Axes: []uint16{0, 1, 16, 17}},
 		{Path: b.dev + "/input/event10", Name: "Pad Motion Sensors", Properties: []uint16{6}, Misc: []uint16{5}},
 	}

@@ -221,7 +221,7 @@ func (k *fakeKernel) getLines(fd uintptr, asked *uapi.LineRequest) (err error) {
 	}
 	pull := map[uapi.LineFlag]string{uapi.LineFlagBiasPullUp: "up", uapi.LineFlagBiasPullDown: "down"}[flags&uapi.LineFlagBiasMask]
 	if asked.Fd, err = k.grant(r, pull); err == nil && flags.IsOutput() {
-		r.chip.levels[r.offsets[0]] = asked.Config.Attrs[0].Attr.Value64() == 1
+		r.chip.levels[r.offsets[0]] = asked.Config.NumAttrs == 1 && asked.Config.Attrs[0].Attr.Value64() == 1
 	}
 	return err
 }
@@ -251,8 +251,28 @@ func (k *fakeKernel) setValues(fd uintptr, values uapi.LineValues) error {
 	return err
 }
 
-// ioctl reads its argument as bytes, at the offsets that linux/gpio.h gives the fields.
-func (k *fakeKernel) ioctl(fd, request uintptr, argument unsafe.Pointer) error {
+// ioctl reads version 2's arguments through go-gpiocdev's types, which the driver does not use.
+func (k *fakeKernel) ioctl(fd, request uintptr, argument unsafe.Pointer) (err error) {
+	switch request {
+	case unix.GPIO_GET_CHIPINFO_IOCTL:
+		*(*uapi.ChipInfo)(argument), err = k.chipInfo(fd)
+	case unix.GPIO_V2_GET_LINEINFO_IOCTL:
+		info := (*uapi.LineInfo)(argument)
+		*info, err = k.lineInfo(fd, int(info.Offset))
+	case unix.GPIO_V2_GET_LINE_IOCTL:
+		err = k.getLines(fd, (*uapi.LineRequest)(argument))
+	case unix.GPIO_V2_LINE_GET_VALUES_IOCTL:
+		err = k.getValues(fd, (*uapi.LineValues)(argument))
+	case unix.GPIO_V2_LINE_SET_VALUES_IOCTL:
+		err = k.setValues(fd, *(*uapi.LineValues)(argument))
+	default:
+		err = k.ioctlV1(fd, request, argument)
+	}
+	return err
+}
+
+// ioctlV1 reads its argument as bytes, at the offsets that linux/gpio.h gives the fields.
+func (k *fakeKernel) ioctlV1(fd, request uintptr, argument unsafe.Pointer) error {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	number, size := request&0xFFFF, request>>16&0x3FFF

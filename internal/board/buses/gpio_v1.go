@@ -5,13 +5,12 @@ import (
 	"fmt"
 	"unsafe"
 
-	"github.com/warthog618/go-gpiocdev/uapi"
 	"golang.org/x/sys/unix"
 	"periph.io/x/conn/v3/gpio"
 )
 
-// gpioV1 is the interface of Linux 4.8 to 5.9, such as a Jetson Nano's 4.9. The
-// library has dropped it, so its five calls are written out here, after linux/gpio.h.
+// gpioV1 is the interface of Linux 4.8 to 5.9, such as a Jetson Nano's 4.9. Package
+// unix lacks it, so its five calls are written out here, after linux/gpio.h.
 type gpioV1 struct{ calls gpioCalls }
 
 const (
@@ -56,7 +55,7 @@ type v1EventRequest struct {
 func (v gpioV1) line(fd uintptr, offset int) (line, error) {
 	info := v1LineInfo{offset: uint32(offset)}
 	err := v.calls.ioctl(fd, v1GetLineInfo, unsafe.Pointer(&info))
-	return line{name: uapi.BytesToString(info.name[:]), consumer: uapi.BytesToString(info.consumer[:]), used: info.flags&v1Used != 0}, err
+	return line{name: unix.ByteSliceToString(info.name[:]), consumer: unix.ByteSliceToString(info.consumer[:]), used: info.flags&v1Used != 0}, err
 }
 
 func (v gpioV1) request(fd uintptr, r lineRequest) (heldLines, error) {

@@ -4,8 +4,9 @@ import (
 	"encoding/binary"
 	"slices"
 	"time"
+	"unsafe"
 
-	"github.com/warthog618/go-gpiocdev/uapi"
+	"golang.org/x/sys/unix"
 	"periph.io/x/conn/v3/gpio"
 
 	"github.com/cognet-robot/cognet/drivers"
@@ -15,30 +16,42 @@ import (
 type gpioV2 struct{ calls gpioCalls }
 
 func (v gpioV2) line(fd uintptr, offset int) (line, error) {
-	info, err := v.calls.lineInfo(fd, offset)
-	return line{name: uapi.BytesToString(info.Name[:]), consumer: uapi.BytesToString(info.Consumer[:]), used: info.Flags.IsUsed()}, err
+	info := unix.GPIOV2LineInfo{Offset: uint32(offset)}
+	err := v.calls.ioctl(fd, unix.GPIO_V2_GET_LINEINFO_IOCTL, unsafe.Pointer(&info))
+	return line{name: unix.ByteSliceToString(info.Name[:]), consumer: unix.ByteSliceToString(info.Consumer[:]), used: info.Flags&v2Used != 0}, err
 }
 
+// A line's flags, after linux/gpio.h. Package unix has all the rest of the interface.
+const (
+	v2Used     = 1 << 0
+	v2Input    = 1 << 2
+	v2Output   = 1 << 3
+	v2Rising   = 1 << 4
+	v2Falling  = 1 << 5
+	v2PullUp   = 1 << 8
+	v2PullDown = 1 << 9
+	v2NoPull   = 1 << 10
+)
+
 var (
-	v2Pulls = map[gpio.Pull]uapi.LineFlag{
-		gpio.Float: uapi.LineFlagBiasDisabled, gpio.PullDown: uapi.LineFlagBiasPullDown, gpio.PullUp: uapi.LineFlagBiasPullUp,
-	}
-	v2Edges = map[gpio.Edge]uapi.LineFlag{
-		gpio.RisingEdge: uapi.LineFlagEdgeRising, gpio.FallingEdge: uapi.LineFlagEdgeFalling, gpio.BothEdges: uapi.LineFlagEdgeBoth,
-	}
-	v2EventSize = binary.Size(uapi.LineEvent{})
+	v2Pulls     = map[gpio.Pull]uint64{gpio.Float: v2NoPull, gpio.PullDown: v2PullDown, gpio.PullUp: v2PullUp}
+	v2Edges     = map[gpio.Edge]uint64{gpio.RisingEdge: v2Rising, gpio.FallingEdge: v2Falling, gpio.BothEdges: v2Rising | v2Falling}
+	v2EventSize = binary.Size(unix.GPIOV2LineEvent{})
 )
 
 func (v gpioV2) request(fd uintptr, r lineRequest) (heldLines, error) {
-	request := uapi.LineRequest{EventBufferSize: drivers.EdgeQueue}
-	request.Lines = uint32(copy(request.Offsets[:], r.offsets))
+	request := unix.GPIOV2LineRequest{Event_buffer_size: drivers.EdgeQueue}
+	request.Num_lines = uint32(copy(request.Offsets[:], r.offsets))
 	copy(request.Consumer[:], ourLabel())
-	request.Config.Flags = uapi.LineFlagInput | v2Pulls[r.pull] | v2Edges[r.edge]
+	request.Config.Flags = v2Input | v2Pulls[r.pull] | v2Edges[r.edge]
 	if r.output {
-		request.Config.Flags = uapi.LineFlagOutput
-		request.Config.AddAttribute(uapi.LineConfigAttribute{Attr: uapi.OutputValues(level(r.high)).Encode(), Mask: 1})
+		request.Config.Flags = v2Output
+		// Flags is a union in the kernel, and here holds the level to start at.
+		start := unix.GPIOV2LineAttribute{Id: unix.GPIO_V2_LINE_ATTR_ID_OUTPUT_VALUES, Flags: uint64(level(r.high))}
+		request.Config.Attrs[0] = unix.GPIOV2LineConfigAttribute{Attr: start, Mask: 1}
+		request.Config.Num_attrs = 1
 	}
-	if err := v.calls.getLines(fd, &request); err != nil {
+	if err := v.calls.ioctl(fd, unix.GPIO_V2_GET_LINE_IOCTL, unsafe.Pointer(&request)); err != nil {
 		return nil, err
 	}
 	d, err := newDescriptor(int(request.Fd), r.name)
@@ -65,17 +78,21 @@ type v2Lines struct {
 }
 
 func (l *v2Lines) Set(high bool) error {
-	values := uapi.LineValues{Bits: uapi.LineBitmap(level(high)), Mask: 1}
-	return l.use(func(fd uintptr) error { return l.calls.setValues(fd, values) })
+	values := unix.GPIOV2LineValues{Bits: uint64(level(high)), Mask: 1}
+	return l.use(func(fd uintptr) error {
+		return l.calls.ioctl(fd, unix.GPIO_V2_LINE_SET_VALUES_IOCTL, unsafe.Pointer(&values))
+	})
 }
 
 func (l *v2Lines) High(pin int) (bool, error) {
 	if err := checkIndex(pin, len(l.offsets)); err != nil {
 		return false, err
 	}
-	values := uapi.LineValues{Mask: 1 << pin}
-	err := l.use(func(fd uintptr) error { return l.calls.getValues(fd, &values) })
-	return err == nil && values.Get(pin) == 1, err
+	values := unix.GPIOV2LineValues{Mask: 1 << pin}
+	err := l.use(func(fd uintptr) error {
+		return l.calls.ioctl(fd, unix.GPIO_V2_LINE_GET_VALUES_IOCTL, unsafe.Pointer(&values))
+	})
+	return err == nil && values.Bits&(1<<pin) != 0, err
 }
 
 func (l *v2Lines) Read(into []drivers.Edge, timeout time.Duration) (int, error) {
@@ -87,13 +104,13 @@ func (l *v2Lines) Read(into []drivers.Edge, timeout time.Duration) (int, error) 
 	size, err := l.read(l.buffer, timeout)
 	n := size / v2EventSize
 	for i := range n {
-		var event uapi.LineEvent
+		var event unix.GPIOV2LineEvent
 		if _, err := binary.Decode(l.buffer[i*v2EventSize:], binary.NativeEndian, &event); err != nil {
 			return i, err
 		}
 		into[i] = drivers.Edge{
-			Pin: slices.Index(l.offsets, event.Offset), Rising: event.ID == uapi.LineEventRisingEdge,
-			At: time.Duration(event.Timestamp), Lost: event.Seqno != l.last+1,
+			Pin: slices.Index(l.offsets, event.Offset), Rising: event.Id == unix.GPIO_V2_LINE_EVENT_RISING_EDGE,
+			At: time.Duration(event.Timestamp_ns), Lost: event.Seqno != l.last+1,
 		}
 		l.last = event.Seqno
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/cognet-robot/cognet/drivers"
+	"github.com/cognet-robot/cognet/internal/board/evdev"
 	"github.com/cognet-robot/cognet/internal/host/devname"
 )
 
@@ -40,15 +41,15 @@ func place(c drivers.Claim) (name, fix string) {
 		return fmt.Sprintf("node %d on %s", c.Address, BusName(c)), "give each its own node id"
 	case drivers.OnPin:
 		return BusName(c), "give each its own pin"
-	case drivers.OnInput:
+	case evdev.Bus:
 		return BusName(c), "a robot takes one pad, so remove the other"
 	}
 	return BusName(c), "only one can open it, so move the other"
 }
 
 // Check reports each device that takes a place which an earlier one has, or names
-// a bus that cannot exist, and each shared bus that cannot carry its devices.
-// Keys are dotted paths in the config.
+// a bus or a channel that cannot exist, and each shared bus that cannot carry its
+// devices. Keys are dotted paths in the config.
 func (v Inventory) Check(report func(key, problem string)) {
 	refused := v.checkSharers(report)
 	users := map[string]Device{}
@@ -56,6 +57,9 @@ func (v Inventory) Check(report func(key, problem string)) {
 		for _, c := range d.Claims {
 			if _, err := devname.I2C(c.Name); err != nil && c.Bus == drivers.OnI2C {
 				report(d.Path(), err.Error())
+			}
+			if err := devname.CheckPWM(c.Name, int(c.Address)); err != nil && c.Bus == drivers.OnPWM {
+				report(d.settingOf(c), err.Error())
 			}
 			name, fix := place(c)
 			switch other, taken := users[name]; {

@@ -46,6 +46,26 @@ func TestTwoDevicesCannotHaveOnePlaceHoweverItIsSpelt(t *testing.T) {
 	}
 }
 
+func TestAPWMChannelThatNoBoardHasIsRefused(t *testing.T) {
+	for _, c := range []struct {
+		chip    string
+		channel uint16
+		want    string // empty if it may exist
+	}{
+		{"header", 3, ""},
+		{"header", 4, "motors.a.pwm: header has no PWM channel 4"},
+		{"header", 13, "give the channel, not the pin's number"},
+		{"32e0000.pwm", 0, ""},
+		{"32e0000.pwm", 32, "its channel 0 is pin 32"},
+		{"pwmchip2", 13, ""},
+	} {
+		got := strings.Join(problemsOf(drivers.Claim{Bus: drivers.OnPWM, Name: c.chip, Address: c.channel, Key: "pwm"}, drivers.Claim{}), "\n")
+		if (got == "") != (c.want == "") || !strings.Contains(got, c.want) {
+			t.Errorf("channel %d of %s: got %q", c.channel, c.chip, got)
+		}
+	}
+}
+
 func TestABusIsLoadedAtTheLowestSpeedThatIsStated(t *testing.T) {
 	on := func(address uint16, baud int, load float64) drivers.Claim {
 		return drivers.Claim{Bus: drivers.OnI2C, Name: "1", Address: address, Baud: baud, Load: load}

@@ -7,6 +7,13 @@ import (
 	"github.com/cognet-robot/cognet/internal/catalog"
 )
 
+// groupChecker is the settings of a kind whose sensors disturb each other.
+type groupChecker interface {
+	// CheckAmong reports what keeps this sensor from working beside those of its kind whose keys
+	// come before its own. UserOf names the device of any other kind that has a place, if one does.
+	CheckAmong(earlier []drivers.Member, userOf func(drivers.Claim) string, report func(key, problem string))
+}
+
 // checkSharers has each kind of sensor whose devices disturb each other judge them
 // together. It returns the keys of those that were found fault with.
 func (v Inventory) checkSharers(report func(key, problem string)) (refused []string) {
@@ -16,7 +23,7 @@ func (v Inventory) checkSharers(report func(key, problem string)) (refused []str
 			continue
 		}
 		settings, _ := d.Settings()
-		sharer, shares := settings.(drivers.Sharer)
+		sharer, shares := settings.(groupChecker)
 		if !shares {
 			continue
 		}

@@ -88,8 +88,8 @@ func (r rawIMU) collect(ctx context.Context, span time.Duration) (samples []body
 	return samples, nil
 }
 
-// rest is the mean of samples, and how far they are from being those of a chip at rest.
-type rest struct {
+// restingMean is the mean of samples, and how far they are from being those of a chip at rest.
+type restingMean struct {
 	gyro, accel vector
 	movement    string // empty at rest
 }
@@ -105,13 +105,13 @@ const (
 
 // watch averages some blocks of samples. Comparing the blocks' means shows a
 // slow movement that the noise of single samples would hide.
-func (r rawIMU) watch(ctx context.Context, blocks int, progress func(done float64)) (rest, error) {
+func (r rawIMU) watch(ctx context.Context, blocks int, progress func(done float64)) (restingMean, error) {
 	var gyros, accels, fields, everyGyro []vector
 	clipped := false
 	for i := range blocks {
 		samples, err := r.collect(ctx, restBlock)
 		if err != nil {
-			return rest{}, err
+			return restingMean{}, err
 		}
 		var gyro, accel, field []vector
 		for _, s := range samples {
@@ -126,7 +126,7 @@ func (r rawIMU) watch(ctx context.Context, blocks int, progress func(done float6
 		}
 		progress(float64(i+1) / float64(blocks))
 	}
-	result := rest{gyro: mean(gyros), accel: mean(accels)}
+	result := restingMean{gyro: mean(gyros), accel: mean(accels)}
 	switch {
 	case clipped:
 		result.movement = "a sensor reached the end of its range"

@@ -30,7 +30,7 @@ func (c Calibrator) Camera(ctx context.Context, key string, config camera.Config
 			_, more = <-frames
 		}
 	}()
-	w := watch{Calibrator: c, search: boardSearch{board: board}, views: &checkerboard.Views{Board: board}}
+	w := liveCalibration{Calibrator: c, search: boardSearch{board: board}, views: &checkerboard.Views{Board: board}}
 	for started := false; ; {
 		var next frameOrError
 		select {
@@ -58,8 +58,8 @@ func (c Calibrator) Camera(ctx context.Context, key string, config camera.Config
 	}
 }
 
-// watch is the state of a live calibration.
-type watch struct {
+// liveCalibration is the state of a live calibration.
+type liveCalibration struct {
 	Calibrator
 	search      boardSearch
 	views       *checkerboard.Views
@@ -69,14 +69,14 @@ type watch struct {
 	advice      string
 }
 
-func (w *watch) advise(advice string) {
+func (w *liveCalibration) advise(advice string) {
 	if advice != w.advice {
 		w.advice = advice
 		w.Operator.Tell(advice)
 	}
 }
 
-func (w *watch) look(frame vision.Frame) {
+func (w *liveCalibration) look(frame vision.Frame) {
 	p := photo.Photo{Image: picture.Image{Width: frame.Width, Height: frame.Height, Pixels: frame.Pixels}, JPEG: frame.JPEG}
 	pixels, err := p.Decoded()
 	if err != nil { // one damaged frame
@@ -95,7 +95,7 @@ func (w *watch) look(frame vision.Frame) {
 	w.Operator.Progress(min(1, float64(w.views.Len())/wantedViews), fmt.Sprintf("%d views: %s", w.views.Len(), note))
 }
 
-func (w *watch) take(view checkerboard.View) {
+func (w *liveCalibration) take(view checkerboard.View) {
 	if w.views.Len() > 0 && (view.Width != w.previous.Width || view.Height != w.previous.Height) {
 		w.advise(fmt.Sprintf("The camera changed to %d×%d, so the views start again.", view.Width, view.Height))
 		w.views = &checkerboard.Views{Board: w.views.Board}
@@ -108,7 +108,7 @@ func (w *watch) take(view checkerboard.View) {
 	w.previous = view
 }
 
-func (w *watch) finished() bool {
+func (w *liveCalibration) finished() bool {
 	now := w.Env.Clock.Now()
 	entered, _ := w.Operator.Confirmed() // without a terminal it still ends by itself
 	if entered || now-w.grew > giveUpAfter || now-w.began > longestWatch {

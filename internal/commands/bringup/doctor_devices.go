@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/cognet-robot/cognet/drivers"
+	"github.com/cognet-robot/cognet/internal/board/evdev"
 	"github.com/cognet-robot/cognet/internal/catalog"
 	"github.com/cognet-robot/cognet/internal/catalog/inventory"
 	"github.com/cognet-robot/cognet/internal/host/devname"
@@ -17,7 +18,7 @@ import (
 func (e *examination) checkDevices(devices inventory.Inventory) {
 	checks := map[drivers.BusKind]func(inventory.Device, drivers.Claim){
 		drivers.OnI2C: e.checkOnI2C, drivers.OnSerial: e.checkOnSerial, drivers.OnVideo: e.checkOnVideo,
-		drivers.OnPin: e.checkOnPin, drivers.OnPWM: e.checkOnPWM, drivers.OnCAN: e.checkOnCAN, drivers.OnInput: e.checkOnInput,
+		drivers.OnPin: e.checkOnPin, drivers.OnPWM: e.checkOnPWM, drivers.OnCAN: e.checkOnCAN, evdev.Bus: e.checkOnInput,
 	}
 	for _, d := range devices {
 		if d.Section == catalog.Cameras {

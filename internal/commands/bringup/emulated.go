@@ -59,10 +59,10 @@ func Tumbling(at time.Duration) emulate.Motion {
 // Hand returns an operator who follows the instructions of Joints, moving each
 // joint between its configured limits, while another watches.
 func (r *Emulated) Hand(sections map[string]motor.Config, watcher Operator) Operator {
-	return &hand{Operator: watcher, emulated: r, sections: sections}
+	return &emulatedHand{Operator: watcher, emulated: r, sections: sections}
 }
 
-type hand struct {
+type emulatedHand struct {
 	Operator
 	emulated *Emulated
 	sections map[string]motor.Config
@@ -70,13 +70,13 @@ type hand struct {
 	began    time.Duration
 }
 
-func (h *hand) Tell(instruction string) {
+func (h *emulatedHand) Tell(instruction string) {
 	h.step, h.began = h.step+1, h.emulated.Clock.Now()
 	h.Operator.Tell(instruction)
 }
 
 // Confirmed holds the joints at zero for two steps, and swings them in the third.
-func (h *hand) Confirmed() (bool, error) {
+func (h *emulatedHand) Confirmed() (bool, error) {
 	const stepTime = 2 * time.Second
 	done := float64(h.emulated.Clock.Now()-h.began) / float64(stepTime)
 	swing := 0.0

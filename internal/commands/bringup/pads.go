@@ -4,23 +4,24 @@ import (
 	"fmt"
 
 	"github.com/cognet-robot/cognet/drivers"
+	"github.com/cognet-robot/cognet/internal/board/evdev"
 	"github.com/cognet-robot/cognet/internal/catalog"
 	"github.com/cognet-robot/cognet/internal/catalog/inventory"
 )
 
 // pad is an input device that a kind of sensor can read.
 type pad struct {
-	drivers.InputDevice
+	evdev.Device
 	kind string
 }
 
 // pads opens nothing.
 func (b Board) pads(parts catalog.Catalog) (found []pad) {
 	env := drivers.Env{Buses: b.Buses}
-	devices, _ := env.InputDevices() // buses that cannot list them have none
+	devices, _ := evdev.List(env.Buses) // buses that cannot list them have none
 	for _, d := range devices {
 		for _, part := range parts.In(catalog.Sensors) {
-			if places, _ := part.Kind.Probe(env, drivers.OnInput, d.Path); len(places) > 0 {
+			if places, _ := part.Kind.Probe(env, evdev.Bus, d.Path); len(places) > 0 {
 				found = append(found, pad{d, part.Name})
 			}
 		}

@@ -7,10 +7,6 @@ import (
 	"log/slog"
 	"slices"
 	"strconv"
-	"strings"
-	"sync"
-	"sync/atomic"
-	"time"
 
 	"periph.io/x/conn/v3/i2c"
 
@@ -18,6 +14,7 @@ import (
 	"github.com/cognet-robot/cognet/drivers/imu"
 	"github.com/cognet-robot/cognet/drivers/motor"
 	"github.com/cognet-robot/cognet/internal/catalog"
+	"github.com/cognet-robot/cognet/internal/catalog/inventory"
 	"github.com/cognet-robot/cognet/internal/host/clock"
 	"github.com/cognet-robot/cognet/internal/host/devname"
 )
@@ -28,8 +25,8 @@ type ScanOptions struct {
 	Parts        catalog.Catalog
 	Protocols    []motor.Protocol // those to try on serial ports
 	BusDrivers   motor.Drivers    // those to try on I2C and CAN
-	// Pads looks at the input devices even with Ports or Buses.
-	Pads bool
+	// Emulated is the devices of an emulated board, whose places are the usual ones to look in.
+	Emulated *inventory.Inventory
 	// OnlyMotorsOnPorts saves the time that looking for sensors there would take.
 	OnlyMotorsOnPorts bool
 	Clock             clock.Clock
@@ -81,18 +78,23 @@ type Port struct {
 // never opens a console or a port that another program is seen to hold.
 func Scan(ctx context.Context, b Board, o ScanOptions) (*ScanResult, error) {
 	v := &ScanResult{IMUs: []IMU{}, Motors: []Port{}, Cameras: []Camera{}, Sensors: []Sensor{}, Controllers: []Controller{}, Notes: []string{}}
-	if len(o.Ports)+len(o.Buses) == 0 {
+	everywhere := len(o.Ports)+len(o.Buses) == 0
+	if everywhere && o.Emulated != nil {
+		o.Ports, o.Buses = v.emulatedPlaces(*o.Emulated)
+	} else if everywhere {
 		o.Ports, o.Buses = v.usualPlaces(b)
-		o.Pads = true
 		v.Cameras = append(v.Cameras, b.cameras()...)
 		v.notePWM(b)
 	}
 	v.scanBuses(b, o)
-	if o.Pads {
+	if everywhere {
 		v.scanPads(b, o.Parts)
 	}
 	if err := v.scanPorts(ctx, b, o); err != nil {
 		return nil, err
+	}
+	if o.Emulated != nil && v.Empty() && len(v.Notes) == 0 {
+		v.note("the config has no device on a serial port, I2C or CAN")
 	}
 	v.Config = v.config(o.Parts)
 	return v, nil
@@ -118,6 +120,27 @@ func (v *ScanResult) usualPlaces(b Board) (ports, buses []string) {
 		v.note("the board's own I2C buses %v were left alone: give --bus to scan one", internal)
 	}
 	return ports, append(buses, b.canInterfaces()...)
+}
+
+// emulatedPlaces returns where some devices are wired, and notes those that no scan can find.
+func (v *ScanResult) emulatedPlaces(devices inventory.Inventory) (ports, buses []string) {
+	for _, d := range devices {
+		before, onPins := len(ports)+len(buses), false
+		for _, c := range d.Claims {
+			switch c.Bus {
+			case drivers.OnSerial:
+				ports = append(ports, c.Name)
+			case drivers.OnI2C, drivers.OnCAN:
+				buses = append(buses, c.Name)
+			case drivers.OnPin, drivers.OnPWM:
+				onPins = true
+			}
+		}
+		if onPins && len(ports)+len(buses) == before {
+			v.note("%s is wired to plain pins or PWM, which answer nothing, so no scan can find it: copy its entry from this config", d.Path())
+		}
+	}
+	return ports, buses
 }
 
 // unclaimedBus hides the addresses that belong to another driver.
@@ -193,95 +216,6 @@ func (v *ScanResult) scanI2C(b Board, o ScanOptions, number int) {
 	} else if v.noteStrangers(rest, number, o)+len(known) == 0 {
 		v.note("no chip that is known answers on %s: check its power, and that SDA and SCL are not swapped", node)
 	}
-}
-
-// freePorts drops the ports that must not be opened: even that changes a
-// holder's baud rate, and resets some boards.
-func (v *ScanResult) freePorts(b Board, ports []string) (free []string) {
-	running := b.processes()
-	var seen []string
-	for _, port := range ports {
-		node := b.node(port)
-		if slices.Contains(seen, node) {
-			continue
-		}
-		seen = append(seen, node)
-		if what, fix := b.console(node, running); what != "" {
-			v.note("%s was left alone, because it is %s: %s", port, what, fix)
-		} else if holders := b.holders(node, running); len(holders) > 0 {
-			v.note("%s was left alone, because %s has it: stop that first", port, strings.Join(holders, " and "))
-		} else if port == node {
-			free = append(free, b.stableName("/dev/serial", node))
-		} else {
-			free = append(free, port)
-		}
-	}
-	return free
-}
-
-// scanPorts tries all ports at once, because a silent one takes over half a minute.
-func (v *ScanResult) scanPorts(ctx context.Context, b Board, o ScanOptions) error {
-	if len(o.Protocols) == 0 && o.OnlyMotorsOnPorts { // the one protocol that was asked for is on another bus
-		return nil
-	}
-	ports := v.freePorts(b, o.Ports)
-	found, problems := make([][]motor.Found, len(ports)), make([]error, len(ports))
-	sensors := make([][]Sensor, len(ports))
-	var telling sync.Mutex
-	var finished atomic.Int32
-	wake := o.Clock.NewSignal()
-	for i, port := range ports {
-		o.Clock.Go(func() {
-			found[i], sensors[i], problems[i] = o.scanPort(o.env(b.Buses), port, func(protocol string, baud int) {
-				telling.Lock()
-				defer telling.Unlock()
-				if ctx.Err() == nil {
-					o.Progress(fmt.Sprintf("trying %s at %d baud on %s", protocol, baud, port))
-				}
-			})
-			finished.Add(1)
-			wake.Notify()
-		})
-	}
-	for int(finished.Load()) < len(ports) {
-		if ctx.Err() != nil {
-			telling.Lock() // wait for the last word of progress
-			defer telling.Unlock()
-			return errors.New("the scan was interrupted")
-		}
-		wake.Wait(100 * time.Millisecond)
-	}
-	for i, port := range ports {
-		if problems[i] != nil {
-			v.note("%v", problems[i])
-		} else if len(sensors[i]) > 0 {
-			v.Sensors = append(v.Sensors, sensors[i]...)
-		} else if len(found[i]) == 0 {
-			v.note("no motor answers on %s: check the motors' own power; new servos all have id 1 and drown each other out, so connect one at a time", port)
-		} else {
-			v.Motors = append(v.Motors, Port{Port: port, Joints: found[i]})
-		}
-	}
-	return nil
-}
-
-// scanPort looks first for the motors whose protocols have no checksum, since
-// they could take any other bytes for a command, and then for sensors, which are
-// quicker to find than the other motors.
-func (o ScanOptions) scanPort(env drivers.Env, port string, progress func(protocol string, baud int)) ([]motor.Found, []Sensor, error) {
-	protocols := func(noChecksum bool) []motor.Protocol {
-		return slices.DeleteFunc(slices.Clone(o.Protocols), func(p motor.Protocol) bool { return p.Spec().NoChecksum != noChecksum })
-	}
-	if found, err := motor.Probe(env, port, protocols(true), progress); err != nil || len(found) > 0 {
-		return found, nil, err
-	}
-	if !o.OnlyMotorsOnPorts {
-		if sensors, err := findSensors(env, o.Parts, drivers.OnSerial, port); err != nil || len(sensors) > 0 {
-			return nil, sensors, err
-		}
-	}
-	found, err := motor.Probe(env, port, protocols(false), progress)
-	return found, nil, err
 }
 
 func (o ScanOptions) env(buses drivers.Buses) drivers.Env {

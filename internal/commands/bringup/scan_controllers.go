@@ -47,17 +47,24 @@ func (v *ScanResult) scanCAN(b Board, o ScanOptions, name string) {
 	}
 }
 
+// BusProber is a motor driver whose controllers can be searched for on I2C or CAN.
+type BusProber interface {
+	ProbeBus(env drivers.Env, bus string) ([]motor.Found, error)
+}
+
 // findControllers gives each I2C address to the first driver that knows what answers there.
 func findControllers(env drivers.Env, all motor.Drivers, kind drivers.BusKind, bus string) (found []Controller, err error) {
 	for _, d := range all {
-		if d.Spec().Bus != kind {
+		prober, can := d.(BusProber)
+		if !can || d.Spec().Bus != kind {
 			continue
 		}
-		joints, err := motor.ProbeBus(env, d, bus)
+		joints, err := prober.ProbeBus(env, bus)
 		if err != nil {
 			return found, fmt.Errorf("looking for a %s: %w", d.Spec().Name, err)
 		}
 		for _, j := range joints {
+			j.Protocol = d.Spec().Name
 			here := Controller{Bus: bus}
 			if kind == drivers.OnI2C {
 				here.Address, j.Address = j.Address, 0

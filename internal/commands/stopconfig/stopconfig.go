@@ -37,7 +37,8 @@ type Robot struct {
 	// Gaps say what could not be read, and may have listed motors.
 	Gaps []string
 
-	// Where the robot's API is, if it is running.
+	// How to find the robot and its API, if it is running.
+	Name     string // empty if the config gives none
 	StateDir string
 	API      robot.API
 }
@@ -76,6 +77,9 @@ func (r *reader) robot(root *yamlfile.Node, overrides []string, parts catalog.Ca
 	_ = yamlfile.Decode(root.Get("api"), &found.API) // what is sound of it is enough to try
 	if dirs := decoded[string](valuesOf[robot.Config](root, "state_dir")); len(dirs) > 0 {
 		found.StateDir = dirs[0]
+	}
+	if names := decoded[string](valuesOf[robot.Config](root, "name")); len(names) > 0 {
+		found.Name = names[0]
 	}
 	incomplete := len(r.gaps) > 0
 	for _, motors := range valuesOf[robot.Config](root, "motors") {

@@ -4,11 +4,11 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"github.com/cognet-robot/cognet/drivers"
+	"github.com/cognet-robot/cognet/internal/board/evdev"
 	"github.com/cognet-robot/cognet/internal/recorder/wire"
 )
 
-func (b buses) InputDevices() (devices []drivers.InputDevice, err error) {
+func (b buses) InputDevices() (devices []evdev.Device, err error) {
 	answer, err := b.at(wire.Input, "").ask(wire.Inspect, wire.Request{Setting: wire.InputDevices})
 	if err != nil {
 		return nil, err
@@ -19,9 +19,9 @@ func (b buses) InputDevices() (devices []drivers.InputDevice, err error) {
 	return devices, nil
 }
 
-func (b buses) InputEvents(path string) (drivers.InputEvents, error) {
+func (b buses) InputEvents(path string) (evdev.Events, error) {
 	h := b.at(wire.Input, path)
-	return opened[drivers.InputEvents](h, wire.Request{}, inputEvents{h})
+	return opened[evdev.Events](h, wire.Request{}, inputEvents{h})
 }
 
 type inputEvents struct{ handle }

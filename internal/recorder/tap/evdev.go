@@ -3,21 +3,21 @@ package tap
 import (
 	"encoding/json"
 
-	"github.com/cognet-robot/cognet/drivers"
+	"github.com/cognet-robot/cognet/internal/board/evdev"
 	"github.com/cognet-robot/cognet/internal/recorder/wire"
 )
 
-func (b buses) InputDevices() ([]drivers.InputDevice, error) {
+func (b buses) InputDevices() ([]evdev.Device, error) {
 	call := b.at(wire.Input, "").begin(wire.Inspect, wire.Request{Setting: wire.InputDevices})
-	devices, err := b.own.InputDevices()
+	devices, err := evdev.List(b.own.Buses)
 	list, _ := json.Marshal(devices) // texts and integers cannot fail
 	call.End(&wire.Answer{Got: list, Failure: wire.FailureOf(err)})
 	return devices, err
 }
 
-func (b buses) InputEvents(path string) (drivers.InputEvents, error) {
+func (b buses) InputEvents(path string) (evdev.Events, error) {
 	at := b.at(wire.Input, path)
-	own, err := open(at, wire.Request{}, func() (drivers.InputEvents, error) { return b.own.InputEvents(path) })
+	own, err := open(at, wire.Request{}, func() (evdev.Events, error) { return evdev.Open(b.own.Buses, path) })
 	if err != nil {
 		return nil, err
 	}
@@ -25,7 +25,7 @@ func (b buses) InputEvents(path string) (drivers.InputEvents, error) {
 }
 
 type inputEvents struct {
-	own drivers.InputEvents
+	own evdev.Events
 	at  place
 }
 

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/drivers"
+	"github.com/cognet-robot/cognet/types/body"
 )
 
 // How long a probe waits for a reply.
@@ -42,4 +43,12 @@ type Prober interface {
 type IDSetter interface {
 	// SetID gives a device an ID that outlasts its power.
 	SetID(link *Link, from, to int) error
+}
+
+// IMUSampler reads a board's IMU with the motors stopped, for calibration.
+type IMUSampler interface {
+	// Next waits for the next sample, which is in the board's axes.
+	Next() (body.IMU, error)
+	// Close stops the motors and lets go of the board.
+	Close() error
 }

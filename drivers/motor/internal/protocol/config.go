@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/cognet-robot/cognet/internal/logic/geometry"
 	"github.com/cognet-robot/cognet/internal/text/yamlfile"
 )
 
@@ -97,7 +98,7 @@ func DutyFor(j Joint, speed float64) float64 {
 	if speed == 0 {
 		return 0
 	}
-	return Clamp(math.Copysign(j.DeadBand, speed)+float64((1-j.DeadBand)*speed)/j.FullSpeed, j.MaxTorque)
+	return geometry.Clamp(math.Copysign(j.DeadBand, speed)+float64((1-j.DeadBand)*speed)/j.FullSpeed, j.MaxTorque)
 }
 
 // Keys returns the joints' keys in order.
@@ -147,7 +148,7 @@ func (j Joint) check(key string, report func(key, problem string)) {
 		key   string
 		value float64
 	}{{"counts_per_turn", j.CountsPerTurn}, {"max_speed", j.MaxSpeed}, {"full_speed", j.FullSpeed}} {
-		if !Finite(n.value) || n.value < 0 {
+		if !geometry.Finite(n.value) || n.value < 0 {
 			report(n.key, fmt.Sprintf("%g is not a positive number: to turn the other way, set reverse: true", n.value))
 		}
 	}

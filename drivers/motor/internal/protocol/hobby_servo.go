@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"time"
+
+	"github.com/cognet-robot/cognet/internal/logic/geometry"
 )
 
 // hobbyCounts is the counts in a turn of a hobby servo, which has no encoder to give it any.
@@ -70,7 +72,7 @@ func NewHobbyServo(now time.Duration, angle float64) HobbyServo {
 func (s *HobbyServo) Lead(now time.Duration, t Target) (angle float64) {
 	const longestStep = 50 * time.Millisecond // a cycle at the lowest rate
 	if !t.Hold {
-		s.count += Clamp(float64(t.Count)-s.count, t.Speed*min(now-s.at, longestStep).Seconds())
+		s.count += geometry.Clamp(float64(t.Count)-s.count, t.Speed*min(now-s.at, longestStep).Seconds())
 	}
 	s.at = now
 	return s.count * 2 * math.Pi / hobbyCounts

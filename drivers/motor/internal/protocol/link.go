@@ -70,7 +70,7 @@ func Dial(env drivers.Env, path string, baud int, timeout time.Duration) (*Link,
 	}
 	l := NewLink(port, env.Clock, baud, timeout)
 	l.redial = func() (drivers.Port, error) { return env.Buses.Serial(path, baud) }
-	l.MarkOutOfStep() // the port's last user may have left a reply on its way
+	MarkOutOfStep(l) // the port's last user may have left a reply on its way
 	return l, nil
 }
 
@@ -116,8 +116,8 @@ func (l *Link) Send(request []byte) error {
 // reports whether it found the reply.
 func (l *Link) Exchange(request []byte, size int, parse func(received []byte) bool) error {
 	err := l.exchange(request, size, parse)
-	if err != nil || l.OutOfStep() {
-		l.MarkOutOfStep()
+	if err != nil || OutOfStep(l) {
+		MarkOutOfStep(l)
 	} else {
 		l.strays = 0
 	}
@@ -125,10 +125,10 @@ func (l *Link) Exchange(request []byte, size int, parse func(received []byte) bo
 }
 
 // OutOfStep reports whether a reply to an earlier request may be on its way.
-func (l *Link) OutOfStep() bool { return l.owed > 0 }
+func OutOfStep(l *Link) bool { return l.owed > 0 }
 
 // MarkOutOfStep makes the next Resync do its exchange, as a failed one does.
-func (l *Link) MarkOutOfStep() { l.owed = l.strays + 1 }
+func MarkOutOfStep(l *Link) { l.owed = l.strays + 1 }
 
 func (l *Link) exchange(request []byte, size int, parse func(received []byte) bool) error {
 	if err := l.port.ResetInputBuffer(); err != nil {
@@ -163,7 +163,7 @@ func (l *Link) exchange(request []byte, size int, parse func(received []byte) bo
 			l.idleAt = min(l.idleAt, l.clock.Now()) // a USB device answers faster than its baud rate says
 			return nil
 		}
-		if filled >= size && !l.OutOfStep() {
+		if filled >= size && !OutOfStep(l) {
 			deadline = min(limit, l.clock.Now()+tail)
 		}
 	}
@@ -187,7 +187,7 @@ func (l *Link) read(into []byte, wait time.Duration) (int, error) {
 // once that reply is in, no older one can follow. It is repeated for each
 // earlier one that went unanswered, whose reply this might have been.
 func (l *Link) Resync(request []byte, size int, parse func(received []byte) bool) error {
-	for ; l.OutOfStep(); l.owed-- {
+	for ; OutOfStep(l); l.owed-- {
 		if err := l.exchange(request, size, parse); err != nil {
 			l.strays = min(l.strays+1, maxStrays)
 			return err

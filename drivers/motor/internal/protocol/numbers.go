@@ -1,15 +1,13 @@
 package protocol
 
-import "math"
+import (
+	"math"
 
-// Finite reports whether x is neither NaN nor infinite.
-func Finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
-
-// Clamp keeps x between -limit and limit.
-func Clamp(x, limit float64) float64 { return max(-limit, min(x, limit)) }
+	"github.com/cognet-robot/cognet/internal/logic/geometry"
+)
 
 // ToInt32 rounds x to the nearest number that fits.
-func ToInt32(x float64) int32 { return int32(math.Round(Clamp(x, math.MaxInt32))) }
+func ToInt32(x float64) int32 { return int32(math.Round(geometry.Clamp(x, math.MaxInt32))) }
 
 // CountsPerRadian is negative for a reversed joint.
 func CountsPerRadian(j Joint) float64 {

@@ -21,7 +21,7 @@ func Reopen(l *Link) error {
 		return err
 	}
 	l.port, l.opened, l.strays = port, l.clock.Now(), 0
-	l.MarkOutOfStep()
+	MarkOutOfStep(l)
 	return nil
 }
 

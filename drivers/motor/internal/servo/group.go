@@ -69,12 +69,12 @@ func (g *Group) brokeOffAt(at int, err error) error {
 	g.order = slices.Insert(slices.Delete(g.order, at, at+1), to, i)
 	g.ids = slices.Insert(slices.Delete(g.ids, at, at+1), to, g.servos[i].BusID)
 	if g.misses < missesToBlame || last == 0 {
-		return LineProblem(err)
+		return lineProblem(err)
 	}
 	return g.servos[i].Named(fmt.Errorf("%w, though the others answer: check its cable", protocol.ErrNoReply))
 }
 
-// LineProblem words a lost reply that cannot be put down to one servo.
-func LineProblem(err error) error {
+// lineProblem words a lost reply that cannot be put down to one servo.
+func lineProblem(err error) error {
 	return fmt.Errorf("%w from the servos: check their power and cables, and raise reply_timeout if this computer is busy", err)
 }

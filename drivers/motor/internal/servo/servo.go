@@ -52,7 +52,7 @@ func WholeTurns(count int32) int32 {
 func SetUp(servos []*Servo, stage func(i int) error) error {
 	for i, s := range servos {
 		if err := stage(i); protocol.Missed(err) {
-			return LineProblem(err)
+			return lineProblem(err)
 		} else if err != nil {
 			return s.Named(err)
 		}

@@ -13,11 +13,11 @@ import (
 	"github.com/cognet-robot/cognet/drivers/ranging/rplidar"
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/hil/emulate"
-	"github.com/cognet-robot/cognet/hil/physics"
 	emulatedld19 "github.com/cognet-robot/cognet/internal/catalog/emulators/ld19"
 	"github.com/cognet-robot/cognet/internal/catalog/emulators/lidar"
 	emulatedrplidar "github.com/cognet-robot/cognet/internal/catalog/emulators/rplidar"
 	"github.com/cognet-robot/cognet/internal/host/clock"
+	"github.com/cognet-robot/cognet/internal/scenery/plane"
 	"github.com/cognet-robot/cognet/internal/text/yamlfile"
 	"github.com/cognet-robot/cognet/types/device"
 	ranging "github.com/cognet-robot/cognet/types/range"
@@ -39,7 +39,7 @@ type bench struct {
 	line   *emulate.Line
 	device emulator
 	head   *lidar.Head
-	scene  physics.Scene
+	scene  plane.Scene
 	yaw    func(now time.Duration) float64 // of the lidar; may be nil
 	stall  time.Duration                   // how long the driver's next read is held up
 	dammed time.Duration                   // until when the port keeps back what it has
@@ -48,7 +48,7 @@ type bench struct {
 }
 
 // room has its walls 3 m ahead, 2 m to the left, 1.5 m behind and 1 m to the right.
-var room = []physics.Wall{{From: 3 - 1i, To: 3 + 2i}, {From: 3 + 2i, To: -1.5 + 2i}, {From: -1.5 + 2i, To: -1.5 - 1i}, {From: -1.5 - 1i, To: 3 - 1i}}
+var room = []plane.Wall{{From: 3 - 1i, To: 3 + 2i}, {From: 3 + 2i, To: -1.5 + 2i}, {From: -1.5 + 2i, To: -1.5 - 1i}, {From: -1.5 - 1i, To: 3 - 1i}}
 
 func eachModel(t *testing.T, yaml string, test func(b *bench)) {
 	for _, model := range []string{"LD19", "A1", "C1"} {
@@ -57,7 +57,7 @@ func eachModel(t *testing.T, yaml string, test func(b *bench)) {
 }
 
 func newBench(t *testing.T, model, yaml string) *bench {
-	b := &bench{t: t, model: model, clock: clock.NewVirtual(), scene: physics.Scene{Walls: room}}
+	b := &bench{t: t, model: model, clock: clock.NewVirtual(), scene: plane.Scene{Walls: room}}
 	t.Cleanup(b.clock.Close)
 	kind := rplidar.Kind()
 	if model == "LD19" {

@@ -21,7 +21,7 @@ func FuzzGatherer(f *testing.F) {
 			if scan.Ranges == nil {
 				continue
 			}
-			if len(scan.Ranges) != Ranges || slices.Contains(scan.Ranges, 0) || scan.Time > s.Time || scan.TimeStep > 0 != upsideDown {
+			if len(scan.Ranges) != slotsPerTurn || slices.Contains(scan.Ranges, 0) || scan.Time > s.Time || scan.TimeStep > 0 != upsideDown {
 				t.Fatalf("got %+v", scan)
 			}
 		}

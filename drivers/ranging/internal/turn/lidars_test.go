@@ -10,8 +10,8 @@ import (
 	"github.com/cognet-robot/cognet/drivers"
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/hil/emulate"
-	"github.com/cognet-robot/cognet/hil/physics"
 	emulatedrplidar "github.com/cognet-robot/cognet/internal/catalog/emulators/rplidar"
+	"github.com/cognet-robot/cognet/internal/scenery/plane"
 	"github.com/cognet-robot/cognet/types/device"
 	ranging "github.com/cognet-robot/cognet/types/range"
 )
@@ -46,7 +46,7 @@ func TestAThinPostInTheOpenIsInEveryScanAndTheRestIsNoReturn(t *testing.T) {
 	eachModel(t, "", func(b *bench) {
 		for _, degrees := range []int{0, 3, 117, 356} {
 			post := cmplx.Rect(2, float64(degrees)*math.Pi/180)
-			b.scene.Walls = []physics.Wall{{From: post, To: post * 1.1}} // seen end on
+			b.scene.Walls = []plane.Wall{{From: post, To: post * 1.1}} // seen end on
 			b.working().run(400 * time.Millisecond)
 			for _, scan := range b.run(time.Second) {
 				if nearest := slices.Min(scan.Ranges); !(math.Abs(nearest-2) < 0.02) {
@@ -66,7 +66,7 @@ func TestTheTimesUndoTheSkewOfASpinningRobot(t *testing.T) {
 	spinning := func(b *bench) {
 		const rate = 2 // rad/s, so that 10 ms is over a degree
 		b.yaw = func(now time.Duration) float64 { return rate * now.Seconds() }
-		b.scene.Walls = []physics.Wall{{From: 2, To: 2.01}}
+		b.scene.Walls = []plane.Wall{{From: 2, To: 2.01}}
 		seen := 0
 		for _, scan := range b.working().run(4 * time.Second) {
 			for i, r := range scan.Ranges {
@@ -183,7 +183,7 @@ func TestABacklogIsNotPassedOffAsFresh(t *testing.T) {
 	eachModel(t, "", func(b *bench) {
 		b.working().stall = 450 * time.Millisecond
 		b.run(400 * time.Millisecond)
-		b.scene.Walls = append(slices.Clone(room), physics.Wall{From: -0.5 - 1i, To: -0.5 + 1i}, physics.Wall{From: 0.5 - 1i, To: 0.5 + 1i})
+		b.scene.Walls = append(slices.Clone(room), plane.Wall{From: -0.5 - 1i, To: -0.5 + 1i}, plane.Wall{From: 0.5 - 1i, To: 0.5 + 1i})
 		b.wantNothingHidden(b.run(time.Second))
 		b.working()
 	})

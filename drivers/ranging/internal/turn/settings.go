@@ -59,10 +59,10 @@ func sectorProblem(from, to float64) string {
 }
 
 // hidden says which ranges of a scan a sector of the mask touches.
-func (s *Settings) hidden() (ranges [Ranges]bool) {
+func (s *Settings) hidden() (ranges [slotsPerTurn]bool) {
 	for _, sector := range s.Mask {
 		for i := int(math.Round(sector[0] / degree)); i <= int(math.Round(sector[1]/degree)); i++ {
-			ranges[(i%Ranges+Ranges)%Ranges] = true
+			ranges[(i%slotsPerTurn+slotsPerTurn)%slotsPerTurn] = true
 		}
 	}
 	return ranges

@@ -10,8 +10,8 @@ import (
 	ranging "github.com/cognet-robot/cognet/types/range"
 )
 
-// Ranges is how many ranges a scan has: one for each degree.
-const Ranges = 360
+// slotsPerTurn is how many ranges a scan has: one for each degree.
+const slotsPerTurn = 360
 
 const (
 	degree = math.Pi / 180
@@ -20,7 +20,7 @@ const (
 	// slowestTurn is the longest that a turn may take and still show one moment.
 	slowestTurn = 250 * time.Millisecond
 	// mostLost is how many ranges a scan may lack. With more, the scan before it says more.
-	mostLost = Ranges / 4
+	mostLost = slotsPerTurn / 4
 )
 
 var (
@@ -47,16 +47,16 @@ type Sample struct {
 type gatherer struct {
 	optics     Optics
 	upsideDown bool
-	hidden     [Ranges]bool // by index in the scan
+	hidden     [slotsPerTurn]bool // by index in the scan
 
 	// slots has this turn and then the next, whose first samples may come before this one's last.
-	slots    [2 * Ranges]float64
+	slots    [2 * slotsPerTurn]float64
 	running  bool    // last and position are set
 	whole    bool    // the turn has been followed from its start
 	last     Sample  // the latest
 	position float64 // of that sample, in slots
 	began    time.Duration
-	timing   line // seconds since began, by position
+	timing   lineFit // seconds since began, by position
 }
 
 func newGatherer(s Settings, optics Optics) gatherer {
@@ -67,9 +67,9 @@ func newGatherer(s Settings, optics Optics) gatherer {
 // last of a turn that is clockwise from above, and the first of one that is not.
 func (g *gatherer) indexOf(slot int) int {
 	if g.upsideDown {
-		return slot % Ranges
+		return slot % slotsPerTurn
 	}
-	return Ranges - 1 - slot%Ranges
+	return slotsPerTurn - 1 - slot%slotsPerTurn
 }
 
 // abandon forgets the turn so far. The next scan is of the next whole turn.
@@ -83,8 +83,8 @@ func (g *gatherer) start(s Sample) {
 	for i := range g.slots {
 		g.slots[i] = math.NaN()
 	}
-	g.position = math.Mod(s.Angle-edge+Ranges, Ranges)
-	g.running, g.whole, g.last, g.began, g.timing = true, false, s, s.Time, line{}
+	g.position = math.Mod(s.Angle-edge+slotsPerTurn, slotsPerTurn)
+	g.running, g.whole, g.last, g.began, g.timing = true, false, s, s.Time, lineFit{}
 }
 
 // add takes the next sample. It returns a scan with Ranges if that ends a turn
@@ -98,7 +98,7 @@ func (g *gatherer) add(s Sample) (scan ranging.Scan, err error) {
 	}
 	// A step is forwards, unless it is a small one back.
 	back := widestStep + g.optics.Parallax
-	step := math.Mod(s.Angle-g.last.Angle+back+2*Ranges, Ranges) - back
+	step := math.Mod(s.Angle-g.last.Angle+back+2*slotsPerTurn, slotsPerTurn) - back
 	from := slotAt(g.position)
 	g.position += step
 	if g.position < -back { // the head is being turned backwards
@@ -113,7 +113,7 @@ func (g *gatherer) add(s Sample) (scan ranging.Scan, err error) {
 	g.bridge(from, to, step, s.Distance)
 	g.last = s
 	g.timing.add(g.position, (s.Time - g.began).Seconds())
-	if g.position < Ranges+g.optics.Parallax {
+	if g.position < slotsPerTurn+g.optics.Parallax {
 		return scan, err
 	}
 	if g.whole {
@@ -123,7 +123,7 @@ func (g *gatherer) add(s Sample) (scan ranging.Scan, err error) {
 	return scan, err
 }
 
-func slotAt(position float64) int { return min(max(int(position), 0), 2*Ranges-1) }
+func slotAt(position float64) int { return min(max(int(position), 0), 2*slotsPerTurn-1) }
 
 func (g *gatherer) keepNearest(slot int, distance float64) {
 	if !(g.slots[slot] <= distance) { // it may be NaN
@@ -148,8 +148,8 @@ func (g *gatherer) bridge(from, to int, step, distance float64) {
 }
 
 func (g *gatherer) scan() (ranging.Scan, error) {
-	ranges, lost := make([]float64, Ranges), 0
-	for slot, distance := range g.slots[:Ranges] {
+	ranges, lost := make([]float64, slotsPerTurn), 0
+	for slot, distance := range g.slots[:slotsPerTurn] {
 		i := g.indexOf(slot)
 		if ranges[i] = distance; g.hidden[i] {
 			ranges[i] = math.NaN()
@@ -160,7 +160,7 @@ func (g *gatherer) scan() (ranging.Scan, error) {
 	if lost > mostLost {
 		return ranging.Scan{}, errLost
 	}
-	front, step := Ranges-0.5, -max(seconds(g.timing.slope()), 1)
+	front, step := slotsPerTurn-0.5, -max(seconds(g.timing.slope()), 1)
 	if g.upsideDown {
 		front, step = 0.5, -step
 	}
@@ -175,12 +175,12 @@ func (g *gatherer) scan() (ranging.Scan, error) {
 }
 
 func (g *gatherer) nextTurn() {
-	copy(g.slots[:], g.slots[Ranges:])
-	for i := Ranges; i < len(g.slots); i++ {
+	copy(g.slots[:], g.slots[slotsPerTurn:])
+	for i := slotsPerTurn; i < len(g.slots); i++ {
 		g.slots[i] = math.NaN()
 	}
-	g.position -= Ranges
-	g.whole, g.began, g.timing = true, g.last.Time, line{}
+	g.position -= slotsPerTurn
+	g.whole, g.began, g.timing = true, g.last.Time, lineFit{}
 }
 
 func seconds(s float64) time.Duration { return time.Duration(s * float64(time.Second)) }

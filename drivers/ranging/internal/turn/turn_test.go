@@ -42,7 +42,7 @@ func sector(from, to, inside, outside float64) func(float64) float64 {
 // wantRanges checks that ranges first to last are inside, and all the others outside.
 func wantRanges(t *testing.T, scan ranging.Scan, first, last int, inside, outside float64) {
 	t.Helper()
-	if len(scan.Ranges) != Ranges {
+	if len(scan.Ranges) != slotsPerTurn {
 		t.Fatalf("the scan has %d ranges", len(scan.Ranges))
 	}
 	for i, got := range scan.Ranges {

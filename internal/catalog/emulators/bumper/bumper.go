@@ -14,8 +14,8 @@ const (
 	bounce        = 150 * time.Microsecond
 )
 
-// Bar is the bumper. It is an emulate.Device.
-type Bar struct {
+// bar is the bumper. It is an emulate.Device.
+type bar struct {
 	look  func(angle, spread float64) float64
 	pin   func(at time.Duration, high bool)
 	width float64
@@ -24,11 +24,11 @@ type Bar struct {
 	pressed      bool
 }
 
-// New returns a bar that nothing touches. Look gives the distance to the nearest thing
+// newBar returns a bar that nothing touches. Look gives the distance to the nearest thing
 // within a beam. In either wiring the pin is low while the bar is pressed.
-func New(look func(angle, spread float64) float64, pin func(at time.Duration, high bool), width float64) *Bar {
+func newBar(look func(angle, spread float64) float64, pin func(at time.Duration, high bool), width float64) *bar {
 	pin(0, true)
-	return &Bar{look: look, pin: pin, width: width}
+	return &bar{look: look, pin: pin, width: width}
 }
 
 // Attach connects a bumper as its settings say.
@@ -41,18 +41,18 @@ func Attach(wiring emulate.Wiring) error {
 		return err
 	}
 	w := wiring.(emulate.BusWiring)
-	w.Power(New(w.Range, w.Input(s.Pin), s.Width))
+	w.Power(newBar(w.Range, w.Input(s.Pin), s.Width))
 	return nil
 }
 
 // Press pushes the bar by hand, or lets it go.
-func (b *Bar) Press(on bool) { b.held, b.tapped = on, b.tapped || on }
+func (b *bar) Press(on bool) { b.held, b.tapped = on, b.tapped || on }
 
 // Reset implements emulate.Device. A switch has nothing to forget.
-func (*Bar) Reset(time.Duration) {}
+func (*bar) Reset(time.Duration) {}
 
 // Advance implements emulate.Device.
-func (b *Bar) Advance(now time.Duration) {
+func (b *bar) Advance(now time.Duration) {
 	pressed := b.held || b.tapped || b.touches()
 	b.tapped = false
 	if pressed == b.pressed {
@@ -65,7 +65,7 @@ func (b *Bar) Advance(now time.Duration) {
 }
 
 // touches looks ahead and behind from the bar's middle, and along each of its halves.
-func (b *Bar) touches() bool {
+func (b *bar) touches() bool {
 	half := b.width / 2
 	sliver := math.Atan2(proud, half)
 	along := (math.Pi - sliver) / 2

@@ -7,7 +7,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/cognet-robot/cognet/drivers"
+	"github.com/cognet-robot/cognet/internal/board/evdev"
 )
 
 const (
@@ -31,7 +31,7 @@ type stamped struct {
 
 // node is one input device in the kernel. Its pad's lock guards it, and its readers.
 type node struct {
-	drivers.InputDevice
+	evdev.Device
 	axes    []axis
 	values  [0x300]int32 // by code: those of a pad's axes and of its buttons do not overlap
 	readers []*reader
@@ -65,19 +65,19 @@ func (n *node) pass(e stamped) {
 	}
 }
 
-// InputDevices implements drivers.InputOpener. It lists the motion node first,
+// InputDevices implements evdev.Opener. It lists the motion node first,
 // as happens when the kernel reuses numbers.
-func (p *Pad) InputDevices() (devices []drivers.InputDevice, err error) {
+func (p *Pad) InputDevices() (devices []evdev.Device, err error) {
 	defer p.mu.Unlock()
 	p.lock()
 	for _, n := range slices.Backward(p.nodes) {
-		devices = append(devices, n.InputDevice)
+		devices = append(devices, n.Device)
 	}
 	return devices, nil
 }
 
-// InputEvents implements drivers.InputOpener. A new reader is told nothing of the present state.
-func (p *Pad) InputEvents(path string) (drivers.InputEvents, error) {
+// InputEvents implements evdev.Opener. A new reader is told nothing of the present state.
+func (p *Pad) InputEvents(path string) (evdev.Events, error) {
 	defer p.mu.Unlock()
 	p.lock()
 	for _, n := range p.nodes {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/cognet-robot/cognet/drivers"
 	"github.com/cognet-robot/cognet/hil/emulate"
+	"github.com/cognet-robot/cognet/internal/board/evdev"
 	"github.com/cognet-robot/cognet/internal/text/yamlfile"
 )
 
@@ -23,7 +24,7 @@ const (
 // wiring is what the simulator has for an input device.
 type wiring interface {
 	Clock() drivers.Clock
-	ConnectInputDevices(devices drivers.InputOpener, faults map[string]func(on bool, amount float64))
+	ConnectInputDevices(devices evdev.Opener, faults map[string]func(on bool, amount float64))
 }
 
 // Attach connects the first of Models whose name has the sensor's "name" in it,
@@ -65,7 +66,7 @@ func Attach(w emulate.Wiring) error {
 	return nil
 }
 
-// Pad is a pad in somebody's hands, and a drivers.InputOpener. It is safe for concurrent use.
+// Pad is a pad in somebody's hands, and an evdev.Opener. It is safe for concurrent use.
 type Pad struct {
 	clock     drivers.Clock
 	model     Model

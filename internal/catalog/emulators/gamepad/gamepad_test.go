@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/cognet-robot/cognet/drivers"
+	"github.com/cognet-robot/cognet/internal/board/evdev"
 )
 
 type manualClock struct{ now time.Duration }
@@ -36,7 +36,7 @@ func newClient(t *testing.T, model Model) *client {
 	return c
 }
 
-func (c *client) open(path string) drivers.InputEvents {
+func (c *client) open(path string) evdev.Events {
 	node, err := c.InputEvents(path)
 	if err != nil {
 		c.t.Fatal(err)
@@ -48,7 +48,7 @@ func (c *client) event(kind, code string, value int32) change {
 	return change{uint16(c.linux[kind]), uint16(c.linux[code]), value}
 }
 
-func (c *client) read(node drivers.InputEvents) (events []change) {
+func (c *client) read(node evdev.Events) (events []change) {
 	data := make([]byte, 8192)
 	n, err := node.Read(data)
 	if err != nil {
@@ -61,14 +61,14 @@ func (c *client) read(node drivers.InputEvents) (events []change) {
 	return events
 }
 
-func (c *client) want(node drivers.InputEvents, want ...change) {
+func (c *client) want(node evdev.Events, want ...change) {
 	c.t.Helper()
 	if got := c.read(node); !slices.Equal(got, want) {
 		c.t.Errorf("got %v, want %v", got, want)
 	}
 }
 
-func (c *client) axis(node drivers.InputEvents, name string) (got [3]int32) {
+func (c *client) axis(node evdev.Events, name string) (got [3]int32) {
 	answer := make([]byte, c.linux["sizeof(struct input_absinfo)"])
 	if err := node.Query(c.linux["EVIOCGABS("+name+")"], answer); err != nil {
 		c.t.Fatal(err)

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/cognet-robot/cognet/drivers"
+	"github.com/cognet-robot/cognet/internal/board/evdev"
 )
 
 // The left stick's axes, on every model.
@@ -95,10 +95,10 @@ var Models = []Model{
 // nodes makes the model's input devices, the pad's own first. Every axis reads 0 until its first report.
 func (m Model) nodes(firstNumber int) []*node {
 	const accelerometer = 0x06
-	nodes := []*node{{InputDevice: drivers.InputDevice{Name: m.Name, Keys: m.buttons}, axes: m.axes}}
+	nodes := []*node{{Device: evdev.Device{Name: m.Name, Keys: m.buttons}, axes: m.axes}}
 	if m.hasMotion {
-		motion := drivers.InputDevice{Name: m.Name + " Motion Sensors", Properties: []uint16{accelerometer}, Misc: []uint16{miscTimestamp}}
-		nodes = append(nodes, &node{InputDevice: motion, axes: axes(-32768, 32768, numbered(0, 6), 0)})
+		motion := evdev.Device{Name: m.Name + " Motion Sensors", Properties: []uint16{accelerometer}, Misc: []uint16{miscTimestamp}}
+		nodes = append(nodes, &node{Device: motion, axes: axes(-32768, 32768, numbered(0, 6), 0)})
 	}
 	for i, n := range nodes {
 		n.Path, n.Vendor = fmt.Sprint("/dev/input/event", firstNumber+i), m.vendor

@@ -50,8 +50,7 @@ func Attach(wiring emulate.Wiring) error {
 		return err
 	}
 	w := wiring.(emulate.BusWiring)
-	_, options := w.IMU() // for the seed
-	sonar := New(func(spread float64) float64 { return w.Range(0, spread) }, w.Input(s.Echo), s.Temperature, options.Seed)
+	sonar := New(func(spread float64) float64 { return w.Range(0, spread) }, w.Input(s.Echo), s.Temperature, w.Seed())
 	w.Output(s.Trigger, sonar.Trigger)
 	w.Power(sonar)
 	return nil

@@ -7,12 +7,12 @@ import (
 	"testing"
 	"time"
 
-	"github.com/cognet-robot/cognet/hil/physics"
+	"github.com/cognet-robot/cognet/internal/scenery/plane"
 )
 
 // ping returns the width of the pulse for a wall straight ahead, to a sensor that is turned by an angle.
 func ping(wall, turned float64, trigger time.Duration) (width time.Duration) {
-	scene := physics.Scene{Walls: []physics.Wall{{From: complex(wall, -9), To: complex(wall, 9)}}}
+	scene := plane.Scene{Walls: []plane.Wall{{From: complex(wall, -9), To: complex(wall, 9)}}}
 	s := New(func(spread float64) float64 { return scene.Range(0, turned, spread) }, func(at time.Duration, _ bool) { width = at - width }, 20, 1)
 	s.Trigger(0, true)
 	s.Trigger(trigger, false)

@@ -12,6 +12,5 @@ type Settings struct {
 // SceneOf returns what a sensor in the simulator sees, and the seed of its noise.
 func SceneOf(w emulate.Wiring) (Scene, uint64) {
 	wiring := w.(emulate.BusWiring)
-	_, noise := wiring.IMU()
-	return wiring.Range, noise.Seed
+	return wiring.Range, wiring.Seed()
 }

@@ -32,7 +32,6 @@ func Attach(w emulate.Wiring) error {
 	if err := w.Settings(&s); err != nil {
 		return err
 	}
-	_, noise := sim.IMU() // for the seed that the simulator gives this key
-	w.Serial(s.Port, New(sim, Options{Baud: cmp.Or(s.Baud, 9600), Period: time.Second, Seed: noise.Seed}))
+	w.Serial(s.Port, New(sim, Options{Baud: cmp.Or(s.Baud, 9600), Period: time.Second, Seed: sim.Seed()}))
 	return nil
 }

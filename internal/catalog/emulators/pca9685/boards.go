@@ -53,7 +53,7 @@ func Attach(w emulate.BusWiring, at []drivers.Claim, motors []emulate.Motor) err
 	if err := w.Settings(&s); err != nil {
 		return err
 	}
-	chip := NewChip()
+	chip := newChip()
 	for _, m := range motors {
 		l := s.loadFor(m)
 		if l == nil {

@@ -51,8 +51,8 @@ type load interface {
 	follow(now time.Duration, c *Chip)
 }
 
-// NewChip returns a chip that has just been powered, with nothing on its outputs.
-func NewChip() *Chip {
+// newChip returns a chip that has just been powered, with nothing on its outputs.
+func newChip() *Chip {
 	c := &Chip{Oscillator: 25e6}
 	c.Reset(0)
 	return c

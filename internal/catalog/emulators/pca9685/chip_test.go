@@ -23,7 +23,7 @@ type bench struct {
 	clock time.Duration
 }
 
-func newBench(t *testing.T) *bench { return &bench{Chip: NewChip(), t: t} }
+func newBench(t *testing.T) *bench { return &bench{Chip: newChip(), t: t} }
 
 // do takes transactions such as "0020", or "00 r 20" for a read that must give that.
 func (b *bench) do(transactions ...string) {

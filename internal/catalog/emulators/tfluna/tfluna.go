@@ -56,8 +56,7 @@ func Attach(wiring emulate.Wiring) error {
 		return err
 	}
 	w := wiring.(emulate.BusWiring)
-	_, options := w.IMU() // for the seed
-	w.Serial(s.Port, New(func(spread float64) float64 { return w.Range(0, spread) }, options.Seed))
+	w.Serial(s.Port, New(func(spread float64) float64 { return w.Range(0, spread) }, w.Seed()))
 	return nil
 }
 

@@ -62,8 +62,7 @@ func Attach(wiring emulate.Wiring) error {
 		return err
 	}
 	w := wiring.(emulate.BusWiring)
-	_, options := w.IMU() // for the seed
-	c := New(func(spread float64) float64 { return w.Range(0, spread) }, options.Seed)
+	c := New(func(spread float64) float64 { return w.Range(0, spread) }, w.Seed())
 	w.I2C(cmp.Or(s.Bus, "1"), cmp.Or(s.Address, 0x29), c)
 	if s.Xshut != "" {
 		c.Xshut(0, false) // the pin starts low

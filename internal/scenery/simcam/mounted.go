@@ -1,4 +1,4 @@
-package emulate
+package simcam
 
 import (
 	"bytes"
@@ -16,7 +16,7 @@ const (
 )
 
 // mountedView is a camera with any mount and lens. It follows a ray from each pixel,
-// so it is slower to open than view, which serves a camera that has neither.
+// so it is slower to open than levelView, which serves a camera that has neither.
 type mountedView struct {
 	width, height int
 	mount         camera.Mount

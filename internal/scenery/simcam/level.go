@@ -1,4 +1,4 @@
-package emulate
+package simcam
 
 import (
 	"bytes"
@@ -23,9 +23,9 @@ type Ball struct {
 	Color        color.RGBA
 }
 
-// view is a level pinhole camera. Its background and the obstacles are grey, so
+// levelView is a level pinhole camera. Its background and the obstacles are grey, so
 // that only the balls have a hue.
-type view struct {
+type levelView struct {
 	width, height int
 	focal         float64 // pixels
 	background    []byte
@@ -39,8 +39,8 @@ type column struct {
 	grey        byte
 }
 
-func newView(width, height int) view {
-	v := view{width: width, height: height, focal: float64(width) / 2 / math.Tan(fieldOfView/2)}
+func newLevelView(width, height int) levelView {
+	v := levelView{width: width, height: height, focal: float64(width) / 2 / math.Tan(fieldOfView/2)}
 	for y := range height {
 		grey := 215 - 40*y/height // the distance
 		if y >= height/2 {
@@ -52,14 +52,14 @@ func newView(width, height int) view {
 }
 
 // draw shows what a Camera sees from a pose of the body.
-func (v *view) draw(c *Camera, pose body.Pose) []byte {
+func (v *levelView) draw(c *Camera, pose body.Pose) []byte {
 	if c.obstacles != nil {
 		v.findObstacles(pose, c.obstacles)
 	}
 	return v.render(pose, c.balls())
 }
 
-func (v *view) findObstacles(from body.Pose, distance func(from body.Pose, angle, spread float64) float64) {
+func (v *levelView) findObstacles(from body.Pose, distance func(from body.Pose, angle, spread float64) float64) {
 	v.columns = v.columns[:0]
 	for x := range v.width {
 		angle := math.Atan2(float64(v.width)/2-float64(x)-0.5, v.focal)
@@ -72,7 +72,7 @@ func (v *view) findObstacles(from body.Pose, distance func(from body.Pose, angle
 	}
 }
 
-func (v view) drawObstacles(pixels []byte) {
+func (v levelView) drawObstacles(pixels []byte) {
 	for y := range v.height {
 		for x, c := range v.columns {
 			if y >= c.top && y < c.bottom {
@@ -84,11 +84,11 @@ func (v view) drawObstacles(pixels []byte) {
 }
 
 // hides reports whether a pixel shows an obstacle that is less than some metres ahead.
-func (v view) hides(x, y int, ahead float64) bool {
+func (v levelView) hides(x, y int, ahead float64) bool {
 	return x < len(v.columns) && v.columns[x].ahead < ahead && y >= v.columns[x].top
 }
 
-func (v view) render(from body.Pose, balls []Ball) []byte {
+func (v levelView) render(from body.Pose, balls []Ball) []byte {
 	sin, cos := math.Sincos(from.Heading)
 	seen := make([]Ball, 0, len(balls)) // with X ahead of the lens and Y to its left
 	for _, b := range balls {
@@ -109,7 +109,7 @@ func (v view) render(from body.Pose, balls []Ball) []byte {
 // pixelEdge returns the boundary between two pixels that is nearest to a place.
 func pixelEdge(at float64, size int) int { return int(max(0, min(float64(size), math.Round(at)))) }
 
-func (v view) drawBall(pixels []byte, b Ball) {
+func (v levelView) drawBall(pixels []byte, b Ball) {
 	zoom := v.focal / b.X
 	centreX, centreY, radius := float64(v.width)/2-zoom*b.Y, float64(v.height)/2+zoom*(lensHeight-b.Radius), zoom*b.Radius
 	for y := pixelEdge(centreY-radius, v.height); y < pixelEdge(centreY+radius, v.height); y++ {

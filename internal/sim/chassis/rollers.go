@@ -1,8 +1,10 @@
-package emulate
+package chassis
 
 import (
 	"math"
 	"slices"
+
+	"github.com/cognet-robot/cognet/hil/emulate"
 )
 
 // contact is where a wheel with rollers meets the floor. The roller that is down
@@ -15,9 +17,9 @@ type contact struct {
 
 // mecanum has its rollers at 45°. Those on the floor form a diamond, which is the X
 // on top of the wheels seen from below.
-func mecanum(c Drive) Chassis {
+func mecanum(c emulate.Drive) emulate.Chassis {
 	if len(c.Left) != 2 || len(c.Right) != 2 || c.Wheelbase == 0 {
-		return Chassis{}
+		return emulate.Chassis{}
 	}
 	front, side := c.Wheelbase/2, c.Track/2
 	return onRollers(slices.Concat(c.Left, c.Right), []contact{
@@ -29,9 +31,9 @@ func mecanum(c Drive) Chassis {
 }
 
 // omni has its axles pointing at the centre, and its rollers along each rim.
-func omni(c Drive) Chassis {
+func omni(c emulate.Drive) emulate.Chassis {
 	if len(c.Wheels) < 3 || len(c.Angles) != len(c.Wheels) || c.BaseRadius == 0 {
-		return Chassis{}
+		return emulate.Chassis{}
 	}
 	var contacts []contact
 	for _, angle := range c.Angles {
@@ -43,8 +45,8 @@ func omni(c Drive) Chassis {
 
 // onRollers moves a body so that its tyres' forces balance. Each pushes along its
 // roller's axis, in proportion to how much it slips there.
-func onRollers(wheels []string, contacts []contact) Chassis {
-	return Chassis{Wheels: wheels, Move: func(rolled, _ []float64) (ahead, left, turn float64) {
+func onRollers(wheels []string, contacts []contact) emulate.Chassis {
+	return emulate.Chassis{Wheels: wheels, Move: func(rolled, _ []float64) (ahead, left, turn float64) {
 		var balance [3][4]float64 // of the two forces and the moment: three equations in the three unknowns
 		for i, c := range contacts {
 			sin, cos := math.Sincos(c.axis)

@@ -1,4 +1,4 @@
-package emulate
+package simcam
 
 import (
 	"image/color"
@@ -24,7 +24,7 @@ func TestAMountedCameraSeesABallFromItsMount(t *testing.T) {
 	focal := DefaultLens(width, height).FX
 	// The robot faces along y, and the ball is 2 m ahead of it and 0.1 m above the floor.
 	pose := body.Pose{X: 1, Heading: math.Pi / 2}
-	c := NewCamera(nil, func() []Ball { return []Ball{{X: 1, Y: 2, Radius: 0.1, Color: color.RGBA{R: 255}}} })
+	c := New(nil, func() []Ball { return []Ball{{X: 1, Y: 2, Radius: 0.1, Color: color.RGBA{R: 255}}} })
 	for mount, want := range map[camera.Mount][2]float64{ // to the right and down, in focal lengths
 		{}:                       {0, 0},
 		{X: 1, Y: 0.2}:           {0.2, 0},
@@ -43,7 +43,7 @@ func TestAMountedCameraSeesABallFromItsMount(t *testing.T) {
 
 func TestATagHasItsSizeUnlessAWallIsNearer(t *testing.T) {
 	const width, height = 320, 240
-	c := NewCamera(nil, func() []Ball { return nil })
+	c := New(nil, func() []Ball { return nil })
 	c.ShowTags([]Tag{{Size: 0.2, X: 0.5, Yaw: math.Pi}})
 	side := 0.2 * DefaultLens(width, height).FX / 0.5
 	for wall, seen := range map[float64]bool{math.Inf(1): true, 0.5: true, 0.45: false} {

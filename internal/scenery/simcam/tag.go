@@ -1,8 +1,8 @@
-package emulate
+package simcam
 
 import "math"
 
-// TagIDs is how many tags a camera can draw. It is for cognet's own use.
+// TagIDs is how many tags a camera can draw.
 const TagIDs = len(tag36h11)
 
 const (
@@ -11,7 +11,7 @@ const (
 	blackCells = sheetCells - 2
 )
 
-// Tag is an AprilTag of the family 36h11, printed on one side. It is for cognet's own use.
+// Tag is an AprilTag of the family 36h11, printed on one side.
 type Tag struct {
 	ID   int
 	Size float64 // m, of its black square

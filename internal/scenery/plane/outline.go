@@ -1,4 +1,4 @@
-package physics
+package plane
 
 import (
 	"math"
@@ -16,20 +16,19 @@ const (
 )
 
 // Outline is a body's edge in its own axes: a polygon, or without Corners a circle.
-// It is for cognet's own use.
 type Outline struct {
 	Corners []complex128
 	Radius  float64
 }
 
-// Gap is the way from an outline to an obstacle. It is for cognet's own use.
+// Gap is the way from an outline to an obstacle.
 type Gap struct {
 	Metres   float64    // 0 if they touch, and +Inf if there is no obstacle
 	Obstacle int        // counting a scene's walls, and then its posts
 	At       complex128 // the obstacle's nearest point
 }
 
-// Clearance returns the gap from a body to the nearest obstacle. It is for cognet's own use.
+// Clearance returns the gap from a body to the nearest obstacle.
 func (s *Scene) Clearance(o Outline, at body.Pose) Gap {
 	nearest := Gap{Metres: math.Inf(1)}
 	for i := range len(s.Walls) + len(s.Posts) {
@@ -45,7 +44,7 @@ func (s *Scene) Clearance(o Outline, at body.Pose) Gap {
 
 // Free returns the share of a step that a body can make, and what stops it if that
 // is not all. It does not slide along an obstacle, but may always move away from
-// one. It is for cognet's own use.
+// one.
 func (s *Scene) Free(o Outline, from body.Pose, ahead, left, turn float64) (share float64, stop Gap) {
 	share = 1
 	sweep := o.Sweep(ahead, left, turn)
@@ -66,7 +65,7 @@ func (s *Scene) Free(o Outline, from body.Pose, ahead, left, turn float64) (shar
 	return share, stop
 }
 
-// Sweep is the furthest that a step moves any corner. It is for cognet's own use.
+// Sweep is the furthest that a step moves any corner.
 func (o Outline) Sweep(ahead, left, turn float64) float64 {
 	furthest := math.Hypot(ahead, left)
 	for _, c := range o.Corners {
@@ -75,7 +74,7 @@ func (o Outline) Sweep(ahead, left, turn float64) float64 {
 	return furthest
 }
 
-// Extent is how far the outline reaches from the body's origin. It is for cognet's own use.
+// Extent is how far the outline reaches from the body's origin.
 func (o Outline) Extent() float64 { return o.Sweep(0, 0, 1) + o.Radius }
 
 // gap is negative for an obstacle that was put inside the outline, and then grows on the way out.

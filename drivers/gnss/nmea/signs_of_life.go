@@ -22,14 +22,14 @@ var (
 // lately is long enough to take in an epoch at 1 Hz, and leaves out the tail of the last good one.
 const lately = 1250 * time.Millisecond
 
-// hearing notes until when each sign of life counts as recent, to explain a lack of epochs.
-type hearing struct {
+// signsOfLife notes until when each sign of life counts as recent, to explain a lack of epochs.
+type signsOfLife struct {
 	anyByte, ubx, badSum, sentence, malformed, report time.Duration
 
 	last [3]byte // the newest bytes, oldest first
 }
 
-func (h *hearing) noteByte(now time.Duration, b byte) {
+func (h *signsOfLife) noteByte(now time.Duration, b byte) {
 	h.anyByte = now + lately
 	// Two bytes of sync would turn up in noise, so the class must be navigation's too.
 	if h.last = [3]byte{h.last[1], h.last[2], b}; h.last == [3]byte{0xB5, 0x62, 0x01} {
@@ -37,9 +37,9 @@ func (h *hearing) noteByte(now time.Duration, b byte) {
 	}
 }
 
-func (h *hearing) noteBadSum(now time.Duration) { h.badSum = now + lately }
+func (h *signsOfLife) noteBadSum(now time.Duration) { h.badSum = now + lately }
 
-func (h *hearing) noteSentence(now time.Duration, s *sentence, wellFormed bool) {
+func (h *signsOfLife) noteSentence(now time.Duration, s *sentence, wellFormed bool) {
 	switch {
 	case !s.isReport():
 		h.sentence = now + lately
@@ -50,7 +50,7 @@ func (h *hearing) noteSentence(now time.Duration, s *sentence, wellFormed bool) 
 	}
 }
 
-func (h *hearing) whyNoEpoch(now time.Duration) error {
+func (h *signsOfLife) whyNoEpoch(now time.Duration) error {
 	switch {
 	case now < h.report:
 		return errRepeats

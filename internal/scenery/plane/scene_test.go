@@ -1,4 +1,4 @@
-package physics
+package plane
 
 import (
 	"math"

@@ -1,4 +1,4 @@
-package emulate_test
+package simcam_test
 
 import (
 	"image/color"
@@ -6,14 +6,14 @@ import (
 	"testing"
 
 	"github.com/cognet-robot/cognet/drivers/camera"
-	"github.com/cognet-robot/cognet/hil/emulate"
-	"github.com/cognet-robot/cognet/hil/physics"
 	"github.com/cognet-robot/cognet/internal/host/clock"
+	"github.com/cognet-robot/cognet/internal/scenery/plane"
+	"github.com/cognet-robot/cognet/internal/scenery/simcam"
 	"github.com/cognet-robot/cognet/types/body"
 	"github.com/cognet-robot/cognet/types/vision"
 )
 
-func shoot(t *testing.T, lens *emulate.Camera) vision.Frame {
+func shoot(t *testing.T, lens *simcam.Camera) vision.Frame {
 	t.Helper()
 	source, err := lens.Open(clock.NewVirtual(), "front", camera.Config{Width: 320, Height: 240})
 	if err != nil {
@@ -27,22 +27,22 @@ func shoot(t *testing.T, lens *emulate.Camera) vision.Frame {
 }
 
 func TestTheCameraSeesBallsInPerspective(t *testing.T) {
-	red := emulate.Ball{X: 2, Y: 0, Radius: 0.1, Color: color.RGBA{R: 255}}
-	blue := emulate.Ball{X: 1, Y: 0, Radius: 0.1, Color: color.RGBA{B: 255}}
+	red := simcam.Ball{X: 2, Y: 0, Radius: 0.1, Color: color.RGBA{R: 255}}
+	blue := simcam.Ball{X: 1, Y: 0, Radius: 0.1, Color: color.RGBA{B: 255}}
 	// 320 pixels across 62° is a focal length of 266 pixels.
 	for name, c := range map[string]struct {
 		pose         body.Pose
-		balls        []emulate.Ball
+		balls        []simcam.Ball
 		area, column float64 // of the red ball
 	}{
-		"ahead":        {body.Pose{}, []emulate.Ball{red}, 557, 160},
-		"nearer":       {body.Pose{X: 1}, []emulate.Ball{red}, 2228, 160},
-		"to the left":  {body.Pose{Y: -0.5}, []emulate.Ball{red}, 557, 93.4},
-		"turned to it": {body.Pose{X: 2, Y: -2, Heading: math.Pi / 2}, []emulate.Ball{red}, 557, 160},
-		"behind":       {body.Pose{X: 3}, []emulate.Ball{red}, 0, 0},
-		"hidden":       {body.Pose{}, []emulate.Ball{blue, red}, 0, 0},
+		"ahead":        {body.Pose{}, []simcam.Ball{red}, 557, 160},
+		"nearer":       {body.Pose{X: 1}, []simcam.Ball{red}, 2228, 160},
+		"to the left":  {body.Pose{Y: -0.5}, []simcam.Ball{red}, 557, 93.4},
+		"turned to it": {body.Pose{X: 2, Y: -2, Heading: math.Pi / 2}, []simcam.Ball{red}, 557, 160},
+		"behind":       {body.Pose{X: 3}, []simcam.Ball{red}, 0, 0},
+		"hidden":       {body.Pose{}, []simcam.Ball{blue, red}, 0, 0},
 	} {
-		lens := emulate.NewCamera(func() body.Pose { return c.pose }, func() []emulate.Ball { return c.balls })
+		lens := simcam.New(func() body.Pose { return c.pose }, func() []simcam.Ball { return c.balls })
 		frame := shoot(t, lens)
 		var area, columns float64
 		for i := range 320 * 240 {
@@ -63,9 +63,9 @@ func TestTheCameraSeesObstaclesWhichHideWhatIsBehindThem(t *testing.T) {
 		red      int     // pixels
 		wallRows int
 	}{"before": {1, 278, 106}, "behind": {4, 557, 27}} {
-		scene := physics.Scene{Walls: []physics.Wall{{From: complex(c.wall, 0.001), To: complex(c.wall, 9)}}}
-		lens := emulate.NewCamera(func() body.Pose { return body.Pose{} }, func() []emulate.Ball {
-			return []emulate.Ball{{X: 2, Radius: 0.1, Color: color.RGBA{R: 255}}}
+		scene := plane.Scene{Walls: []plane.Wall{{From: complex(c.wall, 0.001), To: complex(c.wall, 9)}}}
+		lens := simcam.New(func() body.Pose { return body.Pose{} }, func() []simcam.Ball {
+			return []simcam.Ball{{X: 2, Radius: 0.1, Color: color.RGBA{R: 255}}}
 		})
 		lens.ShowObstacles(func(_ body.Pose, angle, spread float64) float64 { return scene.Range(0, angle, spread) })
 		frame := shoot(t, lens)

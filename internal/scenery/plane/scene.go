@@ -1,4 +1,4 @@
-package physics
+package plane
 
 import (
 	"math"
@@ -6,23 +6,22 @@ import (
 )
 
 // Wall is a segment on the floor, with no thickness. A place is x + iy, in metres.
-// It is for cognet's own use.
 type Wall struct{ From, To complex128 }
 
-// Post is a round obstacle. It is for cognet's own use.
+// Post is a round obstacle.
 type Post struct {
 	At     complex128
 	Radius float64
 }
 
-// Scene is what a robot can run into, and its range sensors see. It is for cognet's own use.
+// Scene is what a robot can run into, and its range sensors see.
 type Scene struct {
 	Walls []Wall
 	Posts []Post
 }
 
 // Range returns the distance from a place to the nearest obstacle within a beam of
-// some whole width, up to π, or +Inf. It is for cognet's own use.
+// some whole width, up to π, or +Inf.
 func (s *Scene) Range(from complex128, bearing, spread float64) float64 {
 	nearest, back := math.Inf(1), cmplx.Rect(1, -bearing)
 	edge := cmplx.Rect(1, spread/2)

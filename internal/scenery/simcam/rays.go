@@ -1,4 +1,4 @@
-package emulate
+package simcam
 
 import (
 	"math"
@@ -35,7 +35,7 @@ func (r *ray) along(axis *triple) float64 {
 	return float64(r.ahead)*axis[0] + float64(r.left)*axis[1] + float64(r.up)*axis[2]
 }
 
-// DefaultLens is the lens of an emulated camera whose config gives none. It is for cognet's own use.
+// DefaultLens is the lens of an emulated camera whose config gives none.
 func DefaultLens(width, height int) camera.Lens {
 	focal := float64(width) / 2 / math.Tan(fieldOfView/2)
 	return camera.Lens{Width: width, Height: height, FX: focal, FY: focal, CX: float64(width-1) / 2, CY: float64(height-1) / 2}

@@ -1,4 +1,4 @@
-package emulate
+package simcam
 
 // tag36h11 holds the inner 6×6 cells of each tag of that family, by id. They go row by row from
 // the top left, which is the highest bit, and 1 is white. The family is the work of the APRIL
