@@ -8,15 +8,14 @@ import (
 
 	"github.com/cognet-robot/cognet/drivers/camera"
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/internal/logic/tracker"
 	"github.com/cognet-robot/cognet/internal/text/suggest"
-	"github.com/cognet-robot/cognet/systems/perceive"
 	"github.com/cognet-robot/cognet/types/vision"
 )
 
 const (
-	cameraSense   = "camera/sense"
-	cameraEncode  = "camera/encode"
-	colourTracker = "perceive/blobs"
+	cameraSense  = "camera/sense"
+	cameraEncode = "camera/encode"
 )
 
 // videoPart tells the cameras what is wanted of their frames: JPEGs for the
@@ -42,7 +41,7 @@ func (a *assembly) takeCameras(sense camera.Sense) {
 // addTracker adds the colour tracker, if the robot has a use for it.
 func (a *assembly) addTracker() {
 	if a.config.tracks() {
-		a.add(perceive.NewDecoding(a.config.Tracker, a.cameras.DecodeSmall))
+		a.add(tracker.NewDecoding(tracker.Config(a.config.Tracker), a.cameras.DecodeSmall))
 	}
 }
 
@@ -98,7 +97,7 @@ func (p *videoPart) pixelsAreRead() bool {
 		return err == nil && table.Component().Type == frames.Type
 	}
 	needsAll := func(system string) bool {
-		return system != cameraEncode && (system != colourTracker || !p.spare || !c.tracks())
+		return system != cameraEncode && (system != tracker.Name || !p.spare || !c.tracks())
 	}
 	return p.robot.options.AfterTick != nil || slices.ContainsFunc(frames.ReadBy, needsAll) ||
 		slices.ContainsFunc(slices.Concat(c.API.Full, c.Record.Full, slices.Collect(maps.Keys(c.MQTT.Export))), isFrames)

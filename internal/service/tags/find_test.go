@@ -9,9 +9,9 @@ import (
 	"testing"
 
 	"github.com/cognet-robot/cognet/drivers/camera"
-	"github.com/cognet-robot/cognet/hil/emulate"
-	"github.com/cognet-robot/cognet/hil/physics"
 	"github.com/cognet-robot/cognet/internal/host/clock"
+	"github.com/cognet-robot/cognet/internal/scenery/plane"
+	"github.com/cognet-robot/cognet/internal/scenery/simcam"
 	"github.com/cognet-robot/cognet/internal/service/tags/apriltag"
 	"github.com/cognet-robot/cognet/types/body"
 	"github.com/cognet-robot/cognet/types/vision"
@@ -24,13 +24,13 @@ func sized(metres float64) *Config {
 }
 
 func plainCamera() camera.Config {
-	return camera.Config{Width: 640, Height: 480, Lens: new(emulate.DefaultLens(640, 480))}
+	return camera.Config{Width: 640, Height: 480, Lens: new(simcam.DefaultLens(640, 480))}
 }
 
 // studio opens an emulated camera, and returns a function that takes a picture of some tags from the origin.
-func studio(t testing.TB, config camera.Config, walls ...physics.Wall) func(...emulate.Tag) vision.Frame {
-	c := emulate.NewCamera(func() body.Pose { return body.Pose{} }, func() []emulate.Ball { return nil })
-	if scene := (physics.Scene{Walls: walls}); len(walls) > 0 {
+func studio(t testing.TB, config camera.Config, walls ...plane.Wall) func(...simcam.Tag) vision.Frame {
+	c := simcam.New(func() body.Pose { return body.Pose{} }, func() []simcam.Ball { return nil })
+	if scene := (plane.Scene{Walls: walls}); len(walls) > 0 {
 		c.ShowObstacles(func(from body.Pose, angle, spread float64) float64 {
 			return scene.Range(complex(from.X, from.Y), from.Heading+angle, spread)
 		})
@@ -41,7 +41,7 @@ func studio(t testing.TB, config camera.Config, walls ...physics.Wall) func(...e
 	if err != nil {
 		t.Fatal(err)
 	}
-	return func(tags ...emulate.Tag) vision.Frame {
+	return func(tags ...simcam.Tag) vision.Frame {
 		c.ShowTags(tags)
 		frame, err := source.Read()
 		if err != nil {
@@ -70,11 +70,11 @@ func angleFrom(q body.Quaternion, roll, pitch, yaw float64) float64 {
 }
 
 // randomTag is from 0.4 to 1.4 m in front of a camera that is about level. Every other one is upright and square to it.
-func randomTag(random *rand.Rand, m camera.Mount) emulate.Tag {
+func randomTag(random *rand.Rand, m camera.Mount) simcam.Tag {
 	between := func(most float64) float64 { return most * (2*random.Float64() - 1) }
 	far, bearing := 0.9+between(0.5), m.Yaw+between(0.3)
-	tag := emulate.Tag{
-		ID: random.IntN(emulate.TagIDs), Size: 0.1, Yaw: m.Yaw + math.Pi,
+	tag := simcam.Tag{
+		ID: random.IntN(simcam.TagIDs), Size: 0.1, Yaw: m.Yaw + math.Pi,
 		X: m.X + far*math.Cos(bearing), Y: m.Y + far*math.Sin(bearing), Z: m.Z + far*(between(0.15)-math.Tan(m.Pitch)),
 	}
 	if tag.ID%2 == 1 {
@@ -118,14 +118,14 @@ func TestPosesAreThoseThatTheSimulatorDrew(t *testing.T) {
 }
 
 func TestTheLibraryReadsEveryTagThatTheSimulatorDraws(t *testing.T) {
-	if want := apriltag.Families["tag36h11"].Count; emulate.TagIDs != want {
-		t.Fatalf("the simulator has %d tags of %d", emulate.TagIDs, want)
+	if want := apriltag.Families["tag36h11"].Count; simcam.TagIDs != want {
+		t.Fatalf("the simulator has %d tags of %d", simcam.TagIDs, want)
 	}
 	shoot := studio(t, plainCamera())
-	for first := 0; first < emulate.TagIDs; first += 100 {
-		var sheet []emulate.Tag
-		for i := range min(100, emulate.TagIDs-first) {
-			sheet = append(sheet, emulate.Tag{ID: first + i, Size: 0.06, X: 1, Y: 0.08*float64(i%10) - 0.36, Z: 0.08*float64(i/10) - 0.36, Yaw: math.Pi})
+	for first := 0; first < simcam.TagIDs; first += 100 {
+		var sheet []simcam.Tag
+		for i := range min(100, simcam.TagIDs-first) {
+			sheet = append(sheet, simcam.Tag{ID: first + i, Size: 0.06, X: 1, Y: 0.08*float64(i%10) - 0.36, Z: 0.08*float64(i/10) - 0.36, Yaw: math.Pi})
 		}
 		found := findIn(t, sized(0.06), shoot(sheet...), plainCamera())
 		if len(found) != len(sheet) {
@@ -142,17 +142,17 @@ func TestTheLibraryReadsEveryTagThatTheSimulatorDraws(t *testing.T) {
 }
 
 func TestATagShowsOnAWallButNotBehindOneOrFromItsBack(t *testing.T) {
-	shoot := studio(t, plainCamera(), physics.Wall{From: 0.5 - 0.5i, To: 1.5 + 0.5i})
+	shoot := studio(t, plainCamera(), plane.Wall{From: 0.5 - 0.5i, To: 1.5 + 0.5i})
 	for name, c := range map[string]struct {
-		tag  emulate.Tag
+		tag  simcam.Tag
 		want int
 	}{
-		"on the wall":     {emulate.Tag{X: 1, Z: 0.1, Yaw: 0.75 * math.Pi}, 1},
-		"behind it":       {emulate.Tag{X: 1.1, Z: 0.1, Yaw: 0.75 * math.Pi}, 0},
-		"half behind it":  {emulate.Tag{X: 1.02, Z: 0.1, Yaw: math.Pi}, 0},
-		"over its top":    {emulate.Tag{X: 2, Z: 0.75, Yaw: math.Pi}, 1},
-		"turned away":     {emulate.Tag{X: 0.5, Z: 0.1}, 0},
-		"behind the lens": {emulate.Tag{X: -0.5}, 0},
+		"on the wall":     {simcam.Tag{X: 1, Z: 0.1, Yaw: 0.75 * math.Pi}, 1},
+		"behind it":       {simcam.Tag{X: 1.1, Z: 0.1, Yaw: 0.75 * math.Pi}, 0},
+		"half behind it":  {simcam.Tag{X: 1.02, Z: 0.1, Yaw: math.Pi}, 0},
+		"over its top":    {simcam.Tag{X: 2, Z: 0.75, Yaw: math.Pi}, 1},
+		"turned away":     {simcam.Tag{X: 0.5, Z: 0.1}, 0},
+		"behind the lens": {simcam.Tag{X: -0.5}, 0},
 	} {
 		c.tag.Size = 0.1
 		if found := findIn(t, sized(0.1), shoot(c.tag), plainCamera()); len(found) != c.want {
@@ -206,7 +206,7 @@ func TestNoSizeOfFrameUpsetsTheLibrary(t *testing.T) {
 
 // The baseline is the library alone.
 func BenchmarkFind(b *testing.B) {
-	frame := studio(b, plainCamera())(emulate.Tag{Size: 0.1, X: 0.6, Yaw: 3})
+	frame := studio(b, plainCamera())(simcam.Tag{Size: 0.1, X: 0.6, Yaw: 3})
 	grey, _ := greyOf(frame)
 	b.Run("library", func(b *testing.B) {
 		for b.Loop() {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/cognet-robot/cognet/drivers/camera"
 	"github.com/cognet-robot/cognet/engine"
-	"github.com/cognet-robot/cognet/hil/emulate"
+	"github.com/cognet-robot/cognet/internal/scenery/simcam"
 	"github.com/cognet-robot/cognet/types/vision"
 )
 
@@ -81,8 +81,8 @@ func (r *rig) stop(key engine.Entity) {
 func (r *rig) dock() (vision.Tag, bool) { return engine.Get[vision.Tag](r.world, "dock") }
 
 var (
-	dockTag  = emulate.Tag{ID: 7, Size: 0.1, X: 1, Yaw: math.Pi}
-	otherTag = emulate.Tag{ID: 8, Size: 0.2, X: 1, Y: 0.3, Yaw: math.Pi}
+	dockTag  = simcam.Tag{ID: 7, Size: 0.1, X: 1, Yaw: math.Pi}
+	otherTag = simcam.Tag{ID: 8, Size: 0.2, X: 1, Y: 0.3, Yaw: math.Pi}
 )
 
 func unknown(tag vision.Tag) bool {

@@ -1,6 +1,10 @@
+// Package perceive finds things in camera frames, in the system perceive/blobs.
 package perceive
 
-import "fmt"
+import (
+	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/internal/logic/tracker"
+)
 
 // TrackerConfig is the config's tracker section.
 type TrackerConfig struct {
@@ -14,31 +18,12 @@ type TrackerConfig struct {
 	Enabled       *bool    `yaml:"enabled" doc:"False turns the tracker off, so that a camera's JPEGs need not be decoded."`
 }
 
-var hues = map[string]float64{"red": 0, "orange": 30, "yellow": 60, "green": 120, "cyan": 180, "blue": 225, "purple": 275, "magenta": 310}
-
 // SetDefaults tracks orange things.
-func (c *TrackerConfig) SetDefaults() {
-	*c = TrackerConfig{Color: "orange", HueRange: 20, MinSaturation: 0.45, MinValue: 0.2, MinArea: 0.0005, MaxBlobs: 8}
-}
+func (c *TrackerConfig) SetDefaults() { (*tracker.Config)(c).SetDefaults() }
 
 // Check reports the section's problems.
-func (c *TrackerConfig) Check(report func(key, problem string)) {
-	number := func(key string, value, least, most float64) {
-		if inRange := value >= least && value <= most; !inRange {
-			report(key, fmt.Sprintf("%g is out of range: give %g to %g", value, least, most))
-		}
-	}
-	number("hue", c.hue(), 0, 360)
-	number("hue_range", c.HueRange, 1, 180)
-	number("min_saturation", c.MinSaturation, 0, 1)
-	number("min_value", c.MinValue, 0, 1)
-	number("min_area", c.MinArea, 0, 1)
-	number("max_blobs", float64(c.MaxBlobs), 1, 64)
-}
+func (c *TrackerConfig) Check(report func(key, problem string)) { (*tracker.Config)(c).Check(report) }
 
-func (c *TrackerConfig) hue() float64 {
-	if c.Hue != nil {
-		return *c.Hue
-	}
-	return hues[c.Color]
-}
+// New returns perceive/blobs, which tracks a colour in every camera's frames.
+// It is async, so a large frame never delays a tick.
+func New(config TrackerConfig) engine.System { return tracker.New(tracker.Config(config)) }

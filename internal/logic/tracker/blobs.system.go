@@ -1,5 +1,5 @@
-// Package perceive finds things in camera frames, in the system perceive/blobs.
-package perceive
+// Package tracker finds patches of one colour in camera frames, as the system perceive/blobs.
+package tracker
 
 import (
 	"fmt"
@@ -8,24 +8,28 @@ import (
 	"github.com/cognet-robot/cognet/types/vision"
 )
 
-// New returns perceive/blobs, which tracks a colour in every camera's frames.
-// It is async, so a large frame never delays a tick.
-func New(config TrackerConfig) engine.System { return blobs{config: config, decode: asItIs} }
+// Name is the system's name.
+const Name = "perceive/blobs"
 
-// NewDecoding is New for frames that may lack pixels. It calls decoderFor once, with the number
-// of pixels that it needs along a frame's longer side. It is for cognet's own use.
-func NewDecoding(config TrackerConfig, decoderFor func(side int) decoder) engine.System {
-	return blobs{config: config, decode: decoderFor(gridSize)}
+// New returns the system, for frames that have their pixels.
+func New(config Config) engine.System {
+	return engine.Named(Name, blobs{config: config, decode: asItIs})
 }
 
-// decoder gives pixels to a frame that has none, perhaps at a smaller size. It returns any other as it is.
-type decoder = func(camera engine.Entity, frame vision.Frame) (vision.Frame, error)
+// NewDecoding is New for frames that may lack pixels. It calls decoderFor once, with the
+// number of pixels that it needs along a frame's longer side.
+func NewDecoding(config Config, decoderFor func(side int) Decoder) engine.System {
+	return engine.Named(Name, blobs{config: config, decode: decoderFor(gridSize)})
+}
+
+// Decoder gives pixels to a frame that has none, perhaps at a smaller size. It returns any other as it is.
+type Decoder = func(camera engine.Entity, frame vision.Frame) (vision.Frame, error)
 
 func asItIs(_ engine.Entity, frame vision.Frame) (vision.Frame, error) { return frame, nil }
 
 type blobs struct {
-	config TrackerConfig
-	decode decoder
+	config Config
+	decode Decoder
 
 	Frames engine.Reads[vision.Frame]
 	Last   engine.Recalls[vision.Blobs]

@@ -1,4 +1,4 @@
-package perceive
+package tracker
 
 import (
 	"bytes"
@@ -16,7 +16,7 @@ type miss struct{ centre, radius float64 }
 
 func TestASmallPictureShowsTheBallAsWellAsAFullOne(t *testing.T) {
 	const height, balls = 64, 16 // a strip is enough, since the longer side sets the grid
-	var c TrackerConfig
+	var c Config
 	c.SetDefaults()
 	for _, width := range []int{640, 1280} {
 		var full, small miss
@@ -40,7 +40,7 @@ func TestASmallPictureShowsTheBallAsWellAsAFullOne(t *testing.T) {
 	}
 }
 
-func largestIn(t *testing.T, c TrackerConfig, data []byte, width int) vision.Blob {
+func largestIn(t *testing.T, c Config, data []byte, width int) vision.Blob {
 	opened, err := codec.Open(data)
 	if err != nil {
 		t.Fatal(err)
@@ -59,7 +59,7 @@ func largestIn(t *testing.T, c TrackerConfig, data []byte, width int) vision.Blo
 
 func TestTheTableOfChromaKeepsTheLimitsExactly(t *testing.T) {
 	for _, limit := range []float64{0, 0.2, 1.0 / 3, 0.45, 0.5, 1} {
-		c := TrackerConfig{MinSaturation: limit, MinValue: limit}
+		c := Config{MinSaturation: limit, MinValue: limit}
 		for value, least := range c.leastChroma() {
 			for chroma := range value + 1 {
 				want := chroma > 0 && float64(value) >= 255*limit && float64(chroma) >= limit*float64(value)

@@ -1,4 +1,4 @@
-package perceive
+package tracker
 
 import (
 	"image"
@@ -27,13 +27,13 @@ func picture(width, height int, patches map[image.Rectangle]bgr) vision.Frame {
 	return frame
 }
 
-func defaults() (c TrackerConfig) {
+func defaults() (c Config) {
 	c.SetDefaults()
 	c.Color = "red"
 	return c
 }
 
-func findIn(c TrackerConfig, frame vision.Frame) (vision.Blobs, error) {
+func findIn(c Config, frame vision.Frame) (vision.Blobs, error) {
 	return c.find(frame, gridOver(frame))
 }
 

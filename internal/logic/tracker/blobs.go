@@ -1,4 +1,4 @@
-package perceive
+package tracker
 
 import (
 	"cmp"
@@ -28,7 +28,7 @@ type mask struct {
 }
 
 // find returns the connected patches of the colour.
-func (c *TrackerConfig) find(frame vision.Frame, points grid) (vision.Blobs, error) {
+func (c *Config) find(frame vision.Frame, points grid) (vision.Blobs, error) {
 	if frame.Width < 1 || frame.Height < 1 || int64(len(frame.Pixels)) != 3*int64(frame.Width)*int64(frame.Height) {
 		return vision.Blobs{}, fmt.Errorf("%d bytes are not a %d×%d frame of 3 bytes a pixel", len(frame.Pixels), frame.Width, frame.Height)
 	}
@@ -53,7 +53,7 @@ func (c *TrackerConfig) find(frame vision.Frame, points grid) (vision.Blobs, err
 	return result, nil
 }
 
-func (c *TrackerConfig) threshold(frame vision.Frame, points grid) mask {
+func (c *Config) threshold(frame vision.Frame, points grid) mask {
 	m := mask{points, make([]bool, points.width*points.height)}
 	columns := make([]int, m.width)
 	for x := range columns {
@@ -77,7 +77,7 @@ func (c *TrackerConfig) threshold(frame vision.Frame, points grid) mask {
 
 // leastChroma says, for each value of a pixel's brightest channel, how far below it the
 // darkest must be for the pixel to be bright and vivid enough. Most pixels fail this test.
-func (c *TrackerConfig) leastChroma() (least [256]int) {
+func (c *Config) leastChroma() (least [256]int) {
 	for value := range least {
 		least[value] = max(1, int(math.Ceil(c.MinSaturation*float64(value))))
 		if float64(value) < 255*c.MinValue {
