@@ -13,14 +13,14 @@ type Config struct {
 	Enabled  bool          `yaml:"enabled" doc:"Whether runs are recorded."`
 	Dir      string        `yaml:"dir" path:"true" doc:"The folder for recordings, if not recordings/ under state_dir."`
 	FileSize Size          `yaml:"file_size" doc:"A new file is started when the current one reaches this size."`
-	FileAge  time.Duration `yaml:"file_age" doc:"A new file is started when the current one covers this long."`
-	Budget   Size          `yaml:"budget" doc:"The oldest recordings are deleted to keep the total under this size."`
-	MinFree  Size          `yaml:"min_free" doc:"The oldest recordings are deleted, and then recording pauses, to keep this much of the disk free."`
-	Full     []string      `yaml:"full" doc:"Components whose large arrays are recorded in full instead of as digests."`
+	FileAge  time.Duration `yaml:"file_age" doc:"A new file is started when the current one covers this long, and when the time of day is set."`
+	Budget   Size          `yaml:"budget" doc:"The oldest recordings are deleted to keep the total under this size. A crash can leave up to 512 KiB more at the end of a file, which counts."`
+	MinFree  Size          `yaml:"min_free" doc:"The oldest recordings are deleted to keep this much of the disk free. If deleting them all would not be enough, they stay and recording pauses."`
+	Full     []string      `yaml:"full" doc:"Components whose large arrays are recorded in full instead of as digests, with a message for every write."`
 	Previews time.Duration `yaml:"previews" doc:"How often each camera's preview is kept as a picture; 0s keeps none."`
 	Video    []string      `yaml:"video" doc:"Cameras of which every frame is recorded, as a JPEG that decodes to the pixels that the systems saw."`
 
-	Sync       time.Duration `yaml:"sync" doc:"How often the file is synced, and so how much of it a power cut can lose. A longer time wears a card less."`
+	Sync       time.Duration `yaml:"sync" doc:"How often the file is synced, 500ms to 1m, and so how much of it a power cut can lose. A longer time wears a card less."`
 	EveryWrite bool          `yaml:"every_write" doc:"Whether every write has a message on its topic for other MCAP tools, even one that repeats the last. Files are then over twice as large."`
 }
 

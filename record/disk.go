@@ -1,7 +1,6 @@
 package record
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -13,10 +12,8 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/internal/host/clock"
+	"github.com/cognet-robot/cognet/internal/recorder/stored"
 )
-
-// blockSize is the unit in which a file system writes.
-const blockSize = 4 << 10
 
 // disk is the one task that waits for the file system.
 type disk struct {
@@ -42,39 +39,6 @@ type disk struct {
 	paths    []string
 }
 
-// piece is part of a file, and ends after a chunk or with the file.
-type piece struct {
-	file  *file
-	data  []byte
-	last  uint64 // the last tick that it completes
-	final bool
-	since time.Duration
-}
-
-// file is one recording. The encoder writes to it in memory, and sends what it
-// has written to the disk in pieces.
-type file struct {
-	disk    *disk
-	created time.Time
-
-	// Only the encoder's task uses these.
-	unsent   []byte
-	sent     int64 // bytes
-	lastSent uint64
-
-	// Only the disk's task uses these.
-	handle      *os.File
-	out         io.Writer
-	syncer      syncer // nil if the file is not synced
-	size        Size
-	reserved    Size // how far the file's blocks have been asked for
-	lastWritten uint64
-	lastSynced  uint64
-	failed      bool
-}
-
-type syncer interface{ Sync() error }
-
 func newDisk(c clock.Clock, f folder, wrap func(io.Writer) io.Writer, progress clock.Signal) *disk {
 	_, virtual := c.(*clock.Virtual)
 	return &disk{clock: c, folder: f, wrap: wrap, durable: !virtual, wake: c.NewSignal(), progress: progress}
@@ -83,41 +47,6 @@ func newDisk(c clock.Clock, f folder, wrap func(io.Writer) io.Writer, progress c
 // newFile starts a file that follows the given tick.
 func (d *disk) newFile(now time.Time, after uint64) *file {
 	return &file{disk: d, created: now, lastSent: after, lastWritten: after, lastSynced: after}
-}
-
-func (f *file) Write(b []byte) (int, error) {
-	f.unsent = append(f.unsent, b...)
-	return len(b), nil
-}
-
-// send hands the disk what has been written, of which the last canWait bytes hold no tick.
-// A block that is synced half full is written again at the next sync, so if keeping
-// back some of those bytes lets the piece end with a block, they go with the next.
-func (f *file) send(last uint64, canWait int) {
-	length := len(f.unsent)
-	if over := int((f.sent + int64(length)) % blockSize); over <= canWait {
-		length -= over
-	}
-	if length > 0 {
-		f.queue(length, last, false)
-	}
-}
-
-func (f *file) end(last uint64) { f.queue(len(f.unsent), last, true) }
-
-func (f *file) abandon() {
-	f.unsent = nil
-	f.end(f.lastSent)
-}
-
-func (f *file) queue(length int, last uint64, final bool) {
-	d := f.disk
-	d.mu.Lock()
-	d.queue = append(d.queue, piece{f, f.unsent[:length], last, final, d.clock.Now()})
-	d.queued += length
-	d.mu.Unlock()
-	f.unsent, f.sent, f.lastSent = bytes.Clone(f.unsent[length:]), f.sent+int64(length), last
-	d.wake.Notify()
 }
 
 // backlog says how many bytes wait, and how long the oldest have.
@@ -222,16 +151,6 @@ func (d *disk) store(p piece) {
 	f.failed = f.failed || err != nil
 }
 
-func (f *file) sync() error {
-	if f.syncer != nil {
-		if err := f.syncer.Sync(); err != nil {
-			return err
-		}
-	}
-	f.lastSynced = f.lastWritten
-	return nil
-}
-
 func (d *disk) dequeue() {
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -268,6 +187,7 @@ func (d *disk) open(f *file) (err error) {
 	if f.handle, err = d.folder.create(f.created); err != nil {
 		return err
 	}
+	stored.MarkWriting(f.handle)
 	f.out = f.handle
 	if d.durable {
 		f.syncer = f.handle

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"reflect"
 	"runtime"
 	"slices"
 	"time"
@@ -14,10 +13,6 @@ import (
 	"github.com/cognet-robot/cognet/internal/host/clock"
 	"github.com/cognet-robot/cognet/internal/recorder/recording"
 	"github.com/cognet-robot/cognet/internal/recorder/wire"
-	"github.com/cognet-robot/cognet/types/drive"
-	"github.com/cognet-robot/cognet/types/joint"
-	ranging "github.com/cognet-robot/cognet/types/range"
-	"github.com/cognet-robot/cognet/types/vision"
 )
 
 // Options is what a recorder needs besides its Config.
@@ -120,23 +115,11 @@ func describe(world *engine.World, config Config, options Options) (recording.He
 		if _, isSystem := slices.BinarySearch(systems, c.WrittenBy); !isSystem && c.WrittenBy != "" {
 			header.Outside[c.Name] = c.WrittenBy
 		}
-		steersTheRobot := holdsScan(c.Type) || slices.Contains(alwaysFull, c.Type)
-		if steersTheRobot && !slices.Contains(header.Full, c.Name) {
+		if recording.AlwaysFull(c.Type) && !slices.Contains(header.Full, c.Name) {
 			header.Full = append(header.Full, c.Name)
 		}
 	}
 	return header, errors.Join(problems...)
-}
-
-// alwaysFull are followed by stock systems, which could not be run again on a digest.
-var alwaysFull = []reflect.Type{reflect.TypeFor[drive.Route](), reflect.TypeFor[joint.Trajectory](), reflect.TypeFor[vision.Tags]()}
-
-// holdsScan reports whether a type is a scan, or has one as a field. However long that is,
-// it is recorded in full, or what avoids obstacles could not be run again.
-func holdsScan(t reflect.Type) bool {
-	scan := reflect.TypeFor[ranging.Scan]()
-	return t.ConvertibleTo(scan) || t.Kind() == reflect.Struct &&
-		slices.ContainsFunc(reflect.VisibleFields(t), func(f reflect.StructField) bool { return f.Type == scan })
 }
 
 // Flush waits until all that has happened is in the file, or cannot be put

@@ -19,14 +19,14 @@ const (
 
 var errNoSamples = errors.New("there are no samples under the header")
 
-// count counts the rows that point to a wrong unit or a faulty logger.
-type count struct {
+// suspectRows counts the rows that point to a wrong unit or a faulty logger.
+type suspectRows struct {
 	rows, unusable, weightless, repeated, late, early, fast int
 	last                                                    time.Duration
 	sawMag                                                  bool
 }
 
-func (c *count) add(row body.IMU) {
+func (c *suspectRows) add(row body.IMU) {
 	switch step := row.Time - c.last; {
 	case c.rows == 0:
 	case step == 0:
@@ -48,7 +48,7 @@ func (c *count) add(row body.IMU) {
 	c.rows, c.last = c.rows+1, row.Time
 }
 
-func (c *count) problem() error {
+func (c *suspectRows) problem() error {
 	switch {
 	case c.rows == 0:
 		return errNoSamples
@@ -60,7 +60,7 @@ func (c *count) problem() error {
 	return nil
 }
 
-func (c *count) warnings(wantedMag bool) (warnings []string) {
+func (c *suspectRows) warnings(wantedMag bool) (warnings []string) {
 	warn := func(rows int, what string) {
 		if rows > 0 {
 			warnings = append(warnings, fmt.Sprintf("%d of %d rows %s", rows, c.rows, what))

@@ -120,7 +120,7 @@ func (r *Reader) use(f *table, sensor int) error {
 	case inUse:
 		r.followers[0].sensors = append(r.followers[0].sensors, sensor)
 	default:
-		r.followers = append(r.followers, &follower{table: f, sensors: []int{sensor}})
+		r.followers = append(r.followers, &joinedFile{table: f, sensors: []int{sensor}})
 	}
 	if inUse {
 		return nil
@@ -128,8 +128,8 @@ func (r *Reader) use(f *table, sensor int) error {
 	return f.prepare()
 }
 
-// follower is a file whose readings are added to the rows of the gyro's.
-type follower struct {
+// joinedFile is a file whose readings are added to the rows of the gyro's.
+type joinedFile struct {
 	table      *table
 	sensors    []int
 	now, next  sample
@@ -147,7 +147,7 @@ func (r *Reader) merged() (sample, error) {
 	return v, err
 }
 
-func (f *follower) addTo(v *sample) error {
+func (f *joinedFile) addTo(v *sample) error {
 	fresh := false
 	for !f.end && (!f.begun || f.next[t] <= v[t]) {
 		next, err := f.table.read()

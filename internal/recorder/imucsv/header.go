@@ -53,7 +53,7 @@ var (
 type header struct {
 	separator rune
 	cells     []string
-	logger    logger
+	logger    loggerUnits
 	own       bool         // it has t and gx to az under those names, so other sensors' columns need ours too
 	index     [columns]int // where each column is, or -1
 	headings  [columns]heading

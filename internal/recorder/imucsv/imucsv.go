@@ -38,7 +38,7 @@ func (r Row) Usable() bool { return fusion.Usable(r.IMU) }
 // Reader reads rows one at a time, in constant memory.
 type Reader struct {
 	tables    map[int]*table // by sensor; there is a row for each of the gyro's
-	followers []*follower
+	followers []*joinedFile
 	close     []func()
 
 	ahead    []sample
@@ -49,7 +49,7 @@ type Reader struct {
 	previous    sample
 
 	last     Row
-	count    count
+	count    suspectRows
 	warnings []string
 }
 

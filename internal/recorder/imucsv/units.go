@@ -39,28 +39,28 @@ func spelt(scales map[string]float64) map[string]float64 {
 	return each
 }
 
-// logger is what a program leaves unsaid in its headings.
-type logger struct {
+// loggerUnits is what a program leaves unsaid in its headings.
+type loggerUnits struct {
 	marks             []string // squashed headings that give it away
 	time, gyro, accel string   // units
 	magTurned         bool     // the magnetometer's y and z are opposite to the gyro's
 	accelReversed     bool     // it reads gravity as pointing down
 }
 
-var loggers = []logger{
+var loggers = []loggerUnits{
 	{marks: []string{"rtctime", "imudegc"}, gyro: "dps", accel: "mg", magTurned: true}, // OpenLog Artemis
 	{marks: []string{"gyrorad0", "magnetometerga0"}, time: "us"},                       // PX4
 	{marks: []string{"fieldheaderstamp"}, time: "ns", gyro: "rads", accel: "ms2"},      // rostopic echo -p
 	{marks: []string{"accelerometeraccelerationxg"}, accelReversed: true},              // SensorLog, on iOS
 }
 
-func loggerOf(cells []string) logger {
+func loggerOf(cells []string) loggerUnits {
 	for _, l := range loggers {
 		if slices.ContainsFunc(cells, func(cell string) bool { return slices.Contains(l.marks, squash(cell)) }) {
 			return l
 		}
 	}
-	return logger{}
+	return loggerUnits{}
 }
 
 // ros2Header names the columns of a sensor_msgs/Imu, which ros2 topic echo --csv does not.

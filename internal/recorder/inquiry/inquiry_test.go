@@ -96,7 +96,7 @@ func TestALaterFileStandsAlone(t *testing.T) {
 	files, _ := r.Start(toy.Systems()...).Set(toy.Goal{Speed: 2}).Step(150).Finish()
 	_, err := inquiry.World(files[1], new(uint64(50)))
 	wantError(t, err, "try the file before it")
-	why, err := inquiry.Why(files[1], "goal", "", nil)
+	why, err := inquiry.Scope{}.Why(files[1], "goal", "", nil)
 	if err != nil || why.Values[0].Tick != 1 || why.Values[0].End != "written before this part of the recording" {
 		t.Errorf("got %+v, %v", why, err)
 	}
@@ -130,7 +130,7 @@ func outline(causes []*inquiry.Cause, indent string) (text string) {
 
 func TestWhyWalksBackToSamplesAndMessages(t *testing.T) {
 	file := record(t)
-	why, err := inquiry.Why(file, "idea", "self", new(uint64(92)))
+	why, err := inquiry.Scope{}.Why(file, "idea", "self", new(uint64(92)))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -146,7 +146,7 @@ func TestWhyWalksBackToSamplesAndMessages(t *testing.T) {
 	if got := outline(why.Values, ""); got != want {
 		t.Errorf("got\n%swant\n%s", got, want)
 	}
-	_, err = inquiry.Why(file, "goal", "", new(uint64(2)))
+	_, err = inquiry.Scope{}.Why(file, "goal", "", new(uint64(2)))
 	wantError(t, err, "no entity holds toy/goal at tick 2")
 }
 
@@ -170,7 +170,7 @@ func TestWhyKeepsToItsScope(t *testing.T) {
 func TestWhyFollowsAValueThatWasWrittenLongBefore(t *testing.T) {
 	r := toy.New(t).Start(toy.Systems()...).Set(toy.Goal{Speed: 2}).Step(20)
 	r.Must(r.World.SetPaused("integrate", true))
-	why, err := inquiry.Why(r.Step(200).File(), "total", "", nil)
+	why, err := inquiry.Scope{}.Why(r.Step(200).File(), "total", "", nil)
 	if got := outline(why.Values, ""); err != nil || !strings.Contains(got, "streamed toy/sample@19") {
 		t.Errorf("got %s, %v", got, err)
 	}

@@ -47,7 +47,7 @@ func TestThePathLeadsToWhatChangedTheValue(t *testing.T) {
 		{"long after its end", "speed", 140, "speed@111 earlier goal@51: came from mqtt"},
 		{"the ramp down after a timeout", "speed", 170, "speed@170 earlier goal@51: came from mqtt"},
 	} {
-		why, err := inquiry.Why(file, c.component, "", &c.tick)
+		why, err := inquiry.Scope{}.Why(file, c.component, "", &c.tick)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -67,7 +67,7 @@ func TestThePathLeadsToWhatChangedTheValue(t *testing.T) {
 
 func TestThePathCrossesAnAsyncRunToASample(t *testing.T) {
 	file := toy.New(t).Start(toy.Systems()...).Set(toy.Goal{Speed: 1}).Step(100).File()
-	why, err := inquiry.Why(file, "idea", "", new(uint64(92)))
+	why, err := inquiry.Scope{}.Why(file, "idea", "", new(uint64(92)))
 	if err != nil || len(why.Path) != 3 || why.Path[1].Tick != 90 || why.Path[2].End != "a sensor's sample" || why.Path[0].Was == nil {
 		t.Errorf("got %+v, %v", why.Path, err)
 	}

@@ -54,11 +54,6 @@ type run struct {
 // Why walks back from a component's values at the end of a tick, or of the last
 // if tick is nil, to the sensor samples and inputs that they were made from. An
 // empty entity means all.
-func Why(path, component, entity string, tick *uint64) (*Explanation, error) {
-	return Scope{}.Why(path, component, entity, tick)
-}
-
-// Why is the function of that name, within the scope.
 func (s Scope) Why(path, component, entity string, tick *uint64) (*Explanation, error) {
 	w, err := load(path, tick)
 	if err == nil {

@@ -15,6 +15,8 @@ import (
 type Damage struct {
 	Offset int64
 	Cause  string
+	// CutShort says that the file only ends too soon, as one that is being written does.
+	CutShort bool
 }
 
 func (d *Damage) Error() string { return fmt.Sprintf("at byte %d %s", d.Offset, d.Cause) }
@@ -150,7 +152,7 @@ func (r *Reader) frame() (op byte, length int64, err error) {
 		return 0, 0, r.damage("there are zeros where a record should start, as a power cut can leave")
 	}
 	if left := r.size - r.in.offset; claimed > uint64(left) {
-		return 0, 0, r.damage("the file is cut short: a record needs %d bytes and %d are left", claimed, left)
+		return 0, 0, r.cutShort(fmt.Sprintf(": a record needs %d bytes and %d are left", claimed, left))
 	}
 	return op, int64(claimed), nil
 }
@@ -222,9 +224,13 @@ func (r *Reader) readFailure(err error) error {
 	case err == nil:
 		return nil
 	case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
-		return r.damage("the file is cut short")
+		return r.cutShort("")
 	}
 	return r.damage("the file cannot be read: %v", err)
+}
+
+func (r *Reader) cutShort(detail string) error {
+	return &Damage{Offset: r.at, Cause: "the file is cut short" + detail, CutShort: true}
 }
 
 func (r *Reader) damage(format string, args ...any) error {

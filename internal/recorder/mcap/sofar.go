@@ -17,7 +17,7 @@ func SoFar(file io.ReaderAt, size int64) (*io.SectionReader, error) {
 	end := record(nil, opDataEnd, func(b []byte) []byte { return le.AppendUint32(b, notComputed) })
 	end = record(end, opFooter, func(b []byte) []byte { return le.AppendUint32(appendNumbers(b, 0, 0), notComputed) })
 	end = append(end, magic...)
-	return io.NewSectionReader(withEnd{file, length, end}, 0, length+int64(len(end))), nil
+	return io.NewSectionReader(splicedReader{file, length, end}, 0, length+int64(len(end))), nil
 }
 
 // completeData returns where the last complete record of the data ends. It leaves out
@@ -51,14 +51,14 @@ func completeData(file *io.SectionReader) (int64, error) {
 	}
 }
 
-// withEnd reads the start of a file, and then other bytes. It must not be asked for any beyond those.
-type withEnd struct {
+// splicedReader reads the start of a file, and then other bytes. It must not be asked for any beyond those.
+type splicedReader struct {
 	start  io.ReaderAt
 	length int64
 	end    []byte
 }
 
-func (w withEnd) ReadAt(b []byte, offset int64) (n int, err error) {
+func (w splicedReader) ReadAt(b []byte, offset int64) (n int, err error) {
 	if offset < w.length {
 		n, err = w.start.ReadAt(b[:min(int64(len(b)), w.length-offset)], offset)
 		if err != nil || n == len(b) {

@@ -147,7 +147,7 @@ func (h *filterHistory) read(role filterRole, value []byte) {
 }
 
 // restoreFilter returns the write that a step stands for, or else one of a NotRestored.
-func (r *restorer) restoreFilter(t *remembered, step filterStep) Row {
+func (r *restorer) restoreFilter(t *topicMemory, step filterStep) Row {
 	h, row := t.filter, t.row
 	matches := h.known && crc32.ChecksumIEEE(h.try(step)) == step.CRC32
 	h.set(&h.result, matches)

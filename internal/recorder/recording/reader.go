@@ -1,16 +1,15 @@
 package recording
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"iter"
 	"os"
-	"time"
 
 	"github.com/cognet-robot/cognet/internal/recorder/mcap"
+	"github.com/cognet-robot/cognet/internal/recorder/stored"
 	"github.com/cognet-robot/cognet/internal/recorder/wire"
 )
 
@@ -21,8 +20,7 @@ const maxMutationRows = 1 << 16
 // fields is set.
 type Event struct {
 	Kind Kind
-	Tick Tick      // the tick in progress, or else the last
-	Wall time.Time // that tick's time of day
+	Tick Tick // the tick in progress, or else the last
 
 	Row      Row // its value lasts until the next event
 	Snapshot *Snapshot
@@ -53,6 +51,7 @@ type Reader struct {
 	video  videoJoiner
 	device string // whose Captured events are wanted
 
+	growing bool // a recorder had the file open when this did
 	implied restorer
 }
 
@@ -60,7 +59,7 @@ type Reader struct {
 type source struct {
 	kind Kind
 	row  Row
-	kept *remembered // nil unless implied writes may follow from its messages
+	kept *topicMemory // nil unless implied writes may follow from its messages
 }
 
 // Open opens a recording and reads its header.
@@ -78,18 +77,30 @@ func open(path string, copyTo *copier) (*Reader, error) {
 	if err != nil {
 		return nil, err
 	}
+	growing := stored.BeingWritten(file)
+	if latest, err := file.Stat(); err == nil { // its recorder may have finished it just now
+		info = latest
+	}
 	r, err := newReader(path, file, info.Size(), copyTo)
+	if growing && isCutShort(err) {
+		err = fmt.Errorf("%s is still being written, and holds nothing yet: try again in a second", path)
+	}
 	if err != nil {
 		file.Close()
 		return nil, err
 	}
-	r.closer = file
+	r.closer, r.growing = file, growing
 	return r, nil
+}
+
+func isCutShort(err error) bool {
+	damage, is := errors.AsType[*mcap.Damage](err)
+	return is && damage.CutShort
 }
 
 func newReader(name string, in io.Reader, size int64, copyTo *copier) (*Reader, error) {
 	r := &Reader{name: name, file: mcap.NewReader(in, size), topics: map[*mcap.Channel]source{}, copyTo: copyTo}
-	r.implied = restorer{topics: map[int]*remembered{}, filters: map[Entity]*filterHistory{}}
+	r.implied = restorer{topics: map[int]*topicMemory{}, filters: map[Entity]*filterHistory{}}
 	m, from, ok := r.message()
 	switch {
 	case !ok && !errors.Is(r.err, io.EOF):
@@ -110,6 +121,9 @@ func (r *Reader) Close() error { return r.closer.Close() }
 func (r *Reader) Damage() error {
 	if r.err == nil || errors.Is(r.err, io.EOF) {
 		return nil
+	}
+	if r.growing && isCutShort(r.err) {
+		return fmt.Errorf("%s is still being written, and so far ends with tick %d", r.name, r.event.Tick.Number)
 	}
 	return fmt.Errorf("%s is good up to tick %d, but %w", r.name, r.event.Tick.Number, r.err)
 }
@@ -194,104 +208,4 @@ func (r *Reader) refuse(format string, args ...any) {
 	if r.err == nil || errors.Is(r.err, io.EOF) {
 		r.err = &mcap.Damage{Offset: r.file.Offset(), Cause: fmt.Sprintf(format, args...)}
 	}
-}
-
-// decode fills the event, unless the message is of a kind that tells nothing new.
-func (r *Reader) decode(m mcap.Message, from source) (known bool, err error) {
-	e := &r.event
-	if from.kind != "" && from.kind != Snapped && from.kind != Skipped && !r.begun {
-		return false, errors.New("no snapshot comes before it")
-	}
-	e.Kind = from.kind
-	switch e.Kind {
-	case Wrote, rowKind:
-		e.Kind = Wrote
-		e.Row, err = rowOf(m, from)
-	case Ticked:
-		err = r.decodeTick(m)
-	case Snapped:
-		if err = decodeInto(m, &e.Snapshot); err == nil {
-			r.video.joinSnapshot(e.Snapshot)
-			r.begun, e.Tick, e.Wall = true, Tick{Number: e.Snapshot.Tick, Time: e.Snapshot.Time}, wallOf(m)
-		}
-	case Skipped:
-		r.begun, r.implied.order = false, nil
-		err = decodeInto(m, &e.Gap)
-	case Landed:
-		err = decodeInto(m, &e.Landing)
-	case Failed:
-		err = decodeInto(m, &e.Failure)
-	case Mutated:
-		err = r.decodeMutation(m)
-	case Changed:
-		err = decodeInto(m, &e.Change)
-	case Switched:
-		err = decodeInto(m, &e.Switch)
-	case Forced:
-		err = decodeInto(m, &e.Force)
-	case Tuned:
-		err = decodeInto(m, &e.Tuning)
-	case Captured:
-		if r.device == "" || string(from.row.Entity) != r.device {
-			return false, nil
-		}
-		e.Entry, err = wire.Decode(m.Data)
-	default:
-		return false, nil
-	}
-	return true, err
-}
-
-func decodeInto[T any](m mcap.Message, field **T) error {
-	*field = new(T)
-	return json.Unmarshal(m.Data, *field)
-}
-
-func wallOf(m mcap.Message) time.Time { return time.Unix(0, int64(m.Time)).UTC() }
-
-func rowOf(m mcap.Message, from source) (Row, error) {
-	if from.kind == Wrote {
-		from.row.Value = m.Data
-		return from.row, nil
-	}
-	var row Row
-	err := json.Unmarshal(m.Data, &row)
-	return row, err
-}
-
-func (r *Reader) decodeTick(m mcap.Message) error {
-	e := &r.event
-	tick, err := r.implied.begin(m.Data)
-	if err != nil {
-		return err
-	}
-	if tick.Number != e.Tick.Number+1 {
-		return fmt.Errorf("tick %d follows tick %d", tick.Number, e.Tick.Number)
-	}
-	e.Tick, e.Wall = tick, wallOf(m)
-	return nil
-}
-
-func (r *Reader) decodeMutation(m mcap.Message) error {
-	if err := decodeInto(m, &r.event.Mutation); err != nil {
-		return err
-	}
-	mutation, size := r.event.Mutation, 0
-	for len(mutation.Rows) < mutation.Count {
-		m, from, ok := r.message()
-		if ok && from.kind == "" {
-			continue // a copy for Foxglove
-		}
-		size += len(m.Data)
-		if from.kind != Wrote && from.kind != rowKind || mutation.Count > maxMutationRows || size > mcap.MaxChunk {
-			return errors.New("its values do not follow it")
-		}
-		row, err := rowOf(m, from)
-		if err != nil {
-			return err
-		}
-		row.Value = bytes.Clone(row.Value)
-		mutation.Rows = append(mutation.Rows, row)
-	}
-	return nil
 }

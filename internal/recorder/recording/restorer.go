@@ -16,7 +16,7 @@ type restorer struct {
 	order   []int        // what is left of the tick's
 	steps   []filterStep // likewise
 	values  []string     // likewise
-	topics  map[int]*remembered
+	topics  map[int]*topicMemory
 	filters map[Entity]*filterHistory
 }
 
@@ -24,26 +24,26 @@ type restorer struct {
 // Row.Computed. That saves making JSON of what is only to be compared.
 func (r *Reader) WithComputed() { r.implied.computed = true }
 
-// remembered is a numbered topic.
-type remembered struct {
+// topicMemory is a numbered topic.
+type topicMemory struct {
 	row    Row // with the last value, or none if that was too long
 	role   filterRole
 	filter *filterHistory // nil without a role
 }
 
 // declare returns nil for a channel that no order can name.
-func (r *restorer) declare(about map[string]string, row Row) *remembered {
+func (r *restorer) declare(about map[string]string, row Row) *topicMemory {
 	number, err := strconv.Atoi(about[numberKey])
 	if err != nil || number < 1 || number > maxTopics || r.topics[number] != nil {
 		return nil
 	}
-	t := &remembered{row: row, role: filterRole(about[roleKey])}
+	t := &topicMemory{row: row, role: filterRole(about[roleKey])}
 	t.filter = historyFor(r.filters, row.Entity, t.role)
 	r.topics[number] = t
 	return t
 }
 
-func (t *remembered) remember(value []byte) {
+func (t *topicMemory) remember(value []byte) {
 	switch {
 	case t.filter != nil:
 		t.filter.read(t.role, value)

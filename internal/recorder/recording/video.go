@@ -13,6 +13,7 @@ import (
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/internal/host/picture"
 	"github.com/cognet-robot/cognet/internal/recorder/mcap"
+	"github.com/cognet-robot/cognet/internal/recorder/panel"
 	"github.com/cognet-robot/cognet/internal/text/schema"
 	"github.com/cognet-robot/cognet/types/vision"
 )
@@ -60,11 +61,12 @@ func (w *Writer) writeVideo(t *topic, entity engine.Entity, value reflect.Value)
 	if !kept || t.channel == nil {
 		return false
 	}
+	video := panel.Video(string(entity))
 	if t.video == nil {
 		about := map[string]string{"entity": string(entity), "component": t.channel.Metadata["component"]}
-		t.video = &mcap.Channel{Topic: "/foxglove/" + string(entity) + "/video", Schema: imageSchema, Metadata: about}
+		t.video = &mcap.Channel{Topic: video.Name, Schema: video.Schema, Metadata: about}
 	}
-	w.showMessage(t.video, compressedImage{w.timestamp(frame.Time), string(entity), frame.JPEG, "jpeg"})
+	w.showOn(t.video, video, frame)
 	w.data, t.last = appendFrame(w.data[:0], frame), lastWrite{}
 	w.message(t.channel, w.data)
 	return true

@@ -14,7 +14,7 @@ func FuzzDecodeVideo(f *testing.F) {
 	if err != nil {
 		f.Fatal(err)
 	}
-	image, _ := json.Marshal(compressedImage{Data: jpeg})
+	image, _ := json.Marshal(map[string][]byte{"data": jpeg})
 	whole := appendJoined(nil, appendFrame(nil, vision.Frame{Width: 8, Height: 8, JPEG: jpeg}), image)
 	f.Add(whole)
 	f.Add(bytes.Replace(whole, []byte(`"length":0`), []byte(`"length":192`), 1))

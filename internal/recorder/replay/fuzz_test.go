@@ -74,7 +74,7 @@ func FuzzForgedMessage(f *testing.F) {
 			t.Errorf("the report contradicts itself: %+v", report)
 		}
 		_, _ = inquiry.Log(path, inquiry.Filter{}, inquiry.NewCSV(io.Discard, false).Write)
-		if why, err := inquiry.Why(path, "verdict", "", new(uint64(20))); err == nil {
+		if why, err := (inquiry.Scope{}).Why(path, "verdict", "", new(uint64(20))); err == nil {
 			_, _ = json.Marshal(why)
 		}
 	})

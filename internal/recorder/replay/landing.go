@@ -78,17 +78,17 @@ func (p *replayer) timeBeforeOpening(tick uint64) (at time.Duration, known bool)
 	return 0, false
 }
 
-// spelling is one write of an outcome, as it would be recorded.
-type spelling struct{ component, entity, value string }
+// recordedForm is one write of an outcome, as it would be recorded.
+type recordedForm struct{ component, entity, value string }
 
 // spell gives a failure as one empty write, since messages are not compared.
-func (p *replayer) spell(o *engine.Outcome) (writes []spelling) {
+func (p *replayer) spell(o *engine.Outcome) (writes []recordedForm) {
 	if o.Error != "" {
-		return []spelling{{}}
+		return []recordedForm{{}}
 	}
 	for _, row := range o.Rows {
 		value := p.encode(p.components[row.Component], &engine.Event{Value: reflect.ValueOf(row.Value)})
-		writes = append(writes, spelling{row.Component, string(row.Entity), string(value)})
+		writes = append(writes, recordedForm{row.Component, string(row.Entity), string(value)})
 	}
 	return writes
 }
@@ -99,13 +99,13 @@ func (p *replayer) sameAsRecorded(o *engine.Outcome) bool {
 	if failed := slices.ContainsFunc(t.failures, func(f *recording.Failure) bool { return f.System == o.System }); failed || o.Error != "" {
 		return failed == (o.Error != "")
 	}
-	replayed := slices.DeleteFunc(p.spell(o), func(w spelling) bool { return !p.recorded[w.component] })
+	replayed := slices.DeleteFunc(p.spell(o), func(w recordedForm) bool { return !p.recorded[w.component] })
 	for i := range t.writes {
 		w := &t.writes[i]
 		if w.writer != o.System {
 			continue
 		}
-		at := slices.IndexFunc(replayed, func(r spelling) bool { return r.component == w.component.Name && r.entity == string(w.entity) })
+		at := slices.IndexFunc(replayed, func(r recordedForm) bool { return r.component == w.component.Name && r.entity == string(w.entity) })
 		if at < 0 {
 			return false
 		}

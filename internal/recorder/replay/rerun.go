@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/cognet-robot/cognet/engine"
@@ -49,7 +50,7 @@ type offTickSystem struct {
 type run struct {
 	engine.Rerun
 	system   *offTickSystem
-	ending   ending
+	ending   runEnding
 	start    engine.Stamp
 	digest   string // a component of which it would be given a digest
 	frames   []frame
@@ -174,7 +175,11 @@ func (p *replayer) makeRun(r *run, worker Worker) {
 		err = worker.Start()
 	}
 	if errors.Is(err, ErrNoInterpreter) {
-		p.advice[name] = Omission{Why: err.Error(), Fix: "name the program with --set workers.python=PATH or workers.node=PATH"}
+		fix := "name the program with --set workers.python=PATH or workers.node=PATH"
+		if strings.HasSuffix(worker.File(), ".rs") {
+			fix = "replay where rustc is on the PATH"
+		}
+		p.advice[name] = Omission{Why: err.Error(), Fix: fix}
 		p.standIn(p.systems[name], Missing, err.Error())
 		return
 	}

@@ -10,7 +10,7 @@ import (
 // Runs lists a file's async and lagged runs. A file tells of a run only where it
 // ends, so they are listed in a pass of their own.
 type Runs struct {
-	started map[runKey]ending
+	started map[runKey]runEnding
 	systems map[string]bool // those that ran beside the tick
 }
 
@@ -19,19 +19,19 @@ type runKey struct {
 	tick   uint64 // in which the run started
 }
 
-// ending is how a recorded run ended.
-type ending uint8
+// runEnding is how a recorded run ended.
+type runEnding uint8
 
 const (
-	answered   ending = iota + 1 // with writes or an error of the system's own
-	timedOut                     // it was given its inputs, and took too long
-	notSent                      // it never reached the system's code
-	workerLost                   // its worker was gone, so the next run had a new one
+	answered   runEnding = iota + 1 // with writes or an error of the system's own
+	timedOut                        // it was given its inputs, and took too long
+	notSent                         // it never reached the system's code
+	workerLost                      // its worker was gone, so the next run had a new one
 )
 
 // endings holds how the errors start that are not a system's own. They are in
 // released recordings, so none may be dropped.
-var endings = map[ending][]string{
+var endings = map[runEnding][]string{
 	timedOut: {"no answer within its timeout of "},
 	notSent:  {"the worker is still busy with an earlier run"},
 	workerLost: {
@@ -40,7 +40,7 @@ var endings = map[ending][]string{
 	},
 }
 
-func endingOf(message string) ending {
+func endingOf(message string) runEnding {
 	for end, starts := range endings {
 		if slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(message, start) }) {
 			return end
@@ -51,7 +51,7 @@ func endingOf(message string) ending {
 
 // ListRuns reads the rest of a recording, or of its good part.
 func ListRuns(r *recording.Reader) *Runs {
-	runs := &Runs{started: map[runKey]ending{}, systems: map[string]bool{}}
+	runs := &Runs{started: map[runKey]runEnding{}, systems: map[string]bool{}}
 	for e := range r.Events() {
 		switch e.Kind {
 		case recording.Snapped:

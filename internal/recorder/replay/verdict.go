@@ -140,7 +140,7 @@ func (p *replayer) missingTicks() (omissions []Omission) {
 		omissions = append(omissions, Omission{Why: p.halted, Fix: "if it only needs longer on this machine, use --set workers.hang_limit=1m"})
 	case r.Damage != "":
 		omissions = append(omissions, Omission{
-			Why: fmt.Sprintf("the file is cut or damaged after tick %d", max(p.next, 1)-1),
+			Why: fmt.Sprintf("the file is unfinished or damaged after tick %d", max(p.next, 1)-1),
 			Fix: "stop the robot if it is still writing it, or have cognet debug repair make a whole file of the good part",
 		})
 	case r.Ticks == 0:
