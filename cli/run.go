@@ -52,6 +52,9 @@ func (a *app) run(ctx context.Context, config *robot.Config, options robot.Optio
 	if err != nil {
 		return err
 	}
+	if err := r.BuildWorkers(ctx); err != nil {
+		return err
+	}
 	r.SparePixels()
 	defer runtime.KeepAlive(garbageRoom(config))
 	if err := r.Start(); err != nil {

@@ -17,9 +17,9 @@ import (
 func workerCommand(a *app) *cobra.Command {
 	var types string
 	launcher := &workers.Launcher{}
-	command := a.clientCommand("worker FILE", "Run a Python or TypeScript system for a robot that is running here or elsewhere", cobra.ExactArgs(1),
+	command := a.clientCommand("worker FILE", "Run a Python, TypeScript or Rust system for a robot that is running here or elsewhere", cobra.ExactArgs(1),
 		func(r remote, args []string) error { return r.work(launcher, types, args[0]) })
-	command.Long = `Worker runs a *.system.py or *.system.ts file and attaches it to a robot, until it
+	command.Long = `Worker runs a *.system.py, .ts or .rs file and attaches it to a robot, until it
 is interrupted. Given --robot, it also waits for a robot that is not running yet.`
 	command.Flags().StringVar(&types, "types", "types", "the project's folder of *.components.* files")
 	command.Flags().StringVar(&launcher.Python, "python", "", "the Python to use")

@@ -160,6 +160,9 @@ func (r *run) startRobot() error {
 		AfterTick: afterTick, BeforeRun: r.beforeRun, Disk: r.processFaults.wrapDisk,
 	})
 	if err == nil {
+		err = started.BuildWorkers(r.ctx)
+	}
+	if err == nil {
 		err = started.Do(r.ctx, r.world.Store)
 	}
 	if err == nil {

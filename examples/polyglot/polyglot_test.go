@@ -1,6 +1,6 @@
 //go:build integration
 
-package polyglot
+package main
 
 import (
 	"encoding/json"
@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/examples/polyglot/src/ball"
 	"github.com/cognet-robot/cognet/hil"
 	"github.com/cognet-robot/cognet/hil/hiltest"
 	"github.com/cognet-robot/cognet/internal/host/clock"
@@ -25,7 +26,10 @@ import (
 	"github.com/cognet-robot/cognet/types/safety"
 )
 
-var systems = []string{"vision/detect", "drive/chase"}
+var systems = []string{"vision/detect", "ball/track", "drive/chase"}
+
+// inGo is what main adds to the stock program.
+var inGo = robot.Extensions{Systems: []engine.System{ball.Arrive{Within: 0.5}}}
 
 // rover is the example in simulation, on the real clock and with real workers.
 type rover struct {
@@ -125,7 +129,7 @@ func start(t *testing.T, project string) *rover {
 	}
 	text, err := os.ReadFile("robot.yaml")
 	r.must(err)
-	config, err := robot.Parse(filepath.Join(project, "robot.yaml"), text, robot.Extensions{},
+	config, err := robot.Parse(filepath.Join(project, "robot.yaml"), text, inGo,
 		"mqtt.broker=off", "api.listen=off", "workers.hang_limit=1s", "record=null") // frames could cost a gap on a busy machine
 	r.must(err)
 	wall := clock.NewReal()
@@ -147,7 +151,7 @@ func start(t *testing.T, project string) *rover {
 }
 
 func TestScenarioWaitsForItsWorkersOnTheVirtualClock(t *testing.T) {
-	hiltest.Run(t, "chase.yaml", hil.Options{})
+	hiltest.Run(t, "chase.yaml", hil.Options{Extensions: inGo})
 }
 
 func TestRoverObeysStopsWithoutItsWorkersRecoversAndReplays(t *testing.T) {
@@ -159,8 +163,8 @@ func TestRoverObeysStopsWithoutItsWorkersRecoversAndReplays(t *testing.T) {
 		r.strike(system, syscall.SIGSTOP)
 	}
 	r.until("it has come to rest in front of the ball", func(truth sim.Truth) bool {
-		ball := truth.Balls["ball"]
-		return math.Abs(ball.Distance-0.4) < 0.1 && math.Abs(ball.Bearing) < 0.05 && truth.Linear < 0.08
+		goal := truth.Balls["ball"]
+		return math.Abs(goal.Distance-0.4) < 0.1 && math.Abs(goal.Bearing) < 0.05 && truth.Linear < 0.08
 	})
 	r.must(r.robot.Stop())
 	for system, pid := range r.started {
@@ -171,7 +175,7 @@ func TestRoverObeysStopsWithoutItsWorkersRecoversAndReplays(t *testing.T) {
 
 	r.must(os.RemoveAll(project))
 	t.Setenv("PATH", "")
-	report, err := robot.Replay(r.robot.Recordings()[0], robot.ReplayOptions{})
+	report, err := robot.Replay(r.robot.Recordings()[0], robot.ReplayOptions{Extensions: inGo})
 	r.must(err)
 	if !report.Identical || report.Ticks != r.robot.Status().Tick || !slices.Contains(report.Rerun, "control/drive") {
 		t.Errorf("of %d ticks, the replay says %+v, %+v", r.robot.Status().Tick, report, report.Difference)
@@ -180,7 +184,7 @@ func TestRoverObeysStopsWithoutItsWorkersRecoversAndReplays(t *testing.T) {
 	for _, s := range report.StandIns {
 		stoodIn = append(stoodIn, s.System)
 	}
-	if !slices.Contains(stoodIn, systems[0]) || !slices.Contains(stoodIn, systems[1]) {
+	if slices.ContainsFunc(systems, func(s string) bool { return !slices.Contains(stoodIn, s) }) {
 		t.Errorf("the replay stood in for %v", stoodIn)
 	}
 }

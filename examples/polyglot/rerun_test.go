@@ -1,6 +1,6 @@
 //go:build integration
 
-package polyglot
+package main
 
 import (
 	"encoding/json"
@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -51,7 +52,7 @@ func recordOnAnotherMachine(t *testing.T, example string) string {
 	scenario := filepath.Join(project, "short.yaml")
 	check(t, os.WriteFile(scenario, []byte(`{version: 1, config: robot.yaml, steps: [{set: safety/auto, to: {enabled: true}},
   {eventually: truth.balls.ball.distance < 0.9, within: 5s}]}`), 0o600))
-	result := hil.Run(t.Context(), scenario, hil.Options{Keep: t.TempDir(), Set: []string{"sim.balls.ball={x: 1.1, y: 0.1}", "cameras.front.fps=15"}})
+	result := hil.Run(t.Context(), scenario, hil.Options{Extensions: inGo, Keep: t.TempDir(), Set: []string{"sim.balls.ball={x: 1.1, y: 0.1}", "cameras.front.fps=15"}})
 	if result.Outcome != hil.Passed {
 		t.Fatal(result)
 	}
@@ -83,7 +84,7 @@ func TestRerunCatchesABrokenDetector(t *testing.T) {
 		check(t, err)
 		t.Chdir(copyProject(t, example, "tick.set(camera, find_ball(frame))",
 			"seen = find_ball(frame)\n        tick.set(camera, seen if seen.distance >= 1 else target.Sighting(frame=frame.sequence))"))
-		report, err := robot.Replay(file, robot.ReplayOptions{Rerun: true})
+		report, err := robot.Replay(file, robot.ReplayOptions{Extensions: inGo, Rerun: true})
 		check(t, err)
 		d := report.Difference
 		if first.Frame < 5 || d == nil || d.System != "vision/detect" || d.Tick != first.tick || d.Unsteady ||
@@ -93,8 +94,16 @@ func TestRerunCatchesABrokenDetector(t *testing.T) {
 	})
 
 	t.Run("but passes one that is whole", func(t *testing.T) {
-		report, err := robot.Replay(file, robot.ReplayOptions{Strict: true, Project: example})
-		if check(t, err); !report.Identical || len(report.Runs) != 3 {
+		report, err := robot.Replay(file, robot.ReplayOptions{Extensions: inGo, Strict: true, Project: example})
+		if check(t, err); !report.Identical || len(report.Runs) != 4 || !slices.Contains(report.Rerun, "ball/arrive") {
+			t.Errorf("got %+v, %v", report, report.Difference)
+		}
+	})
+
+	t.Run("or a tracker with another gain", func(t *testing.T) {
+		options := robot.ReplayOptions{Extensions: inGo, Strict: true, Project: example, Overrides: []string{"systems.track.gain=0.5"}}
+		report, err := robot.Replay(file, options)
+		if check(t, err); report.Difference == nil || report.Difference.System != "ball/track" {
 			t.Errorf("got %+v, %v", report, report.Difference)
 		}
 	})
@@ -106,7 +115,7 @@ func TestRerunCatchesABrokenDetector(t *testing.T) {
 		"that hangs":        {body, "    __import__('time').sleep(60)\n" + body, "no answer within"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			options := robot.ReplayOptions{Rerun: true, Project: copyProject(t, example, c.old, c.replacement), Overrides: []string{"workers.hang_limit=1s"}}
+			options := robot.ReplayOptions{Extensions: inGo, Rerun: true, Project: copyProject(t, example, c.old, c.replacement), Overrides: []string{"workers.hang_limit=1s"}}
 			report, err := robot.Replay(file, options)
 			if check(t, err); report.Complete || !strings.Contains(fmt.Sprint(report.Difference), c.want) {
 				t.Errorf("got %v, want %q", report.Difference, c.want)
@@ -119,6 +128,7 @@ func TestRerunCatchesABrokenDetector(t *testing.T) {
 			"detect.system.py was not found": {Strict: true},
 			"workers.python=PATH":            {Strict: true, Project: example, Overrides: []string{"workers.python=/no/python", "workers.node=/no/node"}},
 		} {
+			options.Extensions = inGo
 			report, err := robot.Replay(file, options)
 			if !errors.Is(err, robot.ErrPartial) || !report.Identical || !strings.Contains(fmt.Sprint(report.Partial), want) {
 				t.Errorf("got %+v, %v; want %q", report, err, want)
@@ -129,7 +139,7 @@ func TestRerunCatchesABrokenDetector(t *testing.T) {
 	t.Run("and a plain replay starts nothing", func(t *testing.T) {
 		mark := filepath.Join(t.TempDir(), "started")
 		t.Chdir(copyProject(t, example, imports, fmt.Sprintf("%sopen(%q, 'w')\n", imports, mark)))
-		report, err := robot.Replay(file, robot.ReplayOptions{})
+		report, err := robot.Replay(file, robot.ReplayOptions{Extensions: inGo})
 		check(t, err)
 		if _, err := os.Stat(mark); err == nil || !report.Identical || !strings.Contains(fmt.Sprint(report.Partial), "vision/detect was not run: it is a worker") {
 			t.Errorf("the mark: %v; the report: %+v", err, report)

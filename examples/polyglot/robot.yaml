@@ -1,5 +1,5 @@
-# A rover that sees in Python and steers in TypeScript, through a component
-# declared in Rust. README.md says how to run it.
+# A rover that sees in Python, tracks in Rust and steers in TypeScript.
+# README.md says how to run it.
 version: 1
 name: rover
 
@@ -20,8 +20,9 @@ battery: {chemistry: lipo, cells: 3}
 workers:
   start:
     - src/vision/detect.system.py
+    - src/ball/track.system.rs
     - src/drive/chase.system.ts
-  hang_limit: 2s    # neither loads a model, so a longer silence is a hang
+  hang_limit: 2s    # none loads a model, so a longer silence is a hang
 
 record:
   video: [front]          # so that a replay can run the detector again

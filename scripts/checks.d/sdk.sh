@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Lints and type-checks the SDKs, and the systems written with them against
-# freshly generated components.
+# freshly generated components. It runs the Rust SDK's own tests too.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 . scripts/lib.sh
@@ -30,3 +30,20 @@ cp -r examples/detector/src/vision "$project/src/detector"
 for system in "$project"/src/*.py "$project"/src/*/*.py sdk/python/cognet bench/arm/ros; do
 	MYPYPATH=$project/generated/python /usr/bin/python3 -m mypy --strict --cache-dir "$root/.cache/mypy" "$system"
 done
+
+# Clippy also holds the SDK to the oldest Rust that its Cargo.toml names.
+export CARGO_TARGET_DIR=$root/.cache/cargo
+tracked 'sdk/*.rs' '*.system.rs' | xargs rustfmt --check --edition 2021
+cargo clippy --quiet --locked --manifest-path sdk/rust/cognet/Cargo.toml --all-targets -- -D warnings
+cargo test --quiet --locked --manifest-path sdk/rust/cognet/Cargo.toml
+cp -r internal/coordinator/workers/testdata/ranges "$project/src"
+cd "$project"
+{
+	printf '[package]\nname = "systems"\nversion = "1.0.0"\nedition = "2021"\n[workspace]\n[dependencies]\n'
+	printf '%s = { path = "generated/rust/%s" }\n' cognet cognet components components
+	for system in src/*/*.system.rs; do
+		printf '[[bin]]\nname = "%s"\npath = "%s"\n' "${system//[\/.]/-}" "$system"
+	done
+} >Cargo.toml
+rustfmt --check --edition 2021 generated/rust/components/lib.rs
+CARGO_TARGET_DIR=$project/target cargo clippy --quiet --workspace -- -D warnings

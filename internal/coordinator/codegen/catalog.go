@@ -1,6 +1,6 @@
 // Package codegen gathers the components that a project declares under types/,
 // in any of four languages, and generates each of them in all four and as JSON
-// Schema. It also reads what a Python or TypeScript system file declares.
+// Schema. It also reads what a Python, TypeScript or Rust system file declares.
 package codegen
 
 import (

@@ -103,6 +103,8 @@ func TestGeneratedCodeCompilesInEveryLanguage(t *testing.T) {
 		{"rustc", "-D", "warnings", "--crate-type", "lib", "generated/rust/components.rs"},
 		{"rustc", "-D", "warnings", "--edition", "2021", "-o", "program", "main.rs"},
 		{"./program"},
+		{"rustfmt", "--check", "--edition", "2021", "generated/rust/components/lib.rs"},
+		{"cargo", "clippy", "--quiet", "--manifest-path", "generated/rust/components/Cargo.toml", "--", "-D", "warnings"},
 		{"/usr/bin/python3", "-m", "mypy", "--strict", "--cache-dir", filepath.Join(repository, ".cache/mypy-generated"), "main.py", "generated/python/components"},
 		{"/usr/bin/python3", "main.py"},
 		{filepath.Join(repository, "sdk/typescript/node_modules/.bin/tsc"), "-p", "."},

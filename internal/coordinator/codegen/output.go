@@ -32,14 +32,14 @@ func (c *Catalog) Generate() (Files, error) {
 	return files, errors.Join(c.goFiles(files), files.Include(sdk.Files))
 }
 
-// Include adds Python and JavaScript sources, marked as generated.
+// Include adds the sources of an SDK, marked as generated.
 func (files Files) Include(sources fs.FS) error {
 	return fs.WalkDir(sources, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
 		comment := "// "
-		if path.Ext(name) == ".py" {
+		if extension := path.Ext(name); extension == ".py" || extension == ".toml" {
 			comment = "# "
 		}
 		content, err := fs.ReadFile(sources, name)
@@ -59,7 +59,7 @@ func (files Files) Stale(dir string) ([]string, error) {
 			return err
 		}
 		wanted, ours := files[name]
-		if !ours && !slices.Contains([]string{".go", ".py", ".ts", ".rs", ".json"}, path.Ext(name)) {
+		if !ours && !slices.Contains([]string{".go", ".py", ".ts", ".rs", ".toml", ".json"}, path.Ext(name)) {
 			return nil
 		}
 		found, err := os.ReadFile(filepath.Join(dir, name))

@@ -27,7 +27,7 @@ func TestWriteKeepsUpWithTheSourcesAndTouchesNothingElse(t *testing.T) {
 	}
 	_, files = generate(t, types)
 	want := []string{
-		"go/a/components.go", "python/components/a.py", "rust/components.rs",
+		"go/a/components.go", "python/components/a.py", "rust/components.rs", "rust/components/lib.rs",
 		"schema/a/one.json", "schema/a/two.json", "typescript/components/a.ts",
 	}
 	if touched, err := files.Write(out); err != nil || !slices.Equal(touched, want) {

@@ -50,7 +50,11 @@ func (m *pythonModule) declare(d *source.Decl) {
 	if isComponent(d) {
 		body.line("    __component__: %s.ClassVar[%s] = %q", m.use("typing"), m.name("str"), componentName(d))
 	}
+	var needed []string
 	for _, f := range d.Fields {
+		if needsZero(f) {
+			needed = append(needed, f.Name)
+		}
 		name, zero := f.Name, m.zero(&f.Type)
 		if slices.Contains(source.PythonKeywords, name) {
 			name += "_"
@@ -62,6 +66,9 @@ func (m *pythonModule) declare(d *source.Decl) {
 		if doc := fieldDoc(f); doc != "" {
 			body.line("    %s", docstring(doc))
 		}
+	}
+	if len(needed) > 0 {
+		body.line("    __needed__ = (%s,)", quoteAll(needed, ", "))
 	}
 	if body.Len() == 0 {
 		body.line("    pass")

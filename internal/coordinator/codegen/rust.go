@@ -12,28 +12,63 @@ import (
 // rustModule writes one folder as a module that needs no crate.
 type rustModule struct {
 	text
-	folder *folder
-	enums  map[string][]string // those written so far
+	folder   *folder
+	enums    map[string][]string // those written so far
+	bindings *text               // which tell the SDK how to read and write each type
 }
 
+// rustManifest is that of the crate components, which is components.rs with its bindings.
+const rustManifest = `[package]
+name = "components"
+version = "1.0.0"
+edition = "2021"
+publish = false
+
+[lib]
+path = "lib.rs"
+test = false
+doctest = false
+
+[dependencies]
+cognet = { path = "../cognet" }`
+
 func (c *Catalog) rustFiles(files Files) {
-	var file text
+	var file, bindings, manifest text
 	file.line("// %s", marker)
+	manifest.line("# %s\n%s", marker, rustManifest)
+	bindings.line("// %s\n//! The components of this project, a module for each folder.\n", marker)
+	bindings.line("#[path = \"../components.rs\"]\nmod _folders;\npub use _folders::*;\n")
 	for _, f := range c.used() {
-		m := rustModule{folder: f, enums: map[string][]string{}}
+		m := rustModule{folder: f, enums: map[string][]string{}, bindings: &bindings}
 		for _, d := range f.structs {
 			m.declare(d)
 		}
-		file.line("\n/// The components of %s.\n#[allow(dead_code, non_snake_case)]\npub mod %s {", f.name, moduleName(f.name))
+		file.line("\n/// The components of %s.\n#[allow(dead_code, non_snake_case)]", f.name)
+		file.line("#[allow(clippy::derivable_impls, clippy::derive_partial_eq_without_eq)]\npub mod %s {", moduleName(f.name))
 		file.comment("    ", strings.TrimPrefix(m.String(), "\n"))
 		file.line("}")
 	}
 	files["rust/components.rs"] = file.bytes()
+	files["rust/components/lib.rs"] = bindings.bytes()
+	files["rust/components/Cargo.toml"] = manifest.bytes()
+}
+
+// bind calls one of the SDK's macros for a type of this module.
+func (m *rustModule) bind(macro, name, arguments string) {
+	m.bindings.line("::cognet::__%s! { crate::%s::%s:%s }", macro, moduleName(m.folder.name), name, arguments)
+}
+
+// block is a body in braces, which rustfmt closes at once if it is empty.
+func block(body *text, indent string) string {
+	if body.Len() == 0 {
+		return "{}"
+	}
+	return "{\n" + body.String() + indent + "}"
 }
 
 // declare writes Default out, since it cannot be derived for long arrays.
 func (m *rustModule) declare(d *source.Decl) {
-	var fields, zeros text
+	var fields, zeros, bound text
 	for _, f := range d.Fields {
 		name := f.Name
 		if slices.Contains([]string{"self", "Self", "super", "crate"}, name) {
@@ -44,12 +79,15 @@ func (m *rustModule) declare(d *source.Decl) {
 		fields.comment("    /// ", fieldDoc(f))
 		fields.line("    pub %s: %s,", name, m.typeOf(&f.Type, typeName(d)+source.Pascal(f.Name)))
 		zeros.line("            %s: %s,", name, rustZero(&f.Type))
+		fmt.Fprintf(&bound, " %s %q %t,", name, f.Name, needsZero(f))
 	}
+	m.bind("struct", typeName(d), bound.String())
 	m.line("")
 	m.comment("/// ", typeDoc(d))
-	m.line("#[derive(Clone, Debug, PartialEq)]\npub struct %s {\n%s}", typeName(d), fields.String())
-	m.line("\nimpl Default for %s {\n    fn default() -> Self {\n        Self {\n%s        }\n    }\n}", typeName(d), zeros.String())
+	m.line("#[derive(Clone, Debug, PartialEq)]\npub struct %s %s", typeName(d), block(&fields, ""))
+	m.line("\nimpl Default for %s {\n    fn default() -> Self {\n        Self %s\n    }\n}", typeName(d), block(&zeros, "        "))
 	if isComponent(d) {
+		m.bind("component", typeName(d), " "+strconv.Quote(componentName(d)))
 		m.line("\nimpl %s {\n    /// The component's name.\n    pub const NAME: &'static str = %q;\n}", typeName(d), componentName(d))
 	}
 }
@@ -93,7 +131,7 @@ func (m *rustModule) enum(name, doc string, values []string) string {
 	}
 	m.enums[name] = values
 	var variants []string
-	var arms text
+	var arms, bound text
 	for i, value := range values {
 		variant := source.Pascal(value)
 		if !identifier.MatchString(variant) || variant == "Self" {
@@ -104,7 +142,9 @@ func (m *rustModule) enum(name, doc string, values []string) string {
 		}
 		variants = append(variants, variant)
 		arms.line("            Self::%s => %q,", variant, value)
+		fmt.Fprintf(&bound, " %s %q,", variant, value)
 	}
+	m.bind("choice", name, bound.String())
 	m.line("")
 	m.comment("/// ", doc)
 	m.line("#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]\npub enum %s {\n    #[default]\n    %s,\n}", name, strings.Join(variants, ",\n    "))

@@ -82,6 +82,10 @@ func fieldDoc(f source.Field) string {
 	return plain(doc)
 }
 
+// needsZero reports whether a field must be sent even when it is zero, for the robot to take it
+// or to say what is wrong with it.
+func needsZero(f source.Field) bool { return f.Required || !f.Added && f.Min+f.Max != "" }
+
 func quoteAll(values []string, separator string) string {
 	quoted := make([]string, len(values))
 	for i, v := range values {

@@ -7,7 +7,7 @@ import (
 	"github.com/cognet-robot/cognet/internal/coordinator/codegen/source"
 )
 
-// ReadFile returns the definition in a *.system.py or *.system.ts file, without
+// ReadFile returns the definition in a *.system.py, .ts or .rs file, without
 // running it. The error is a source.Problems.
 func ReadFile(file string, catalog *codegen.Catalog) (Definition, error) {
 	var d Definition

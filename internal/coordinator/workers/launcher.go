@@ -29,14 +29,16 @@ const (
 // Launcher runs system files as workers. It provides the SDK and the generated
 // components, so a project need not have been prepared.
 type Launcher struct {
-	Catalog *codegen.Catalog
-	Scratch string // the folder that those are written to
-	Dir     string // the workers' working folder; empty for ours
-	Python  string // the programs; found if empty
-	Node    string
-	Log     *slog.Logger
+	Catalog  *codegen.Catalog
+	Scratch  string // the folder that those are written to
+	Dir      string // the workers' working folder; empty for ours
+	Python   string // the programs; found if empty
+	Node     string
+	Prebuilt string // the folder of Rust systems that were built elsewhere; if empty, they are built here
+	Log      *slog.Logger
 
-	writing sync.Mutex
+	writing  sync.Mutex
+	programs sync.Map // the path of each Rust file's program, once it is known
 }
 
 // Launch keeps a worker running for each file until the hub is closed. They
@@ -152,7 +154,20 @@ func (w launched) runOnce(ctx context.Context, log *slog.Logger) error {
 	return runProcess(ctx, cmd, w.hung, log)
 }
 
+// command builds a Rust system if it must, so no time limit may be running.
 func (w launched) command(ctx context.Context) (*exec.Cmd, error) {
+	// The token is in the environment because any user can read a command line.
+	env := append(childEnvironment(), "COGNET_WORKER_URL="+w.url, "COGNET_TOKEN="+w.token)
+	var cmd *exec.Cmd
+	if isRust(w.file) {
+		program, err := w.launcher.rustProgram(ctx, w.file)
+		if err != nil {
+			return nil, err
+		}
+		cmd = exec.Command(program, w.name)
+		cmd.Env, cmd.Dir = env, w.launcher.Dir
+		return cmd, nil
+	}
 	file, err := filepath.Abs(w.file)
 	if err != nil {
 		return nil, err
@@ -161,11 +176,6 @@ func (w launched) command(ctx context.Context) (*exec.Cmd, error) {
 	if err != nil {
 		return nil, fmt.Errorf("writing the SDK: %w", err)
 	}
-	// The token is in the environment because any user can read a command line. NOTIFY_SOCKET
-	// is left out so that a worker cannot feed systemd's watchdog.
-	env := slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "NOTIFY_SOCKET=") })
-	env = append(env, "COGNET_WORKER_URL="+w.url, "COGNET_TOKEN="+w.token)
-	var cmd *exec.Cmd
 	if filepath.Ext(file) == ".py" {
 		python, err := w.launcher.findPython(ctx, file)
 		if err != nil {
@@ -184,6 +194,11 @@ func (w launched) command(ctx context.Context) (*exec.Cmd, error) {
 	}
 	cmd.Env, cmd.Dir = env, w.launcher.Dir
 	return cmd, nil
+}
+
+// childEnvironment is ours without NOTIFY_SOCKET, so that no child can feed systemd's watchdog.
+func childEnvironment() []string {
+	return slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "NOTIFY_SOCKET=") })
 }
 
 // provide writes the SDK and the generated components to the scratch folder. It is called

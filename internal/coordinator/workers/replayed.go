@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/cognet-robot/cognet/engine"
@@ -17,15 +18,16 @@ import (
 )
 
 // Replayed is a worker that a replay starts and stops as the recording tells it to.
-// It is for one goroutine. Unlike a launched one, it is not started again by itself.
+// It is for one goroutine. Unlike a launched one, it is started again only after a panic.
 type Replayed struct {
 	// Func takes the place of its system's. It allows a run the hang limit on top of its timeout.
 	Func func(engine.Tick, engine.Access) error
 
-	worker launched
-	stop   context.CancelFunc // nil unless it was started
-	ended  chan struct{}
-	cause  error // why it ended
+	worker   launched
+	stop     context.CancelFunc // nil unless it was started
+	ended    chan struct{}
+	cause    error       // why it ended
+	panicked atomic.Bool // it has answered a run for the last time
 }
 
 // NotStarted is the error for a worker whose process could not be made, as when there is no Python.
@@ -40,7 +42,13 @@ func (h *Hub) Replayed(l *Launcher, file string) (*Replayed, error) {
 	d, _ := h.Definition(name)
 	d.TimeoutMS = int(min(d.timeout()+h.options.HangLimit, maxTimeout).Milliseconds())
 	patient, err := h.System(d)
-	return &Replayed{Func: patient.Func, worker: launched{launcher: l, file: file, name: name, hub: h}}, err
+	r := &Replayed{worker: launched{launcher: l, file: file, name: name, hub: h}}
+	r.Func = func(t engine.Tick, a engine.Access) error {
+		failure := patient.Func(t, a)
+		r.panicked.Store(failure != nil && isRust(file) && strings.HasPrefix(failure.Error(), rustPanic))
+		return failure
+	}
+	return r, err
 }
 
 // File is the system's source.
@@ -49,6 +57,9 @@ func (r *Replayed) File() string { return r.worker.file }
 // Start waits until the worker is attached. If it ends first, the error has its last words.
 func (r *Replayed) Start() error {
 	w, h := &r.worker, r.worker.hub
+	if r.panicked.Swap(false) {
+		r.Stop()
+	}
 	if r.stop != nil {
 		return nil
 	}
@@ -62,6 +73,9 @@ func (r *Replayed) Start() error {
 	cmd, err := w.command(ctx)
 	if err != nil {
 		stop()
+		if errors.Is(err, errDoesNotBuild) {
+			return err
+		}
 		return NotStarted{err}
 	}
 	output := &lastLines{}

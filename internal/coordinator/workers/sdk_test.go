@@ -36,7 +36,7 @@ func forEachSDK(t *testing.T, test func(t *testing.T, file string)) {
 		t.Fatal(err)
 	}
 	t.Setenv("NODE_PATH", compiler)
-	for _, name := range []string{"python.system.py", "typescript.system.ts"} {
+	for _, name := range []string{"python.system.py", "typescript.system.ts", "rust.system.rs"} {
 		t.Run(name, func(t *testing.T) { test(t, "testdata/probe/"+name) })
 	}
 }
@@ -66,6 +66,7 @@ func newProbe(t *testing.T, file string, timeout time.Duration) probe {
 }
 
 func (p probe) launch() {
+	p.must(p.launcher.Build(p.Context(), []string{p.file}))
 	p.must(p.hub.Launch(p.launcher, []string{p.file}))
 	p.untilAttached()
 }
@@ -138,16 +139,20 @@ func TestSDKsCarryEveryKindOfValueBothWays(t *testing.T) {
 			if p.wantError(p.run("remove", everyKind(1, 0)), ""); p.output("Note") != "nothing" {
 				t.Error("the component was not removed")
 			}
-			for mode, want := range map[string]string{
-				"raise": "on purpose", "undeclared": "drive/twist is not declared",
-				"nan": "probe/out.data.points.x: ", "overflow": "fit in u",
-			} {
+			failures := map[string]string{"raise": "on purpose", "undeclared": "drive/twist is not declared", "nan": "probe/out.data.points.x: "}
+			if !isRust(file) { // whose types rule it out
+				failures["overflow"] = "fit in u"
+			}
+			for mode, want := range failures {
 				if p.wantError(p.run(mode, everyKind(1, 0)), want); p.output("Note") != "nothing" {
 					t.Errorf("a write landed in the mode %s", mode)
 				}
 			}
+			if isRust(file) { // an error has no place, but a panic has
+				p.wantError(p.run("panic", everyKind(1, 0)), rustPanic+"on purpose")
+			}
 			p.until("the log shows where the system failed", func() bool {
-				return regexp.MustCompile(`(python.system.py\\", line 3\d|typescript.system.ts:3\d)`).MatchString(p.log.String())
+				return regexp.MustCompile(`(python.system.py\\", line 3\d|typescript.system.ts:3\d|testdata/probe/rust.system.rs:\d\d)`).MatchString(p.log.String())
 			})
 		})
 	}
@@ -208,6 +213,7 @@ func attachPastRefusals(t *testing.T, p probe, file, logged string, refuse func(
 		}
 	}))
 	defer server.Close()
+	p.must(p.launcher.Build(t.Context(), []string{file}))
 	url := "ws" + strings.TrimPrefix(server.URL, "http")
 	ctx, cancel := context.WithTimeout(t.Context(), patience)
 	defer cancel()

@@ -1,6 +1,6 @@
-// Package languages brings a project's Python and TypeScript into a robot: the
-// components that its files declare, and its systems, which run as workers. It
-// runs no file before Launch, so a check needs no Python and no Node.
+// Package languages brings a project's Python, TypeScript and Rust into a robot: the
+// components that its files declare, and its systems, which run as workers. Load
+// runs no file, so a check needs no Python and no Node.
 package languages
 
 import (
@@ -29,6 +29,7 @@ type Config struct {
 	DefaultTypes  string // the folder to read, if it exists, without Types
 	Start, Remote []string
 	Python, Node  string
+	Prebuilt      string
 	HangLimit     time.Duration
 	Log           *slog.Logger
 
@@ -44,8 +45,9 @@ type Project struct {
 	Systems    []engine.System
 	Hub        *workers.Hub // the caller closes it after a Launch that worked
 
-	config  Config
-	catalog *codegen.Catalog
+	config   Config
+	catalog  *codegen.Catalog
+	launcher *workers.Launcher
 }
 
 // Load reads the files. It goes on past problems, so that all of them are reported.
@@ -54,10 +56,12 @@ func Load(c Config) *Project {
 		c.Report("workers.hang_limit", "it cannot be negative: give a time such as 10s")
 	}
 	p := &Project{config: c, Hub: workers.NewHub(workers.Options{Log: c.Log, HangLimit: c.HangLimit})}
+	p.launcher = &workers.Launcher{Dir: c.Dir, Python: c.Python, Node: c.Node, Prebuilt: c.Prebuilt, Log: c.Log}
 	p.loadTypes()
 	if p.catalog == nil {
 		return p
 	}
+	p.launcher.Catalog = p.catalog
 	for i, file := range c.Start {
 		p.addSystem(fmt.Sprintf("workers.start[%d]", i), file)
 	}
@@ -141,10 +145,17 @@ func (p *Project) CheckFields(w *engine.World) {
 	}
 }
 
+// Build compiles those of the Rust systems listed under start that have changed.
+func (p *Project) Build(ctx context.Context, scratch string) error {
+	p.launcher.Scratch = scratch
+	return p.launcher.Build(ctx, p.config.Start)
+}
+
 // Launch starts the workers listed under start, with their SDKs in the folder
 // scratch. If wait is not zero, it waits up to that long for them to attach.
 func (p *Project) Launch(scratch string, wait time.Duration) error {
-	err := p.Hub.Launch(p.launcher(scratch), p.config.Start)
+	p.launcher.Scratch = scratch
+	err := p.Hub.Launch(p.launcher, p.config.Start)
 	if err == nil && wait != 0 {
 		ctx, cancel := context.WithTimeout(context.Background(), wait)
 		defer cancel()
@@ -154,10 +165,4 @@ func (p *Project) Launch(scratch string, wait time.Duration) error {
 		p.Hub.Close()
 	}
 	return err
-}
-
-// launcher starts a worker in the same way for a robot and for a replay.
-func (p *Project) launcher(scratch string) *workers.Launcher {
-	c := p.config
-	return &workers.Launcher{Catalog: p.catalog, Scratch: scratch, Dir: c.Dir, Python: c.Python, Node: c.Node, Log: c.Log}
 }

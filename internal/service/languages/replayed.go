@@ -10,12 +10,13 @@ import (
 // to start. Their SDKs go in the folder scratch. Those of the systems that are
 // theirs are changed to wait for them as a replay does. The caller closes the hub.
 func (p *Project) Replayed(scratch string, systems []engine.System) (map[string]*workers.Replayed, error) {
-	launcher := p.launcher(scratch)
+	p.launcher.Scratch = scratch
+	p.launcher.Prebuilt = "" // those programs are the robot's, and may be older than the files
 	all := map[string]*workers.Replayed{}
 	for _, file := range p.config.Start {
 		name, err := codegen.SystemName(file)
 		if err == nil {
-			all[name], err = p.Hub.Replayed(launcher, file)
+			all[name], err = p.Hub.Replayed(p.launcher, file)
 		}
 		if err != nil {
 			return nil, err

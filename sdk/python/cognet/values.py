@@ -101,7 +101,8 @@ def _encode(layout: _Layout, value: Any, arrays: bytearray, path: str) -> Json:
             for attribute, name, field in layout.fields
         }
         # A field that is left out is zero, and an older robot would refuse one that was added since.
-        return {name: field for name, field in fields.items() if not _is_zero(field)}
+        needed = getattr(layout.cls, "__needed__", ())  # even when zero, as a required field is
+        return {name: field for name, field in fields.items() if name in needed or not _is_zero(field)}
     if isinstance(layout, _List):
         return [_encode(layout.items, item, arrays, path) for item in value]
     try:

@@ -7,22 +7,22 @@ const standOff = 0.4; // m
 const topSpeed = 0.3; // m/s
 const searchRate = 0.6; // rad/s
 
-function steer(ball: target.Sighting): drive.Auto {
-  if (!ball.found) {
+function steer(ball: target.Ball): drive.Auto {
+  if (!ball.known) {
     return { linear: 0, angular: searchRate };
   }
   const linear = Math.max(0, Math.min(topSpeed, ball.distance - standOff));
   return { linear, angular: 2 * ball.bearing };
 }
 
-// It runs on each new sighting and on nothing else. When sightings cease, so do its commands, and the
-// drive's timeout stops the rover.
+// It runs when the tracker has taken in a frame, and on nothing else. When that ceases, so do its commands,
+// and the drive's timeout stops the rover.
 export default system({
-  hasAll: [target.Sighting],
+  hasAll: [target.Ball],
   writes: [drive.Auto],
   timeoutMs: 250,
   run(tick) {
-    for (const [, ball] of tick.query(target.Sighting)) {
+    for (const [, ball] of tick.query(target.Ball)) {
       tick.set("self", drive.Auto, steer(ball));
     }
   },

@@ -34,9 +34,7 @@ func fuzzParser(f *testing.F, extension string, seeds ...string) {
 				t.Errorf("in %d lines: %v", lines, p)
 			}
 		}
-		if extension != ".rs" {
-			_, _ = ParseSystem("a/a.system"+extension, text)
-		}
+		_, _ = ParseSystem("a/a.system"+extension, text)
 	})
 }
 
@@ -49,5 +47,6 @@ func FuzzTypeScript(f *testing.F) {
 }
 
 func FuzzRust(f *testing.F) {
-	fuzzParser(f, ".rs", "#[cfg(test)] mod tests {} pub type A = (u8, u8); use a::{b as c, d::{e}};")
+	fuzzParser(f, ".rs", "#[cfg(test)] mod tests {} pub type A = (u8, u8); use a::{b as c, d::{e}};",
+		"use a::{self as c, B, d::*}; type F = c::G; system! { on: [B, \"clock\"], settings: S, run: |t, s| () } settings! { enum E { A } struct S { e: Vec<E> = vec![E::A] } }")
 }

@@ -41,7 +41,7 @@ var (
 	wordPattern   = regexp.MustCompile(`^[\pL_$][\pL\pN_$]*`)
 	numberPattern = regexp.MustCompile(`^[0-9](?:[eE][-+]|[0-9A-Za-z_.])*`)
 	pythonQuote   = regexp.MustCompile(`^[rRbBuUfF]{0,2}("""|'''|"|')`)
-	rustRawQuote  = regexp.MustCompile(`^b?r(#*)"`)
+	rustRawQuote  = regexp.MustCompile(`^[bc]?r(#*)"`)
 	rustCharacter = regexp.MustCompile(`^'(?:\\.[^'\n]{0,8}|[^'\\\n])'`)
 	regexpLiteral = regexp.MustCompile(`^/(?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^/\\\[\n])+/`)
 	commentMargin = regexp.MustCompile(`(?m)^[ \t]*\*+ ?`)

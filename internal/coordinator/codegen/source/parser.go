@@ -13,6 +13,7 @@ type parser struct {
 	file     string
 	language language
 	imports  map[string][]string // a local name's full path
+	globs    [][]string          // the modules of Rust's use a::*
 	decls    []*Decl
 	problems Problems
 }

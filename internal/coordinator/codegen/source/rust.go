@@ -87,12 +87,17 @@ func (p *parser) rustFile(ts tokens) {
 }
 
 func (p *parser) rustUse(module []string, tree tokens) {
-	if !tree.last().is("{") {
+	switch path := append(slices.Clone(module), tree.words()...); {
+	case tree.last().is("{"):
+		for _, branch := range tree.last().inside.split(",") {
+			p.rustUse(path, branch)
+		}
+	case tree.last().is("*"):
+		p.globs = append(p.globs, path)
+	case len(tree) == 3 && tree[0].is("self") && tree[1].is("as") && len(module) > 0:
+		p.imports[tree[2].text] = module
+	default:
 		p.bind(module, tree.skip("self"))
-		return
-	}
-	for _, branch := range tree.last().inside.split(",") {
-		p.rustUse(append(slices.Clone(module), tree.words()...), branch)
 	}
 }
 

@@ -32,8 +32,11 @@ func (p *parser) tunables(file, argument tokens) []Tunable {
 		}
 	}
 	read, example := p.pythonTunables, "name a class at the top of this file, without a base, whose fields have types and defaults"
-	if p.language != python {
+	if p.language == typescript {
 		read, example = p.typescriptTunables, "write them out with their defaults, as in settings: { speed: 0.2 }"
+	}
+	if p.language == rust {
+		read, example = p.rustTunables, "name a struct that this file declares, as in cognet::settings! { struct Settings { speed: f64 = 0.2 } }"
 	}
 	if !read(file, argument, add) {
 		p.problems.Add(p.file, argument[0].line, "settings are read without running the file: %s", example)

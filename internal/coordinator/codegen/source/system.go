@@ -19,15 +19,21 @@ type Setting struct {
 type Entry struct {
 	Text string
 	Path []string
+	// Modules are those of which the file imports everything, if Path is a bare name that one of them may hold.
+	Modules [][]string
 }
 
-// ParseSystem returns the declarations of a Python or TypeScript system file.
+// ParseSystem returns the declarations of a Python, TypeScript or Rust system file.
 // They must be written out as literals, so that a robot can be checked and
 // started without running the file.
 func ParseSystem(file, text string) ([]Setting, Problems) {
 	p, ts := newParser(file, text)
 	if len(p.problems) > 0 {
 		return nil, p.problems
+	}
+	if p.language == rust {
+		settings := p.rustSystem(ts)
+		return settings, p.problems
 	}
 	marker, assignment, example := "@", "=", "@system(has_all=[...], writes=[...]) above a function"
 	if p.language == python {
@@ -53,24 +59,32 @@ func ParseSystem(file, text string) ([]Setting, Problems) {
 	if p.language != python {
 		arguments = arguments[0].inside
 	}
-	var settings []Setting
+	settings := p.arguments(ts, arguments, assignment)
+	return settings, p.problems
+}
+
+// arguments reads the declarations in a call of system. File is all of the file.
+func (p *parser) arguments(file, arguments tokens, assignment string) (settings []Setting) {
 	for _, argument := range arguments.split(",") {
 		if argument.skip("async").at(0).is("run") {
 			continue
 		}
 		s := Setting{Key: Snake(argument[0].text), Line: argument[0].line}
+		if p.language == rust { // whose SDK passes a key on as it is written
+			s.Key = argument[0].text
+		}
 		if s.Key == "settings" {
-			s.Tunables = p.tunables(ts, argument)
+			s.Tunables = p.tunables(file, argument)
 			settings = append(settings, s)
 			continue
 		}
 		if !argument.at(1).is(assignment) || !p.literal(&s, argument[2:]) {
-			p.problems.Add(file, s.Line, "%v must be written out as a whole number, or a list of components or quoted names: declarations are read without running the file", argument)
+			p.problems.Add(p.file, s.Line, "%v must be written out as a whole number, or a list of components or quoted names: declarations are read without running the file", argument)
 			continue
 		}
 		settings = append(settings, s)
 	}
-	return settings, p.problems
+	return settings
 }
 
 func (p *parser) literal(s *Setting, value tokens) bool {
@@ -83,7 +97,7 @@ func (p *parser) literal(s *Setting, value tokens) bool {
 		return false
 	}
 	for _, item := range value[0].inside.split(",") {
-		switch path, rest := p.path(item); {
+		switch path, rest := p.path(item.skip("::")); {
 		case len(item) == 1 && item[0].kind == quoted && strings.Contains(item[0].text, "{"):
 			return false // no name has a brace, so this is an f-string or a template
 		case len(item) == 1 && item[0].kind == quoted:

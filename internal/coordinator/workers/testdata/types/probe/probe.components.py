@@ -29,5 +29,5 @@ class In:
 
 
 class Out:
-    note: str
+    note: str  # @required
     data: _Data
