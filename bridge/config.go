@@ -39,7 +39,7 @@ type TLS struct {
 // Export says how one component goes out.
 type Export struct {
 	Enabled *bool         `yaml:"enabled" doc:"False keeps the component off MQTT."`
-	Rate    float64       `yaml:"rate" doc:"The most messages a second for each entity."`
+	Rate    float64       `yaml:"rate" doc:"The most messages a second for each entity, 0.001 to 1000."`
 	QoS     int           `yaml:"qos" doc:"MQTT's quality of service: 0, 1 or 2."`
 	Retain  *bool         `yaml:"retain" doc:"Have the broker keep the last value for new subscribers."`
 	Full    bool          `yaml:"full" doc:"Send large arrays themselves instead of their digests."`

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/cognet-robot/cognet/hil/emulate"
+	"github.com/cognet-robot/cognet/internal/sim/chassis"
 	"github.com/cognet-robot/cognet/systems/base"
 )
 
@@ -20,7 +21,7 @@ func TestAnOwnBaseReachesTheCommands(t *testing.T) {
 		}}),
 		Emulators(emulate.Own{Bases: []emulate.BaseEmulator{{Kind: "tracks", New: func(d emulate.Drive) emulate.Chassis {
 			d.Kind = base.Differential
-			chassis, _ := emulate.NewChassis(d)
+			chassis, _ := chassis.New(d)
 			return chassis
 		}}}}),
 	}

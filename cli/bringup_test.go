@@ -48,6 +48,8 @@ func TestBringUpCommandsExitAndPrintAsPromised(t *testing.T) {
 	}{
 		{"scan", 1, "no USB serial port", `"code":"nothing_found"`},
 		{"scan --sim ../configs/rover.yaml --bus 1", 0, "address: 0x68", `"motors":[]`},
+		{"scan --sim ../configs/kits/l298n.yaml", 1, "found:\n  motors.base is wired to plain pins or PWM", `"code":"nothing_found"`},
+		{"check ../configs/kits/l298n.yaml --set motors.base.settings.wiring.2.pwm=13", 1, "header has no PWM channel 13", `"ok":false`},
 		{"scan --protocol canbus", 2, "roboclaw", `"code":"usage"`},
 		{"doctor", 0, "fix:  sudo modprobe i2c-dev", `"level":"warn"`},
 		{"doctor" + arm, 1, "/dev/ttyACM0, which does not exist", `"code":"not_ready"`},

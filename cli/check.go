@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/cognet-robot/cognet/internal/coordinator/workers"
 	"github.com/cognet-robot/cognet/internal/sim"
 	"github.com/cognet-robot/cognet/internal/text/yamlfile"
 	"github.com/cognet-robot/cognet/robot"
@@ -20,7 +21,7 @@ func checkCommand(a *app) *cobra.Command {
 		Args:  cobra.ExactArgs(1),
 	}
 	load := a.configFlags(command)
-	command.RunE = func(_ *cobra.Command, args []string) error {
+	command.RunE = func(command *cobra.Command, args []string) error {
 		config, err := load(args[0])
 		if config != nil {
 			problems, _ := errors.AsType[yamlfile.Problems](err)
@@ -30,12 +31,17 @@ func checkCommand(a *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		r, err := robot.New(config, robot.Options{})
+		r, err := robot.New(config, robot.Options{Log: a.log})
 		if err != nil {
 			return err
 		}
 		graph := r.Graph()
 		warnings := r.Warnings()
+		if err := r.BuildWorkers(command.Context()); errors.Is(err, workers.ErrNoCompiler) {
+			warnings = append(warnings, err.Error())
+		} else if err != nil {
+			return err
+		}
 		data := struct {
 			Name       string   `json:"name"`
 			Systems    int      `json:"systems"`

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/cognet-robot/cognet/internal/commands/locate"
 	"github.com/cognet-robot/cognet/internal/coordinator"
 )
 
@@ -27,7 +28,7 @@ func coordinatorStatus(r remote, _ []string) error {
 }
 
 func stopCoordinatorCommand(a *app) *cobra.Command {
-	return a.targetCommand("stop", "Stop ticking, which stops the motors", cobra.NoArgs, func(command *cobra.Command, t target, _ []string) error {
+	return a.targetCommand("stop", "Stop ticking, which stops the motors", cobra.NoArgs, func(command *cobra.Command, t locate.Target, _ []string) error {
 		return a.onEvery(command, t, func(r remote) error { return show(r, http.MethodPost, "coordinator/stop", nil, printCoordinator) })
 	})
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/cognet-robot/cognet/internal/commands/locate"
 	"github.com/cognet-robot/cognet/internal/commands/taught"
 	"github.com/cognet-robot/cognet/internal/logic/smooth"
 	"github.com/cognet-robot/cognet/internal/recorder/inquiry"
@@ -22,7 +23,7 @@ func playCommand(a *app) *cobra.Command {
 		speed     float64
 		auto      bool
 	)
-	command := a.targetCommand("play RECORDING", "Make a running robot's arm repeat the motion in a recording", cobra.ExactArgs(1), func(command *cobra.Command, t target, args []string) error {
+	command := a.targetCommand("play RECORDING", "Make a running robot's arm repeat the motion in a recording", cobra.ExactArgs(1), func(command *cobra.Command, t locate.Target, args []string) error {
 		if err := checkSpan(); err != nil {
 			return err
 		}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/cognet-robot/cognet/internal/commands/locate"
 	"github.com/cognet-robot/cognet/internal/coordinator"
 	"github.com/cognet-robot/cognet/internal/coordinator/client"
 	"github.com/cognet-robot/cognet/internal/text/textfile"
@@ -30,35 +31,24 @@ type remote struct {
 
 // clientCommand makes a command that calls the API of one robot.
 func (a *app) clientCommand(use, short string, args cobra.PositionalArgs, run func(r remote, args []string) error) *cobra.Command {
-	return a.targetCommand(use, short, args, func(command *cobra.Command, t target, args []string) error {
+	return a.targetCommand(use, short, args, func(command *cobra.Command, t locate.Target, args []string) error {
 		return a.onOne(command, t, func(r remote) error { return run(r, args) })
 	})
 }
 
 // targetCommand makes a command with the flags that say which robot is meant.
-func (a *app) targetCommand(use, short string, args cobra.PositionalArgs, run func(*cobra.Command, target, []string) error) *cobra.Command {
+func (a *app) targetCommand(use, short string, args cobra.PositionalArgs, run func(*cobra.Command, locate.Target, []string) error) *cobra.Command {
 	command := &cobra.Command{Use: use, Short: short, Args: args}
-	flags := command.Flags()
-	address := flags.String("url", "", "the robot's API, or its dashboard's address with the token (or COGNET_URL)")
-	token := flags.String("token", "", "the API's token (or COGNET_TOKEN, which other users cannot see)")
-	name := flags.String("robot", "", "choose the robot of this name, and refuse any other")
-	stateDir := flags.String("state-dir", "", "find the address and token in this state_dir (default ./state)")
-	configPath := flags.String("config", "", "find the address and token by this config")
+	target := locate.Flags(command)
 	command.RunE = func(command *cobra.Command, args []string) error {
-		t := target{address: cmp.Or(*address, os.Getenv("COGNET_URL")), token: *token, stateDir: "state", robot: *name}
-		t.api.SetDefaults()
-		if *configPath != "" {
-			t.takeConfig(*configPath, a.extensions)
-		}
-		t.stateDir = cmp.Or(*stateDir, t.stateDir)
-		return apiFailure(run(command, t, args))
+		return apiFailure(run(command, target(a.extensions), args))
 	}
 	return command
 }
 
-func (a *app) onOne(command *cobra.Command, t target, run func(remote) error) error {
-	c, err := t.only()
-	if err = cmp.Or(t.unreadable, err); err != nil {
+func (a *app) onOne(command *cobra.Command, t locate.Target, run func(remote) error) error {
+	c, err := t.Only()
+	if err = cmp.Or(t.Unreadable, err); err != nil {
 		return err
 	}
 	return run(remote{a, c, command})
@@ -66,10 +56,10 @@ func (a *app) onOne(command *cobra.Command, t target, run func(remote) error) er
 
 // onEvery is onOne for a stop, which goes to every robot that may be meant, and
 // fails unless it reaches them all.
-func (a *app) onEvery(command *cobra.Command, t target, run func(remote) error) error {
-	robots, _ := t.candidates()
+func (a *app) onEvery(command *cobra.Command, t locate.Target, run func(remote) error) error {
+	robots, _ := t.Candidates()
 	if len(robots) > 0 {
-		t.unreadable = nil
+		t.Unreadable = nil
 	}
 	if len(robots) < 2 {
 		return a.onOne(command, t, run)
@@ -79,12 +69,12 @@ func (a *app) onEvery(command *cobra.Command, t target, run func(remote) error) 
 	var all sync.WaitGroup // so that one that is frozen delays no other
 	for i, r := range robots {
 		all.Go(func() {
-			c, err := t.clientOf(r)
+			c, err := t.ClientOf(r)
 			if err == nil {
 				err = run(remote{&quiet, c, command})
 			}
 			if err != nil {
-				problems[i] = fmt.Errorf("%s was not stopped: %w", describeRobot(r), err)
+				problems[i] = fmt.Errorf("%s was not stopped: %w", locate.Describe(r), err)
 			}
 		})
 	}
@@ -92,7 +82,7 @@ func (a *app) onEvery(command *cobra.Command, t target, run func(remote) error) 
 	stopped := []string{}
 	for i, r := range robots {
 		if problems[i] == nil {
-			stopped = append(stopped, describeRobot(r))
+			stopped = append(stopped, locate.Describe(r))
 		}
 	}
 	data := map[string][]string{"stopped": stopped}
@@ -112,6 +102,9 @@ func apiCall(use, short string, args int, run func(remote, []string) error, alia
 }
 
 func apiFailure(err error) error {
+	if lost, ok := errors.AsType[*locate.Error](err); ok {
+		return &failure{code: lost.Code, err: err}
+	}
 	if refusal, ok := errors.AsType[*coordinator.Error](err); ok {
 		f := &failure{code: refusal.Code, err: err}
 		if refusal.Problems != nil {

@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/cognet-robot/cognet/internal/commands/locate"
 	"github.com/cognet-robot/cognet/internal/coordinator"
 	"github.com/cognet-robot/cognet/internal/project/mqtttest"
 	"github.com/cognet-robot/cognet/robot"
@@ -181,7 +182,7 @@ func TestTheStoredTokenGoesOnlyToItsOwnRobot(t *testing.T) {
 	for address, want := range map[string]string{
 		"": "", "rover.example:8080": "", "localhost:9000": "stored", "http://rover.example:8080/?token=pasted": "pasted",
 	} {
-		c, err := target{address: address, stateDir: dir, api: api}.only()
+		c, err := locate.Target{Address: address, StateDir: dir, API: api}.Only()
 		if (err != nil) != (want == "") || err == nil && (c.Token != want || strings.Contains(c.URL, "token")) {
 			t.Errorf("%q: %+v, %v", address, c, err)
 		}

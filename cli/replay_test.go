@@ -120,7 +120,7 @@ func TestRecordingCommands(t *testing.T) {
 		{"replay FILE --set tick=20ms", 1, "", "keeps its recorded time"},
 		{"replay FILE --set workers.python=python3", 1, "", "add --rerun"},
 		{"replay FILE --config " + tourConfig + " --set mqtt.keep_alive=7s", 1, "", "can have no effect"},
-		{"replay CUT", 0, "the file is cut or damaged after tick", ""},
+		{"replay CUT", 0, "the file is unfinished or damaged after tick", ""},
 		{"debug why joint/command FILE --entity left --tick 180", 0, "after drive/teleop of self", ""},
 		{"debug why joint/command FILE --entity left --depth 2", 0, "\n  after safety/button of estop: pressed false → true", ""},
 		{"debug why joint/command FILE --filter tleop", 1, "", "in its name"},

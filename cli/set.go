@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/cognet-robot/cognet/internal/commands/locate"
 	"github.com/cognet-robot/cognet/internal/coordinator"
 	"github.com/cognet-robot/cognet/internal/logic/input"
 )
@@ -14,7 +15,7 @@ import (
 func setCommand(a *app) *cobra.Command {
 	var remove bool
 	var version uint64
-	command := a.targetCommand("set ENTITY COMPONENT [JSON|FILE|-|FIELD=VALUE...]", "Set an input of a running robot", cobra.MinimumNArgs(2), func(command *cobra.Command, t target, args []string) error {
+	command := a.targetCommand("set ENTITY COMPONENT [JSON|FILE|-|FIELD=VALUE...]", "Set an input of a running robot", cobra.MinimumNArgs(2), func(command *cobra.Command, t locate.Target, args []string) error {
 		if len(args) == 2 && !remove && input.AsksForHalt(args[0], []byte(args[1])) { // its entity was left out
 			args = append([]string{"self"}, args...)
 		}

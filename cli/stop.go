@@ -23,6 +23,9 @@ const (
 	// busyTimeout is how long a port that is in use is tried again. It outlasts a guardian.
 	busyTimeout = 3 * time.Second
 	busyPause   = 50 * time.Millisecond
+
+	otherWaysToStop = "If that is a running robot, stop it with Ctrl-C or systemctl stop cognet, or engage its safety/stop from its dashboard, over MQTT, " +
+		"or with: cognet set self safety/stop engaged=true --url ADDRESS"
 )
 
 func stopCommand(a *app) *cobra.Command {
@@ -32,8 +35,8 @@ func stopCommand(a *app) *cobra.Command {
 		Long: `Stop every motor in a config: wheels stand still and arm joints hold.
 
 It reaches the controllers itself, and needs only their protocol, their place and
-their ids: any other mistake in the config is a warning. If a running robot holds
-one, it engages that robot's safety/stop instead.`,
+their ids: any other mistake in the config is a warning. If the robot is running,
+it also engages that robot's safety/stop. It leaves a --sim run alone.`,
 		Args: cobra.ExactArgs(1),
 	}
 	load := a.configFlags(command)
@@ -49,6 +52,9 @@ one, it engages that robot's safety/stop instead.`,
 			})
 		}
 		all.Wait()
+		if !slices.ContainsFunc(outcomes, func(o stopOutcome) bool { return o.latched }) {
+			outcomes = append(outcomes, latchRobotsOf(command.Context(), args[0], found)...)
+		}
 
 		// The whole config is checked only now, because that may be slow.
 		if _, err := load(args[0]); err != nil && len(outcomes) == 0 {
@@ -67,12 +73,12 @@ func (a *app) boardEnv() drivers.Env {
 
 func (a *app) motorDrivers() motor.Drivers { return a.extensions.Catalog().MotorDrivers() }
 
-// stopOutcome is what became of one controller's joints.
+// stopOutcome is what became of one controller's joints, or of a running robot that held no controller.
 type stopOutcome struct {
 	section             motor.Config
 	stopped, notStopped []string
 	err                 error // why not
-	latched             bool  // they were stopped by the running robot's safety/stop
+	latched             bool  // the running robot's safety/stop was engaged
 }
 
 // stopController tries each reading of a controller's entry until one reaches
@@ -130,8 +136,7 @@ func (a *app) stopPort(ctx context.Context, robot stopconfig.Robot, key string, 
 			return true, nil
 		}
 		if late || errors.Is(refusal, context.DeadlineExceeded) {
-			return false, fmt.Errorf("%w\n%w\nIf that is a running robot, stop it with Ctrl-C or systemctl stop cognet, or engage its safety/stop from its dashboard, over MQTT, "+
-				"or with: cognet set self safety/stop engaged=true --url ADDRESS", err, refusal)
+			return false, fmt.Errorf("%w\n%w\n%s", err, refusal, otherWaysToStop)
 		}
 	}
 }
@@ -172,7 +177,9 @@ func (a *app) printStop(outcomes []stopOutcome, gaps []string) error {
 		problems = append(problems, fmt.Errorf("%s, so there may be more motors: correct it, and run this again", gap))
 	}
 	summary := "stopped " + strings.Join(data.Stopped, ", ")
-	if data.Latched {
+	if data.Latched && len(data.Stopped) == 0 {
+		summary = "engaged the running robot's safety/stop"
+	} else if data.Latched {
 		summary += ", by engaging the running robot's safety/stop"
 	}
 	err := errors.Join(problems...)
@@ -185,7 +192,7 @@ func (a *app) printStop(outcomes []stopOutcome, gaps []string) error {
 	if len(data.NotStopped) > 0 {
 		err = fmt.Errorf("%w\nnot known to have stopped: %s", err, strings.Join(data.NotStopped, ", "))
 	}
-	if len(data.Stopped) > 0 {
+	if len(data.Stopped) > 0 || data.Latched {
 		err = fmt.Errorf("%s, but:\n%w", summary, err)
 	}
 	return &failure{code: "not_stopped", err: err, data: data}

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/internal/board/buses"
+	"github.com/cognet-robot/cognet/internal/commands/locate"
 	"github.com/cognet-robot/cognet/internal/commands/stopconfig"
 	"github.com/cognet-robot/cognet/internal/coordinator"
 	"github.com/cognet-robot/cognet/internal/coordinator/client"
@@ -45,6 +46,39 @@ func stopRunningRobot(ctx context.Context, robot stopconfig.Robot, controller st
 	return fmt.Errorf("safety/stop is not confirmed: %w", err)
 }
 
+// latchRobotsOf engages the safety/stop of a config's robot that runs but holds no port, as
+// when its controller is unplugged. It could otherwise drive on once the controller is back.
+func latchRobotsOf(ctx context.Context, configPath string, robot stopconfig.Robot) (outcomes []stopOutcome) {
+	ctx, cancel := context.WithTimeout(ctx, apiTimeout)
+	defer cancel()
+	for _, r := range realRobotsOf(configPath, robot) {
+		c, err := locate.Target{StateDir: robot.StateDir, API: robot.API}.ClientOf(r)
+		if err == nil {
+			err = engageStop(ctx, c)
+		}
+		if err != nil {
+			err = fmt.Errorf("%s is running, and its safety/stop is not confirmed: %w\n%s", r.Name, err, otherWaysToStop)
+		}
+		outcomes = append(outcomes, stopOutcome{latched: err == nil, err: err})
+	}
+	return outcomes
+}
+
+// realRobotsOf returns the running robot that has a config's name or, since --set
+// may have renamed it, those that were started from that file. It leaves out simulators.
+func realRobotsOf(configPath string, robot stopconfig.Robot) (fromFile []coordinator.Running) {
+	for _, r := range coordinator.ListRunning(robot.StateDir) {
+		switch {
+		case r.Simulated:
+		case r.Name == robot.Name:
+			return []coordinator.Running{r}
+		case r.StartedFrom(configPath):
+			fromFile = append(fromFile, r)
+		}
+	}
+	return fromFile
+}
+
 // clientsOf returns a client for each address in the config or its state_dir
 // that leads to a process, and why one that does could not be used.
 func clientsOf(holder buses.Holder, robot stopconfig.Robot) (clients []*client.Client, problem error) {
@@ -53,7 +87,7 @@ func clientsOf(holder buses.Holder, robot stopconfig.Robot) (clients []*client.C
 		stateDir = filepath.Join(holder.Dir(), stateDir)
 	}
 	for _, address := range addressesOf(holder, stateDir, robot.API.Listen) {
-		c, err := target{address: address, token: robot.API.Token, stateDir: stateDir}.only()
+		c, err := locate.Target{Address: address, Token: robot.API.Token, StateDir: stateDir}.Only()
 		problem = cmp.Or(problem, err)
 		if err == nil {
 			clients = append(clients, c)

@@ -12,13 +12,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/cognet-robot/cognet/internal/commands/locate"
 	"github.com/cognet-robot/cognet/internal/coordinator/tuning"
 	"github.com/cognet-robot/cognet/internal/text/yamlfile"
 )
 
 func tuneCommand(a *app) *cobra.Command {
 	var save, reset bool
-	command := a.targetCommand("tune [KEY=VALUE...]", "List or change settings of a running robot", cobra.ArbitraryArgs, func(command *cobra.Command, t target, args []string) error {
+	command := a.targetCommand("tune [KEY=VALUE...]", "List or change settings of a running robot", cobra.ArbitraryArgs, func(command *cobra.Command, t locate.Target, args []string) error {
 		change, err := readChange(args, reset)
 		if err != nil {
 			return err

@@ -10,6 +10,7 @@ import (
 
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/internal/coordinator"
+	"github.com/cognet-robot/cognet/internal/coordinator/telemetry"
 	"github.com/cognet-robot/cognet/internal/host/version"
 )
 
@@ -45,7 +46,6 @@ func (c *API) Check(report func(key, problem string)) {
 
 // apiPart serves the API, and restores what was changed through it even when it is off.
 type apiPart struct {
-	basePart
 	replay  bool
 	loop    *apiLoop
 	options coordinator.Options
@@ -95,7 +95,8 @@ func (p *apiPart) start(r *Robot) (err error) {
 		generated, query = p.options.Token, "?token="+url.QueryEscape(p.options.Token)
 	}
 	p.options.Robot, p.ready = r.dashboardFacts(), make(chan struct{})
-	p.options.Recordings = r.servedRecordings()
+	p.options.Recordings, p.options.Foxglove = r.servedRecordings(), r.foxgloveFacts(p.options)
+	p.options.Telemetry = telemetry.NewServer(r.telemetryFacts(), r.inputs, p.loop.Now)
 	if p.server, err = coordinator.Listen(p.options, p.ready); err != nil {
 		return fmt.Errorf("api.listen: %w: stop what uses that address, or choose another, as in --set api.listen=127.0.0.1:8081", err)
 	}
@@ -109,6 +110,7 @@ func (p *apiPart) start(r *Robot) (err error) {
 func (r *Robot) dashboardFacts() coordinator.Robot {
 	facts := coordinator.Robot{Name: r.config.Name, Version: version.String(), Simulated: r.options.Sim, Joints: []coordinator.Joint{}}
 	facts.Surroundings, facts.Routing, facts.Run = r.surroundings(), r.routeFacts(), rand.Text()
+	facts.StockNames = r.stockNames()
 	if d := r.config.Drive; d != nil {
 		can := r.config.agility()
 		facts.Drive = &coordinator.Drive{
@@ -126,6 +128,13 @@ func (p *apiPart) beforeTick() {
 		p.ready = nil
 	}
 	p.loop.takeStop()
+}
+
+func (p *apiPart) afterTick() {
+	if p.server != nil {
+		p.server.AfterTick(p.loop.robot.world)
+		p.options.Telemetry.AfterTick(p.loop.robot.world)
+	}
 }
 
 func (p *apiPart) stop(bool) {

@@ -3,7 +3,6 @@ package robot
 import (
 	"slices"
 
-	"github.com/cognet-robot/cognet/drivers/motor"
 	"github.com/cognet-robot/cognet/internal/coordinator"
 	"github.com/cognet-robot/cognet/internal/text/yamlfile"
 )
@@ -18,7 +17,7 @@ func (c *Config) listJoints(facts *coordinator.Robot) {
 		for _, key := range keysAsWritten(joints, motors.Get(controller).Get("joints")) {
 			j := joints[key]
 			facts.AllJoints = append(facts.AllJoints, coordinator.ListedJoint{Name: key, NoEncoder: j.CountsPerTurn == 0})
-			if j.Mode == motor.Position && !c.steers(key) {
+			if c.isArmJoint(key, j) {
 				facts.Joints = append(facts.Joints, coordinator.Joint{Name: key, Min: j.Min, Max: j.Max})
 			}
 		}

@@ -3,12 +3,28 @@ package robot
 import (
 	"path/filepath"
 	"reflect"
+	"strings"
 
+	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/internal/coordinator"
 	"github.com/cognet-robot/cognet/internal/logic/route"
-	"github.com/cognet-robot/cognet/types/drive"
-	ranging "github.com/cognet-robot/cognet/types/range"
 )
+
+// stockNames tells the dashboard which of cognet's own components do not have their usual names.
+func (r *Robot) stockNames() map[string]string {
+	const module = "github.com/cognet-robot/cognet/"
+	names := map[string]string{}
+	for _, c := range r.world.Components() {
+		if pkg := c.Type.PkgPath(); !strings.HasPrefix(pkg, module+"types/") && !strings.HasPrefix(pkg, module+"internal/logic/") {
+			continue
+		}
+		usual := engine.ComponentOf(reflect.Zero(c.Type).Interface()).Name
+		if table, err := r.world.Table(usual); err != nil || table.Component().Type != c.Type {
+			names[usual] = c.Name
+		}
+	}
+	return names
+}
 
 // surroundings tells the dashboard how to draw what the robot sees. It is nil if there is nothing to show.
 func (r *Robot) surroundings() *coordinator.Surroundings {
@@ -16,10 +32,7 @@ func (r *Robot) surroundings() *coordinator.Surroundings {
 	if r.config.Avoid == nil && len(sensors) == 0 {
 		return nil
 	}
-	s := &coordinator.Surroundings{
-		Component: r.nameInWorld(scanType), Lidars: []coordinator.Lidar{},
-		Distance: r.nameInWorld(reflect.TypeFor[ranging.Distance]()), RangeSensors: []coordinator.Lidar{},
-	}
+	s := &coordinator.Surroundings{Lidars: []coordinator.Lidar{}, RangeSensors: []coordinator.Lidar{}}
 	for _, d := range sensors {
 		mounted := coordinator.Lidar{Name: d.Key, X: d.Mount.X, Y: d.Mount.Y, Yaw: d.Mount.Yaw}
 		if d.Measures().Type == scanType {
@@ -39,9 +52,7 @@ func (r *Robot) routeFacts() *coordinator.Routing {
 	if r.config.Drive == nil || r.route == "" {
 		return nil
 	}
-	facts := &coordinator.Routing{
-		Component: r.route, Progress: r.nameInWorld(reflect.TypeFor[drive.Progress]()), OtherSources: []string{}, Followers: []string{},
-	}
+	facts := &coordinator.Routing{OtherSources: []string{}, Followers: []string{}}
 	own := r.nameInWorld(reflect.TypeFor[route.Command]())
 	for _, name := range r.autoCommands {
 		if name != own {

@@ -37,7 +37,12 @@ func (a *assembly) addArm(settings *control.Settings) {
 // armJoints lists the joints that take goals.
 func (c *Config) armJoints() []string {
 	joints := c.joints()
-	return slices.DeleteFunc(sortedKeys(joints), func(key string) bool { return joints[key].Mode != motor.Position || c.steers(key) })
+	return slices.DeleteFunc(sortedKeys(joints), func(key string) bool { return !c.isArmJoint(key, joints[key]) })
+}
+
+// isArmJoint reports whether a joint holds positions, and is not the base's steering.
+func (c *Config) isArmJoint(key string, j motor.Joint) bool {
+	return j.Mode == motor.Position && !c.steers(key)
 }
 
 // followers lists those of the arm's joints that follow a leader.

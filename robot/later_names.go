@@ -49,14 +49,13 @@ func (a *assembly) markOwnNames(isOwn func(ours engine.Component) bool) {
 	}
 }
 
-// addLater adds such a system, and returns the name that it got.
-func (a *assembly) addLater(name string, system engine.System) string {
+// addLater adds such a system.
+func (a *assembly) addLater(name string, system engine.System) {
 	if slices.Contains(a.config.recordedOwn, name) || slices.Contains(a.config.ownSystemNames(), name) {
 		name = asideName(name)
 	}
 	a.add(engine.Named(name, system))
 	a.laterSystems = append(a.laterSystems, name)
-	return name
 }
 
 // laterNames lists the names that those two gave, for a recording to keep.

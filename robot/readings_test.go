@@ -123,7 +123,7 @@ func TestAUsersLidarIsAvoidedExportedAndReplayedWithoutItsKind(t *testing.T) {
 				t.Fatalf("it held back on tick %d, and the last scan is %v", heldBack, last)
 			}
 
-			why, err := inquiry.Why(file, "twist", "", &heldBack)
+			why, err := inquiry.Scope{}.Why(file, "twist", "", &heldBack)
 			text, _ := json.Marshal(why)
 			for _, want := range []string{`"control/avoid"`, `"avoid/wanted"`, `"range/scan"`, "a sensor's sample"} {
 				if !strings.Contains(string(text), want) {

@@ -37,7 +37,7 @@ func (d RecordedDevice) Build(c clock.Clock, tap drivers.Tap) (*drivers.Supervis
 	supervisor.SetTick(config.Tick)
 	for _, key := range config.devices.Keys() {
 		if config.IMUs[key].From != d.Key { // a board's IMU opens nothing, and gives what the board's traffic holds
-			supervisor.SetTap(key, leftOut{tap})
+			supervisor.SetTap(key, neverOpened{tap})
 		}
 	}
 	supervisor.SetTap(d.Key, tap)
@@ -50,10 +50,10 @@ func (d RecordedDevice) Build(c clock.Clock, tap drivers.Tap) (*drivers.Supervis
 	return supervisor, a.systems, config.Tick, problems.Err()
 }
 
-// leftOut is the tap of a device that is made but never opened.
-type leftOut struct{ drivers.Tap }
+// neverOpened is the tap of a device that is made but never opened.
+type neverOpened struct{ drivers.Tap }
 
-func (leftOut) Device(drivers.Device) drivers.Device { return nil }
+func (neverOpened) Device(drivers.Device) drivers.Device { return nil }
 
 // config returns the recorded config without the other devices, which this
 // program may lack. An IMU keeps its neighbours, whose addresses it does not probe,

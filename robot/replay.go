@@ -30,7 +30,7 @@ type ReplayOptions struct {
 	// difference, so this can show what a fix would have done.
 	AfterTick func(*engine.World)
 	// Rerun also runs async and lagged systems, which call their services, and
-	// starts the Python and TypeScript files that the config lists under workers.start.
+	// starts the Python, TypeScript and Rust files that the config lists under workers.start.
 	Rerun bool
 	// Strict implies Rerun, and makes a replay that is not Complete fail with ErrPartial.
 	Strict bool

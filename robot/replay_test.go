@@ -157,7 +157,7 @@ func TestAnEventfulRunReplaysAndAChangedWheelIsFoundAtOnce(t *testing.T) {
 		t.Errorf("the difference is %v, want one in tick %d", report.Difference, moved)
 	}
 
-	why, err := inquiry.Why(file, "joint/command", "left", &moved)
+	why, err := inquiry.Scope{}.Why(file, "joint/command", "left", &moved)
 	run.must(err)
 	if text, _ := json.Marshal(why); !strings.Contains(string(text), "cognet/rover/self/drive/teleop/set") {
 		t.Errorf("the command is not traced to its message: %s", text)

@@ -41,6 +41,17 @@ export default system({
   },
 });
 `,
+	"a/creep.system.rs": `use components::drive;
+
+cognet::settings! {
+    struct Settings { gain: f64 = 1.0, top_speeds: Vec<f64> = vec![0.25] }
+}
+
+cognet::system! {
+    on: ["clock"], writes: [drive::Auto], timeout_ms: 4000, settings: Settings,
+    run: |tick, settings| tick.set("self", drive::Auto { linear: settings.gain * settings.top_speeds[0], ..Default::default() }),
+}
+`,
 }
 
 func TestAWorkerTunedInMidRunIsRunAgainIdentically(t *testing.T) {

@@ -195,7 +195,7 @@ func TestLogAndWhyShowATune(t *testing.T) {
 		t.Errorf("got %s%v", log, err)
 	}
 	for tick, want := range map[uint64]string{10: "came from the saved tuning", 11: "came from a test"} {
-		why, err := inquiry.Why(sample, "integral", "", &tick)
+		why, err := inquiry.Scope{}.Why(sample, "integral", "", &tick)
 		if err != nil {
 			t.Fatal(err)
 		}

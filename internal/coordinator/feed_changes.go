@@ -3,26 +3,24 @@ package coordinator
 import (
 	"bytes"
 	"encoding/json"
+	"reflect"
 	"slices"
 
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/internal/text/schema"
+	"github.com/cognet-robot/cognet/types/drive"
+	"github.com/cognet-robot/cognet/types/vision"
 )
 
-// drawnComponents are those whose long lists a page draws, with the names that they take
-// when a program has a component of its own by the usual one.
-var drawnComponents = []string{
-	"drive/route", "drive/stock-route",
-	"vision/detections", "vision/stock-detections",
-	"vision/tags", "vision/stock-tags",
-}
+// drawnTypes are those whose long lists a page draws.
+var drawnTypes = []reflect.Type{reflect.TypeFor[drive.Route](), reflect.TypeFor[vision.Detections](), reflect.TypeFor[vision.Tags]()}
 
 // maxDrawnBytes bounds the JSON of one such value. It holds the longest route, or several hundred boxes or tags.
 const maxDrawnBytes = 128 << 10
 
 // jsonForPage gives a drawn value in full, unless that is too long.
 func jsonForPage(v sample, mode schema.Mode) []byte {
-	if slices.Contains(drawnComponents, v.component) {
+	if slices.Contains(drawnTypes, v.value.Type()) {
 		if text := v.json(mode, true); len(text) <= maxDrawnBytes {
 			return text
 		}

@@ -38,16 +38,19 @@ func hostName(address string) string {
 	return strings.ToLower(strings.TrimSuffix(strings.Trim(address, "[]"), "."))
 }
 
-// checkOriginAndHost refuses requests from other sites' pages. Origin shows a page that
-// names its site, and Host one whose site's name was pointed at this address (DNS
-// rebinding).
-func (g gate) checkOriginAndHost(r *http.Request) error {
+// checkHost refuses the page of a site whose name was pointed at this address (DNS rebinding).
+func (g gate) checkHost(r *http.Request) error {
 	host := hostName(r.Host)
 	ip, err := netip.ParseAddr(host)
 	numeric := err == nil && (!g.loopback || ip.Unmap().IsLoopback())
 	if !numeric && (host == "" || !slices.Contains(g.names, host)) {
 		return refuse(http.StatusForbidden, "bad_host", "this robot does not answer to the name %.100q: use its address, or add the name to api.hosts", host)
 	}
+	return nil
+}
+
+// checkOrigin refuses a page that names another site as its own.
+func checkOrigin(r *http.Request) error {
 	if origin := r.Header.Get("Origin"); origin != "" {
 		if u, err := url.Parse(origin); err != nil || !strings.EqualFold(u.Host, r.Host) {
 			return refuse(http.StatusForbidden, "bad_origin", "a page from %.100q may not use this API: open the robot's own page, or have the proxy pass on the Host header", origin)

@@ -27,8 +27,8 @@ const anonymousBuffer = 64 << 10
 
 func connectionOf(r *http.Request) *admission.Conn { return timesOf(r).conn }
 
-// exemptWebSockets keeps open dashboards and workers from being closed to make
-// room. They have limits of their own.
+// exemptWebSockets keeps open dashboards, workers and Foxglove clients from being closed
+// to make room. They have limits of their own.
 func exemptWebSockets(conn net.Conn, state http.ConnState) {
 	if state == http.StateHijacked {
 		conn.(*admission.Conn).Exempt()

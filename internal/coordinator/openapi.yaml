@@ -99,6 +99,24 @@ paths:
         "101": {description: Its messages may change with any version.}
         default: *error
 
+  /api/v1/ecs/{robot}/foxglove:
+    parameters: *robot
+    get:
+      operationId: attachFoxglove
+      summary: Foxglove's WebSocket protocol, to watch every component, drive and stop
+      description: >-
+        A page of any Origin may connect if the token is in the query. Without one of the
+        subprotocols the answer is 400 bad_request, and beyond 8 clients 429 too_many_requests.
+      parameters:
+        - name: Sec-WebSocket-Protocol
+          in: header
+          required: true
+          description: A list that holds foxglove.sdk.v1 or foxglove.websocket.v1.
+          schema: {type: string}
+      responses:
+        "101": {description: "A component's topic is /<entity>/<component>, in JSON, as in a recording."}
+        default: *error
+
   /api/v1/ecs/{robot}/systems:
     parameters: *robot
     get:
@@ -121,6 +139,15 @@ paths:
       responses:
         "201": {$ref: "#/components/responses/System"}
         default: *error
+  /api/v1/ecs/{robot}/telemetry/ws:
+    parameters: *robot
+    get:
+      operationId: attachROS2
+      summary: The WebSocket of cognet-ros2
+      responses:
+        "101": {description: Its messages may change with any version.}
+        default: *error
+
   /api/v1/ecs/{robot}/systems/execution-order:
     parameters: *robot
     get:

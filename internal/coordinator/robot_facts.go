@@ -13,17 +13,19 @@ type Robot struct {
 	Surroundings *Surroundings `json:"surroundings"` // nil if the robot measures no range and avoids nothing
 	Routing      *Routing      `json:"routing"`      // nil without wheels
 	Run          string        `json:"run"`          // differs after each restart
+
+	// StockNames gives, by their usual names, the stock components that have another here,
+	// as when the program has the usual one for a component of its own.
+	StockNames map[string]string `json:"stock_names"`
 }
 
 // Surroundings says how to draw the robot and what it sees, in metres in the body's frame.
 type Surroundings struct {
-	Component string      `json:"component"` // of the scans
-	Lidars    []Lidar     `json:"lidars"`
-	Avoids    bool        `json:"avoids"`
-	Radius    float64     `json:"radius"` // of the outline, unless that is a polygon
-	Polygon   [][]float64 `json:"polygon"`
+	Lidars  []Lidar     `json:"lidars"`
+	Avoids  bool        `json:"avoids"`
+	Radius  float64     `json:"radius"` // of the outline, unless that is a polygon
+	Polygon [][]float64 `json:"polygon"`
 
-	Distance     string  `json:"distance"` // the component of the range sensors' readings
 	RangeSensors []Lidar `json:"range_sensors"`
 }
 
@@ -60,9 +62,6 @@ type ListedJoint struct {
 
 // Routing is what the dashboard needs to know to give the robot a route.
 type Routing struct {
-	Component string `json:"component"` // drive/route, unless the program has that name for one of its own
-	Progress  string `json:"progress"`  // likewise drive/progress
-
 	// Auto lets these move the robot too, so the page does not turn it on for a route's sake.
 	OtherSources []string `json:"other_sources"` // components, which count if they have a writer
 	Followers    []string `json:"followers"`     // joints that follow a leader

@@ -30,6 +30,7 @@ func (s *Server) routes() []route {
 		{"POST", robotPath + "coordinator/stop", s.stop},
 		{"POST", robotPath + "coordinator/mutations", s.mutate},
 		{"GET", robotPath + "coordinator/ws", s.attachWorker},
+		{"GET", robotPath + "telemetry/ws", s.serveTelemetry},
 		{"GET", robotPath + "systems", s.listSystems},
 		{"POST", robotPath + "systems", s.registerSystem},
 		{"GET", robotPath + "systems/" + orderName, s.executionOrder},
@@ -49,6 +50,7 @@ func (s *Server) routes() []route {
 		{"GET", robotPath + "entities", s.listEntities},
 		{"GET", robotPath + "entities/{id}", s.getEntity},
 		{"GET", robotPath + "dashboard/ws", s.serveViewer},
+		{"GET", foxglovePath, s.serveFoxglove},
 	}
 }
 
@@ -70,8 +72,12 @@ func (s *Server) handler() http.Handler {
 		} else {
 			_ = connectionOf(r).SetWriteBuffer(anonymousBuffer) // it fails only once closed
 		}
-		if err := s.gate.checkOriginAndHost(r); err != nil {
-			writeError(w, err)
+		refusal := s.gate.checkHost(r)
+		if refusal == nil && !s.waivesOrigin(mux, r) {
+			refusal = checkOrigin(r)
+		}
+		if refusal != nil {
+			writeError(w, refusal)
 			return
 		}
 		if dashboard.ServeAsset(w, r) {
@@ -88,6 +94,16 @@ func (s *Server) handler() http.Handler {
 			writeError(w, noToken)
 		}
 	})
+}
+
+// waivesOrigin lets Foxglove's page in, which is another site's. The token must then be in the
+// address, where the page itself put it: a proxy might add a header to any page's request.
+// A request with no token at all is let on, to be refused for that.
+func (s *Server) waivesOrigin(mux *http.ServeMux, r *http.Request) bool {
+	if _, pattern := mux.Handler(r); pattern != "GET "+foxglovePath {
+		return false
+	}
+	return s.gate.isToken(r.URL.Query().Get("token")) || s.gate.checkToken(r) != nil
 }
 
 func (s *Server) answer(handle handler) http.HandlerFunc {

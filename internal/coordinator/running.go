@@ -34,6 +34,13 @@ type Running struct {
 	Config    string // the absolute path of its config; empty if that could not be stored
 }
 
+// StartedFrom reports whether the robot's config is the file at a path.
+func (r Running) StartedFrom(config string) bool {
+	given, _ := os.Stat(config)
+	used, _ := os.Stat(r.Config)
+	return os.SameFile(given, used)
+}
+
 func (r Running) path(dir string) string {
 	if r.Simulated {
 		return filepath.Join(dir, r.Name+simSuffix+runningSuffix)

@@ -1,6 +1,6 @@
 // Package coordinator is a robot's HTTP API: the clock loop's switch, systems
-// at run time, entities and mutations, metrics, and the dashboard's feed. It
-// holds no robot logic, and touches the world only between ticks, through Loop.
+// at run time, entities and mutations, metrics, the dashboard's feed and Foxglove's.
+// It holds no robot logic, and touches the world only between ticks.
 // openapi.yaml describes the routes.
 package coordinator
 
@@ -15,6 +15,8 @@ import (
 	"time"
 
 	"github.com/cognet-robot/cognet/engine"
+	"github.com/cognet-robot/cognet/internal/coordinator/foxglove"
+	"github.com/cognet-robot/cognet/internal/coordinator/telemetry"
 	"github.com/cognet-robot/cognet/internal/coordinator/tuning"
 	"github.com/cognet-robot/cognet/internal/coordinator/workers"
 	"github.com/cognet-robot/cognet/internal/logic/input"
@@ -73,6 +75,8 @@ type Options struct {
 	Log     *slog.Logger
 
 	Recordings Recordings
+	Telemetry  *telemetry.Server
+	Foxglove   foxglove.Robot
 
 	Listen  string
 	Token   string
@@ -87,6 +91,7 @@ type Server struct {
 	listener   net.Listener
 	http       *http.Server
 	gate       gate
+	foxglove   *foxglove.Server
 	executions slots
 	viewers    slots
 	downloads  slots
@@ -107,6 +112,7 @@ func Listen(o Options, ready <-chan struct{}) (*Server, error) {
 	}
 	s := &Server{Options: o, listener: listener, executions: make(slots, maxExecutions), viewers: make(slots, maxViewers)}
 	s.downloads = make(slots, maxDownloads)
+	s.foxglove = foxglove.New(o.Foxglove, o.Inputs, o.Loop.Now)
 	s.gate = newGate(o, listener.Addr().(*net.TCPAddr).IP.IsLoopback())
 	s.closed, s.close = context.WithCancel(context.Background())
 	s.http = &http.Server{

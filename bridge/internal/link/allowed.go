@@ -104,7 +104,7 @@ func trial(ctx context.Context, o Options, m Outgoing) error {
 
 // finish does one step of a trial. If that fails, it returns why the connection ended.
 func (l *Link) finish(step func() mqtt.Token) error {
-	ctx, cancel := context.WithTimeoutCause(l.ctx, l.options.Timeout, ErrStalled)
+	ctx, cancel := context.WithTimeoutCause(l.ctx, l.options.Timeout, errStalled)
 	defer cancel()
 	done := make(chan struct{})
 	go func() { // the client may block if the connection dies just now

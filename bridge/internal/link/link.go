@@ -187,8 +187,8 @@ type SecondError struct{ error }
 
 func (e SecondError) Unwrap() error { return e.error }
 
-// ErrStalled ends a link whose broker has stopped answering.
-var ErrStalled = errors.New("the broker has stopped answering")
+// errStalled ends a link whose broker has stopped answering.
+var errStalled = errors.New("the broker has stopped answering")
 
 func (l *Link) await(token mqtt.Token, limit time.Duration) error {
 	select {
@@ -197,7 +197,7 @@ func (l *Link) await(token mqtt.Token, limit time.Duration) error {
 	case <-l.ctx.Done():
 		return l.Err()
 	case <-time.After(limit):
-		return ErrStalled
+		return errStalled
 	}
 }
 

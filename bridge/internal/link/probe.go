@@ -14,7 +14,7 @@ func (l *Link) probe() {
 	for {
 		sent := int64(time.Since(l.opened))
 		l.probed.Store(sent)
-		stalled := time.AfterFunc(l.options.Timeout, func() { l.fail(ErrStalled) })
+		stalled := time.AfterFunc(l.options.Timeout, func() { l.fail(errStalled) })
 		token := l.clients[0].Unsubscribe(probeTopic)
 		select {
 		case <-token.Done():

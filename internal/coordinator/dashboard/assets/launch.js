@@ -5,6 +5,7 @@ import { toast } from "./dom.js";
 import { send } from "./link.js";
 import { autoOff, autoOn, safetyStatus } from "./requests.js";
 import { mayMove } from "./safety.js";
+import { stock } from "./stock.js";
 import { valueOf, world, writerOf, writtenAt } from "./world.js";
 
 const PATIENCE_MS = 2000; // later than that, the robot's setting off would be a surprise
@@ -27,7 +28,7 @@ export function launchRoute(route, onTaken = () => {}) {
   if (!mayLaunch()) return;
   const turnsAutoOn = !safetyStatus().auto && otherMovers().length === 0;
   launch = { route, onTaken, turnsAutoOn, since: safetyStatus().since, seenMs: world.nowMs, pressedAt: performance.now() };
-  send("self", world.robot.routing.component, route);
+  send("self", stock("drive/route"), route);
 }
 
 export function cancelLaunch() {
@@ -45,7 +46,7 @@ function obstacle() {
 /** Takes the launch a step further. It is called for each message, and while there are none. */
 export function advanceLaunch() {
   if (!launch) return;
-  const { component } = world.robot.routing;
+  const component = stock("drive/route");
   const why = obstacle();
   if (why) {
     toast(`The route was not started: ${why}.`);
@@ -67,5 +68,5 @@ export function endRoute() {
   cancelLaunch();
   autoOff.press();
   autoOn.end();
-  send("self", world.robot.routing.component, { points: [] });
+  send("self", stock("drive/route"), { points: [] });
 }

@@ -6,6 +6,7 @@ import { fixed } from "./format.js";
 import { advanceLaunch, endRoute, launchRoute, mayLaunch, otherMovers, takeBackLaunch } from "./launch.js";
 import { isPlace } from "./path.js";
 import { safetyStatus } from "./requests.js";
+import { stock } from "./stock.js";
 import { valueOf, world, writerOf } from "./world.js";
 
 const SPEEDS = [0.125, 0.25, 0.5, 0.75, 1]; // as shares of drive.max_speed
@@ -17,8 +18,8 @@ const TONES = { following: "busy", waiting: "warn", done: "good", refused: "bad"
 
 let offer = { what: "", since: 0 }; // which button may start the robot: start, resume or none
 
-const robotsRoute = () => world.robot.routing && valueOf("self", world.robot.routing.component);
-const progress = () => valueOf("self", world.robot.routing.progress);
+const robotsRoute = () => world.robot.routing && valueOf("self", stock("drive/route"));
+const progress = () => valueOf("self", stock("drive/progress"));
 const offered = (what) => offer.what === what && performance.now() - offer.since > SETTLE_MS;
 
 /** Returns the points of the route that the robot has, or none if they cannot be drawn. */
@@ -86,7 +87,7 @@ export function showRoute(located) {
   advanceLaunch();
   showProgress();
   offerSpeeds();
-  const writer = writerOf(routing.component);
+  const writer = writerOf(stock("drive/route"));
   const ours = writer === "input";
   const resumable = ours && progress()?.state === "waiting" && routePoints().length > 0 && JSON.stringify(robotsRoute()).length <= LONGEST_ROUTE;
   const button = draft.open ? "start" : resumable && "resume";
@@ -106,7 +107,7 @@ export function showRoute(located) {
   let hint = "";
   if (button) hint = consequence(draft.open ? "Start" : "Resume");
   else if (!ours && world.systems.some(({ name }) => name === writer)) hint = `${writer} gives this robot its routes, so none can be drawn here.`;
-  else if (!ours) hint = `To draw a route here, list ${routing.component} under inputs in the config.`;
+  else if (!ours) hint = `To draw a route here, list ${stock("drive/route")} under inputs in the config.`;
   setText(byId("route-hint"), hint);
 }
 

@@ -2,6 +2,7 @@
 
 import { color } from "./dom.js";
 import { beside, poseAt } from "./path.js";
+import { stock } from "./stock.js";
 import { ageOf, valueOf, world, writtenAt } from "./world.js";
 
 export const OLDEST_MS = 1500; // an older reading or pose is not drawn as live
@@ -18,8 +19,8 @@ function withReadings(mounts, component) {
   });
 }
 
-const lidars = () => withReadings(surroundings().lidars, surroundings().component);
-const rangeSensors = () => withReadings(surroundings().range_sensors, surroundings().distance);
+const lidars = () => withReadings(surroundings().lidars, stock("range/scan"));
+const rangeSensors = () => withReadings(surroundings().range_sensors, stock("range/distance"));
 
 /** Names the sensors of which nothing current is known. */
 export const silentSensors = () => [...lidars(), ...rangeSensors()].filter(({ reading }) => !reading).map(({ name }) => name);

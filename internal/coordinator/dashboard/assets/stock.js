@@ -3,10 +3,7 @@
 import { world } from "./world.js";
 
 /** The name of a stock component on this robot. Where a user's own has the usual one, ours stands aside. */
-export function stock(name) {
-  const aside = name.replace("/", "/stock-");
-  return world.components.has(aside) ? aside : name;
-}
+export const stock = (name) => world.robot?.stock_names[name] ?? name;
 
 const hasNoMag = ({ mag }) => mag.x === 0 && mag.y === 0 && mag.z === 0;
 
