@@ -59,7 +59,7 @@ package_system() {
 # check_package FILE ARCH SYSTEM
 check_package() {
 	local arch system advice="the static package"
-	[[ $(dpkg-deb -f "$1" Package 2>/dev/null) = cognet* ]] || fail "$1 is not a package of cognet: give a .deb from scripts/release"
+	[[ $(dpkg-deb -f "$1" Package 2>/dev/null) =~ ^cognet(-opencv)?$ ]] || fail "$1 is not the package cognet or cognet-opencv: give one from scripts/release"
 	arch=$(dpkg-deb -f "$1" Architecture) system=$(package_system "$1")
 	[ "$arch" = "$2" ] || fail "$1 is for $arch, and the robot is $2: give the $2 package"
 	if has_camera_package "$3"; then advice="the package from scripts/release $2$(camera_suffix "$3")"; fi

@@ -8,8 +8,8 @@ check_build() {
 	rm -rf "$dist"
 	"$top/scripts/release" --version "$version" --output "$dist"
 	(cd "$dist" && sha256sum --quiet --check SHA256SUMS)
-	test "$(wc -l <"$dist/SHA256SUMS")" = 19
-	passed "eight packages, eight tarballs and three programs match their checksums"
+	test "$(wc -l <"$dist/SHA256SUMS")" = 23
+	passed "ten packages, ten tarballs and three programs match their checksums"
 
 	local cpu size sizes=''
 	for cpu in amd64 arm64 armv7; do
