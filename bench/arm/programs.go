@@ -52,12 +52,11 @@ func startCognet(t *trial, binary string) error {
 // enableAuto does what a person must before a follower moves. It has no effect until the robot is ready.
 func enableAuto(t *trial) {
 	const mutation = `{"mutations": [{"entity_id": "self", "set_components": {"safety/auto": {"enabled": true}}}]}`
-	url, noURL := os.ReadFile(filepath.Join(t.dir, "api-url"))
-	token, noToken := os.ReadFile(filepath.Join(t.dir, "token"))
-	if noURL != nil || noToken != nil {
+	address, token, err := process.API(t.dir)
+	if err != nil {
 		return
 	}
-	route := strings.TrimSpace(string(url)) + "/api/v1/ecs/arm/coordinator/mutations?token=" + strings.TrimSpace(string(token))
+	route := address + "/api/v1/ecs/arm/coordinator/mutations?token=" + token
 	client := http.Client{Timeout: time.Second}
 	if reply, err := client.Post(route, "application/json", strings.NewReader(mutation)); err == nil {
 		reply.Body.Close()

@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"sync/atomic"
 	"time"
 
@@ -133,13 +132,15 @@ func (r *robot) progress() (progress, error) {
 }
 
 func (r *robot) get(route string, reply any) error {
-	address, err1 := os.ReadFile(filepath.Join(r.dir, "api-url"))
-	token, err2 := os.ReadFile(filepath.Join(r.dir, "token"))
-	request, err3 := http.NewRequest(http.MethodGet, strings.TrimSpace(string(address))+"/api/v1/ecs/eye/"+route, nil)
-	if err := errors.Join(err1, err2, err3); err != nil {
+	address, token, err := process.API(r.dir)
+	if err != nil {
 		return err
 	}
-	request.Header.Set("Authorization", "Bearer "+strings.TrimSpace(string(token)))
+	request, err := http.NewRequest(http.MethodGet, address+"/api/v1/ecs/eye/"+route, nil)
+	if err != nil {
+		return err
+	}
+	request.Header.Set("Authorization", "Bearer "+token)
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
 		return err
