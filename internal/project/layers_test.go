@@ -20,7 +20,7 @@ const (
 // pure packages touch no clock, file, network or device.
 var pure = []string{
 	"engine", "behavior", "types", "systems", "portable",
-	"internal/logic/smooth",
+	"internal/logic/smooth", "internal/logic/tracker",
 	"internal/logic/avoid", "internal/logic/fusion", "internal/logic/behaviorsystem", "internal/text/yamlfile", "internal/text/suggest", "internal/text/textfile",
 	"internal/text/shortname", "internal/text/jsonfield", "internal/logic/geometry", "internal/logic/route", "internal/logic/alike", "internal/logic/unattended",
 }
@@ -107,7 +107,7 @@ func TestTheSimulatorSharesNoArithmeticWithWhatItTests(t *testing.T) {
 	// The simulator reads the config's drive section, which computes nothing.
 	allowed := []string{"systems/base.Config", "systems/base.Differential"}
 	eachSource(t, func(name string, file *ast.File, _ []string) {
-		if within(name, "hil/physics", "hil/emulate", "internal/sim") == "" {
+		if within(name, "hil/physics", "hil/emulate", "internal/scenery", "internal/sim") == "" {
 			return
 		}
 		for folder, member := range namesUsedIn(file) {

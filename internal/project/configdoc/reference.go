@@ -15,7 +15,7 @@ var guides = map[string]string{
 	"realtime": "performance", "imus": "sensors", "motors": "motors", "cameras": "cameras", "buttons": "sensors",
 	"drive": "safety", "safety": "safety", "battery": "safety", "attitude": "attitude", "behaviors": "behaviors",
 	"workers": "workers", "mqtt": "mqtt", "api": "api", "record": "recording", "sim": "simulation",
-	"joints": "arms", "tags": "tags",
+	"joints": "arms", "tags": "tags", "avoid": "avoiding",
 }
 
 // Reference returns the page docs/config.md: a table for each section.

@@ -247,6 +247,9 @@ func (sh *shell) command(ctx context.Context, words []string) *exec.Cmd {
 	handler := interp.HandlerCtx(ctx)
 	command := exec.CommandContext(ctx, words[0], words[1:]...)
 	command.Dir, command.Env = handler.Dir, []string{"PATH=" + os.Getenv("PATH"), "HOME=" + sh.folder, "TMPDIR=" + sh.folder}
+	// In the page's own home, rustup would find no compiler, and cognet nothing that it had built.
+	rustup := cmp.Or(os.Getenv("RUSTUP_HOME"), filepath.Join(os.Getenv("HOME"), ".rustup"))
+	command.Env = append(command.Env, "RUSTUP_HOME="+rustup, "XDG_CACHE_HOME="+must(os.UserCacheDir()))
 	command.Stdin, command.Stdout, command.Stderr = handler.Stdin, handler.Stdout, handler.Stderr
 	return command
 }

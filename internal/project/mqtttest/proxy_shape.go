@@ -21,10 +21,9 @@ const (
 
 // shape is the width and length of a link, which all its connections share.
 type shape struct {
-	rate    int // bytes a second in each direction; zero is no limit
-	delay   time.Duration
-	freeAt  [2]time.Time // when each direction has sent all that it was given
-	carried [2]int
+	rate   int // bytes a second in each direction; zero is no limit
+	delay  time.Duration
+	freeAt [2]time.Time // when each direction has sent all that it was given
 }
 
 type packet struct {
@@ -33,7 +32,6 @@ type packet struct {
 }
 
 func (s *shape) schedule(data []byte, way direction) (packets []packet) {
-	s.carried[way] += len(data)
 	if now := time.Now(); s.freeAt[way].Before(now) {
 		s.freeAt[way] = now
 	}
@@ -63,11 +61,4 @@ func (p *Proxy) Shape(rate int, delay time.Duration) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.shape.rate, p.shape.delay = rate, delay
-}
-
-// Downloaded is how many bytes the server has sent.
-func (p *Proxy) Downloaded() int {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.shape.carried[toClient]
 }
