@@ -1,4 +1,4 @@
-// Package optics describes a camera's lens as Foxglove and ROS both take it.
+// Package optics describes a camera's lens and optical frame as Foxglove and ROS both take it.
 package optics
 
 import (
@@ -9,6 +9,10 @@ import (
 
 // Model names the distortion that a camera.Lens describes.
 const Model = "plumb_bob"
+
+// Roll and Yaw turn a camera's frame into its optical one, which has z along the line of sight,
+// x to the picture's right and y down.
+const Roll, Yaw = -math.Pi / 2, -math.Pi / 2
 
 // shapeTolerance is how much a picture's shape may differ from that on which its lens was measured.
 const shapeTolerance = 0.01

@@ -14,7 +14,7 @@ type vector = geometry.Vector
 // scaled returns k×v. Unlike v.Times(k) it never gives -0, and recordings pin that.
 func scaled(k float64, v vector) vector { return vector{}.PlusScaled(k, v) }
 
-// rotation is a unit quaternion.
+// rotation is a geometry.Rotation as the filter's state records it.
 type rotation struct {
 	W float64 `json:"w"`
 	V vector  `json:"v"`
@@ -41,7 +41,7 @@ func upright(v vector) rotation {
 
 // after returns the rotation b followed by a.
 func (a rotation) after(b rotation) rotation {
-	return rotation{float64(a.W*b.W) - a.V.Dot(b.V), a.V.Cross(b.V).PlusScaled(a.W, b.V).PlusScaled(b.W, a.V)}
+	return rotation(geometry.Rotation(a).After(geometry.Rotation(b)))
 }
 
 func (a rotation) inverse() rotation { return rotation{a.W, scaled(-1, a.V)} }

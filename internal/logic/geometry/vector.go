@@ -1,4 +1,4 @@
-// Package geometry is the arithmetic of angles, limits and vectors in three dimensions.
+// Package geometry is the arithmetic of angles, limits, vectors and rotations in three dimensions.
 //
 // Its results are the same on every processor, and recordings pin them bit for
 // bit. Each product is wrapped in float64(), which rounds it and so keeps the

@@ -1,11 +1,11 @@
 package panel
 
 import (
-	"math"
 	"time"
 
 	"github.com/cognet-robot/cognet/drivers/camera"
 	"github.com/cognet-robot/cognet/internal/board/optics"
+	"github.com/cognet-robot/cognet/internal/logic/geometry"
 	"github.com/cognet-robot/cognet/types/body"
 	"github.com/cognet-robot/cognet/types/vision"
 )
@@ -74,20 +74,8 @@ func calibrationOf(entity string, lens *camera.Lens, p vision.Preview, at Moment
 	}, fits
 }
 
-// opticalFrame is a camera's frame as Foxglove takes it: z along the line of sight, x to the picture's right, y down.
+// opticalFrame places a camera's optical frame in the body's.
 func opticalFrame(m camera.Mount) placement {
-	turn := body.Quaternion{W: math.Cos(m.Yaw / 2), Z: math.Sin(m.Yaw / 2)}
-	turn = product(turn, body.Quaternion{W: math.Cos(m.Pitch / 2), Y: math.Sin(m.Pitch / 2)})
-	turn = product(turn, body.Quaternion{W: math.Cos(m.Roll / 2), X: math.Sin(m.Roll / 2)})
-	lookingAhead := body.Quaternion{W: 0.5, X: -0.5, Y: 0.5, Z: -0.5}
-	return placement{body.Vec3{X: m.X, Y: m.Y, Z: m.Z}, product(turn, lookingAhead)}
-}
-
-func product(a, b body.Quaternion) body.Quaternion {
-	return body.Quaternion{
-		W: a.W*b.W - a.X*b.X - a.Y*b.Y - a.Z*b.Z,
-		X: a.W*b.X + a.X*b.W + a.Y*b.Z - a.Z*b.Y,
-		Y: a.W*b.Y - a.X*b.Z + a.Y*b.W + a.Z*b.X,
-		Z: a.W*b.Z + a.X*b.Y - a.Y*b.X + a.Z*b.W,
-	}
+	turn := geometry.Euler(m.Roll, m.Pitch, m.Yaw).After(geometry.Euler(optics.Roll, 0, optics.Yaw))
+	return placement{body.Vec3{X: m.X, Y: m.Y, Z: m.Z}, turn.Quaternion()}
 }

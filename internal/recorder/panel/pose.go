@@ -1,7 +1,6 @@
 package panel
 
 import (
-	"math"
 	"time"
 
 	"github.com/cognet-robot/cognet/internal/logic/geometry"
@@ -47,7 +46,7 @@ func poseTopics(entity string) []Topic {
 }
 
 func placementOf(p body.Pose) placement {
-	return placement{body.Vec3{X: p.X, Y: p.Y}, body.Quaternion{W: math.Cos(p.Heading / 2), Z: math.Sin(p.Heading / 2)}}
+	return placement{body.Vec3{X: p.X, Y: p.Y}, geometry.Euler(0, 0, p.Heading).Quaternion()}
 }
 
 func (p placement) transform(parent, child string, at Moment) frameTransform {

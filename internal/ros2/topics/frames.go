@@ -1,12 +1,14 @@
 package topics
 
 import (
-	"math"
 	"slices"
 	"time"
 
+	"github.com/cognet-robot/cognet/internal/board/optics"
 	"github.com/cognet-robot/cognet/internal/coordinator/telemetry"
+	"github.com/cognet-robot/cognet/internal/logic/geometry"
 	"github.com/cognet-robot/cognet/internal/ros2/msg"
+	"github.com/cognet-robot/cognet/types/body"
 )
 
 // Nav2's stock parameters name both frames of the base. Here they are the same place: the body's origin.
@@ -35,16 +37,15 @@ func (m *Mapper) Static(now time.Time) Message {
 	for _, c := range m.robot.Cameras {
 		at := c.Mount
 		add(baseFrame, m.sensorFrame(c.Key), msg.Vector3{X: at.X, Y: at.Y, Z: at.Z}, rotation(at.Roll, at.Pitch, at.Yaw))
-		// An optical frame has z ahead, x to the right and y down.
-		add(m.sensorFrame(c.Key), m.opticalFrame(c), msg.Vector3{}, rotation(-math.Pi/2, 0, -math.Pi/2))
+		add(m.sensorFrame(c.Key), m.opticalFrame(c), msg.Vector3{}, rotation(optics.Roll, 0, optics.Yaw))
 	}
 	return Message{staticTopic, msg.TFMessage{Transforms: all}}
 }
 
-// rotation turns about z by yaw, then about the new y by pitch, then about the new x by roll.
 func rotation(roll, pitch, yaw float64) msg.Quaternion {
-	sr, cr := math.Sincos(roll / 2)
-	sp, cp := math.Sincos(pitch / 2)
-	sy, cy := math.Sincos(yaw / 2)
-	return msg.Quaternion{X: sr*cp*cy - cr*sp*sy, Y: cr*sp*cy + sr*cp*sy, Z: cr*cp*sy - sr*sp*cy, W: cr*cp*cy + sr*sp*sy}
+	return quaternion(geometry.Euler(roll, pitch, yaw).Quaternion())
+}
+
+func quaternion(q body.Quaternion) msg.Quaternion {
+	return msg.Quaternion{X: q.X, Y: q.Y, Z: q.Z, W: q.W}
 }

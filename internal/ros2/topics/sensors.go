@@ -29,8 +29,7 @@ func (m *Mapper) imus(f telemetry.Frame, date Dater) (messages []Message) {
 			AngularVelocity: msg.Vector3(sample.Value.Gyro), LinearAcceleration: msg.Vector3(sample.Value.Accel),
 		}
 		if attitude, known := f.Attitudes[string(engine.Self)]; known && i == 0 {
-			q := attitude.Value.Orientation
-			imu.Orientation = msg.Quaternion{X: q.X, Y: q.Y, Z: q.Z, W: q.W}
+			imu.Orientation = quaternion(attitude.Value.Orientation)
 		} else {
 			imu.Orientation.W, imu.OrientationCovariance[0] = 1, -1
 		}
