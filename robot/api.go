@@ -10,7 +10,6 @@ import (
 
 	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/internal/coordinator"
-	"github.com/cognet-robot/cognet/internal/coordinator/telemetry"
 	"github.com/cognet-robot/cognet/internal/host/version"
 )
 
@@ -96,7 +95,7 @@ func (p *apiPart) start(r *Robot) (err error) {
 	}
 	p.options.Robot, p.ready = r.dashboardFacts(), make(chan struct{})
 	p.options.Recordings, p.options.Foxglove = r.servedRecordings(), r.foxgloveFacts(p.options)
-	p.options.Telemetry = telemetry.NewServer(r.telemetryFacts(), r.inputs, p.loop.Now)
+	p.options.Telemetry = r.telemetryFacts()
 	if p.server, err = coordinator.Listen(p.options, p.ready); err != nil {
 		return fmt.Errorf("api.listen: %w: stop what uses that address, or choose another, as in --set api.listen=127.0.0.1:8081", err)
 	}
@@ -133,7 +132,6 @@ func (p *apiPart) beforeTick() {
 func (p *apiPart) afterTick() {
 	if p.server != nil {
 		p.server.AfterTick(p.loop.robot.world)
-		p.options.Telemetry.AfterTick(p.loop.robot.world)
 	}
 }
 

@@ -5,9 +5,7 @@ import (
 	"slices"
 
 	"github.com/cognet-robot/cognet/engine"
-	"github.com/cognet-robot/cognet/internal/catalog"
 	"github.com/cognet-robot/cognet/internal/coordinator/telemetry"
-	"github.com/cognet-robot/cognet/types/body"
 	"github.com/cognet-robot/cognet/types/gnss"
 	"github.com/cognet-robot/cognet/types/power"
 	ranging "github.com/cognet-robot/cognet/types/range"
@@ -18,7 +16,7 @@ func (r *Robot) telemetryFacts() telemetry.Robot {
 	c := r.config
 	facts := telemetry.Robot{
 		Name: c.Name, Simulated: r.options.Sim, Wheeled: c.Drive != nil,
-		Lidars: c.sensorsOf(scanType), Receivers: c.sensorsOf(reflect.TypeFor[gnss.Fix]()), RangeSensors: c.sensorsOf(reflect.TypeFor[ranging.Distance]()),
+		Lidars: r.sensorsOf(scanType), Receivers: r.sensorsOf(reflect.TypeFor[gnss.Fix]()), RangeSensors: r.sensorsOf(reflect.TypeFor[ranging.Distance]()),
 		IMUs: sortedKeys(c.IMUs), HasBattery: r.nameInWorld(reflect.TypeFor[power.Battery]()) != "", Chemistry: c.Battery.Chemistry,
 	}
 	if at := slices.Index(facts.IMUs, c.Attitude.IMU); at > 0 {
@@ -43,11 +41,11 @@ func (r *Robot) telemetryFacts() telemetry.Robot {
 	return facts
 }
 
-// sensorsOf lists the sensors that measure a type, in the order of their keys.
-func (c *Config) sensorsOf(measured reflect.Type) (sensors []telemetry.Sensor) {
-	for _, d := range c.devices.In(catalog.Sensors) {
-		if d.Measures().Type == measured {
-			sensors = append(sensors, telemetry.Sensor{Key: d.Key, Mount: body.Pose{X: d.Mount.X, Y: d.Mount.Y, Heading: d.Mount.Yaw}})
+// sensorsOf lists the sensors that measure a stock reading, in the order of their keys.
+func (r *Robot) sensorsOf(measured reflect.Type) (sensors []telemetry.Sensor) {
+	for _, s := range r.describeSensors() {
+		if s.Stock == usualName(measured) {
+			sensors = append(sensors, telemetry.Sensor{Key: s.Key, Mount: s.Mount})
 		}
 	}
 	return sensors

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"net/http"
 
-	"github.com/cognet-robot/cognet/engine"
 	"github.com/cognet-robot/cognet/internal/coordinator/foxglove"
 )
 
@@ -22,6 +21,3 @@ func (s *Server) serveFoxglove(w http.ResponseWriter, r *http.Request) (any, err
 	}
 	return nil, nil
 }
-
-// AfterTick is for the loop's goroutine. It never waits, and does nothing unless Foxglove is connected.
-func (s *Server) AfterTick(w *engine.World) { s.foxglove.Publish(w) }

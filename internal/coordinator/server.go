@@ -1,6 +1,6 @@
 // Package coordinator is a robot's HTTP API: the clock loop's switch, systems
-// at run time, entities and mutations, metrics, the dashboard's feed and Foxglove's.
-// It holds no robot logic, and touches the world only between ticks.
+// at run time, entities and mutations, metrics, and the feeds of the dashboard, Foxglove
+// and ROS 2. It holds no robot logic, and touches the world only between ticks.
 // openapi.yaml describes the routes.
 package coordinator
 
@@ -75,7 +75,7 @@ type Options struct {
 	Log     *slog.Logger
 
 	Recordings Recordings
-	Telemetry  *telemetry.Server
+	Telemetry  telemetry.Robot
 	Foxglove   foxglove.Robot
 
 	Listen  string
@@ -92,6 +92,7 @@ type Server struct {
 	http       *http.Server
 	gate       gate
 	foxglove   *foxglove.Server
+	telemetry  *telemetry.Server
 	executions slots
 	viewers    slots
 	downloads  slots
@@ -113,6 +114,7 @@ func Listen(o Options, ready <-chan struct{}) (*Server, error) {
 	s := &Server{Options: o, listener: listener, executions: make(slots, maxExecutions), viewers: make(slots, maxViewers)}
 	s.downloads = make(slots, maxDownloads)
 	s.foxglove = foxglove.New(o.Foxglove, o.Inputs, o.Loop.Now)
+	s.telemetry = telemetry.NewServer(o.Telemetry, o.Inputs, o.Loop.Now)
 	s.gate = newGate(o, listener.Addr().(*net.TCPAddr).IP.IsLoopback())
 	s.closed, s.close = context.WithCancel(context.Background())
 	s.http = &http.Server{
@@ -142,6 +144,12 @@ func (s *Server) URL() string {
 		address.IP = net.IPv4(127, 0, 0, 1)
 	}
 	return "http://" + address.String()
+}
+
+// AfterTick is for the loop's goroutine. It never waits, and does nothing unless Foxglove or a ROS 2 bridge is connected.
+func (s *Server) AfterTick(w *engine.World) {
+	s.foxglove.Publish(w)
+	s.telemetry.AfterTick(w)
 }
 
 // Close ends every request and frees the address.

@@ -6,7 +6,7 @@ func (s *Server) serveTelemetry(w http.ResponseWriter, r *http.Request) (any, er
 	if err := checkUpgrade(r); err != nil {
 		return nil, err
 	}
-	if err := s.Telemetry.Serve(w, r); err != nil {
+	if err := s.telemetry.Serve(w, r); err != nil {
 		return nil, refuse(http.StatusTooManyRequests, "too_many_requests", "%v", err)
 	}
 	return nil, nil
