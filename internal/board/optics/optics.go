@@ -12,7 +12,10 @@ const Model = "plumb_bob"
 
 // Roll and Yaw turn a camera's frame into its optical one, which has z along the line of sight,
 // x to the picture's right and y down.
-const Roll, Yaw = -math.Pi / 2, -math.Pi / 2
+const (
+	Roll = -math.Pi / 2
+	Yaw  = -math.Pi / 2
+)
 
 // shapeTolerance is how much a picture's shape may differ from that on which its lens was measured.
 const shapeTolerance = 0.01
